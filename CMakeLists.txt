@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.22)
+project(posebake VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Turns tracked 3D joint positions into skeletal animation")
+
+option(POSEBAKE_TESTS "Build the tests, the benchmarks and the sample generator" OFF)
+option(POSEBAKE_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+include(lib/cmake/dependencies.cmake)
+include(lib/cmake/targets.cmake)
+
+add_subdirectory(lib)
+add_subdirectory(apps)
+if(POSEBAKE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,53 @@
+// Failures that a user can mend. Anything else that is thrown is a bug or a lack of memory.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace posebake {
+
+/// Bad usage, bad input or a failed write. The text is one line.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Location {
+  std::string file;
+  long line = 0;  ///< From 1; 0 where the fault has no line.
+};
+
+/// Reads as "walk.txt:42: expected 17 points, found 16".
+class FileError : public Error {
+ public:
+  FileError(const Location& at, const std::string& cause)
+      : Error(at.line > 0 ? fmt::format("{}:{}: {}", at.file, at.line, cause)
+                          : fmt::format("{}: {}", at.file, cause)) {}
+};
+
+template <class... Args>
+[[noreturn]] void fail(fmt::format_string<Args...> cause, Args&&... args) {
+  throw Error(fmt::format(cause, std::forward<Args>(args)...));
+}
+
+template <class... Args>
+[[noreturn]] void fail_at(const Location& at, fmt::format_string<Args...> cause, Args&&... args) {
+  throw FileError(at, fmt::format(cause, std::forward<Args>(args)...));
+}
+
+/// Runs `work`, and puts `file` in front of any Error that does not yet name one.
+template <class Work>
+auto blaming(const std::string& file, const Work& work) {
+  try {
+    return work();
+  } catch (const FileError&) {
+    throw;
+  } catch (const Error& error) {
+    throw FileError({file}, error.what());
+  }
+}
+
+}  // namespace posebake

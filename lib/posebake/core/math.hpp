@@ -1,0 +1,72 @@
+// Vectors and rotations. Everything inside posebake is in metres and radians, right-handed, with Y up;
+// a figure at rest faces +Z and has its left side at +X.
+#pragma once
+
+#include <Eigen/Geometry>
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace posebake {
+
+using Vec3 = Eigen::Vector3f;
+using Quat = Eigen::Quaternionf;
+using Mat3 = Eigen::Matrix3f;
+
+inline constexpr float kPi = std::numbers::pi_v<float>;
+inline constexpr float kGravity = 9.81F;  ///< Metres per second squared.
+
+constexpr float radians(float angle) { return angle * (kPi / 180); }
+constexpr float degrees(float angle) { return angle * (180 / kPi); }
+constexpr float square(float value) { return value * value; }
+
+/// 0 up to `from`, 1 from `to` on, and an S-curve between. `from` may be the larger one.
+constexpr float ease(float from, float to, float value) {
+  const float t = std::clamp((value - from) / (to - from), 0.0F, 1.0F);
+  return t * t * (3 - 2 * t);
+}
+
+constexpr float mix(float a, float b, float t) { return a + t * (b - a); }
+inline Vec3 mix(const Vec3& a, const Vec3& b, float t) { return a + t * (b - a); }
+inline Vec3 midpoint(const Vec3& a, const Vec3& b) { return 0.5F * (a + b); }
+
+/// The length of the part that lies along the floor.
+inline float ground_length(const Vec3& v) { return std::sqrt(square(v.x()) + square(v.z())); }
+
+/// `v` at unit length, or `fallback` where it is too short to have a direction.
+inline Vec3 unit_or(const Vec3& v, const Vec3& fallback) {
+  const float length_squared = v.squaredNorm();
+  return length_squared > 1e-14F ? Vec3(v * (1 / std::sqrt(length_squared))) : fallback;
+}
+
+/// The nearest whole number, for |value| < 2^31. Unlike std::lround it is inlined.
+constexpr int nearest_int(double value) { return static_cast<int>(value < 0 ? value - 0.5 : value + 0.5); }
+
+/// `angle` moved by whole turns into [-pi, pi].
+constexpr float wrap_angle(float angle) {
+  return angle - 2 * kPi * static_cast<float>(nearest_int(angle * (0.5F / kPi)));
+}
+
+/// std::atan2 to within 4e-7 radians, and 0 at the origin. It has no branches, so that loops over it
+/// are vectorised, and gives the same bits with every C library.
+inline float arctangent(float y, float x) {
+  const float run = std::abs(x);
+  const float rise = std::abs(y);
+  const float t = std::min(run, rise) / std::max(std::max(run, rise), 1e-30F);
+  const float s = t * t;
+  // Abramowitz and Stegun, Handbook of Mathematical Functions, 4.4.49.
+  float series = 0.0028662257F;
+  series = series * s - 0.0161657367F;
+  series = series * s + 0.0429096138F;
+  series = series * s - 0.0752896400F;
+  series = series * s + 0.1065626393F;
+  series = series * s - 0.1420889944F;
+  series = series * s + 0.1999355085F;
+  series = series * s - 0.3333314528F;
+  float angle = t + t * s * series;
+  angle = rise > run ? kPi / 2 - angle : angle;
+  angle = x < 0 ? kPi - angle : angle;
+  return y < 0 ? -angle : angle;
+}
+
+}  // namespace posebake

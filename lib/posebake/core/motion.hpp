@@ -1,0 +1,56 @@
+// Skeletal animation on the Humanoid bones.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "posebake/core/bone.hpp"
+#include "posebake/core/math.hpp"
+
+namespace posebake {
+
+/// A T-pose that stands on Y = 0 and faces +Z: arms along X, palms down, legs straight.
+struct Skeleton {
+  bool has_fingers = false;
+  /// From the parent's joint; for Hips, from the origin.
+  PerBone<Vec3> offset = PerBone<Vec3>::filled(Vec3::Zero());
+  /// From its joint to the end of a bone that has no next_of().
+  PerBone<Vec3> tip = PerBone<Vec3>::filled(Vec3::Zero());
+
+  int bone_count() const { return has_fingers ? kBoneCount : kBodyBoneCount; }
+  std::span<const Bone> bones() const { return std::span(kAllBones).first(bone_count()); }
+
+  Vec3 rest_position(Bone bone) const {
+    return bone == Bone::Hips ? offset[bone] : Vec3(rest_position(parent_of(bone)) + offset[bone]);
+  }
+
+  /// Hip joint to knee to ankle, as the mean of both sides.
+  float leg_length() const {
+    float sum = 0;
+    for (const Side side : kSides) {
+      sum += offset[on(side, Bone::LeftLowerLeg)].norm() + offset[on(side, Bone::LeftFoot)].norm();
+    }
+    return sum / 2;
+  }
+};
+
+struct Motion {
+  Motion() = default;
+  /// `count` frames of the rest pose.
+  Motion(const Skeleton& rest, double rate, int count)
+      : skeleton(rest),
+        fps(rate),
+        hips(count, rest.offset[Bone::Hips]),
+        rotation(count, rest.bone_count(), Quat::Identity()),
+        contacts(count, PerSide<bool>{}) {}
+
+  int frames() const { return size_of(hips); }
+
+  Skeleton skeleton;
+  double fps = 30;
+  std::vector<Vec3> hips;  ///< World position.
+  Grid<Quat> rotation;     ///< By frame and Bone, relative to the parent. Identity is the T-pose.
+  std::vector<PerSide<bool>> contacts;  ///< Which feet stand still on the floor.
+};
+
+}  // namespace posebake

@@ -1,0 +1,32 @@
+// What a conversion guessed, repaired or left out, for the terminal and for reports.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "posebake/core/spans.hpp"
+
+namespace posebake {
+
+struct Note {
+  std::string stage;         ///< A stage of the settings, or "read" or "write".
+  std::string kind;          ///< A stable key for scripts, such as "missing_frames".
+  std::string text;          ///< A phrase for people.
+  int count = 1;             ///< How many things the phrase speaks of.
+  std::vector<Span> frames;  ///< Of the take as it was solved, from 0.
+  std::vector<std::pair<std::string, double>> figures;  ///< Each key ends in its unit.
+  bool warning = false;                                 ///< The result may not be what the user wants.
+};
+
+using Notes = std::vector<Note>;
+
+inline Note warning(std::string stage, std::string kind, std::string text, int count = 1) {
+  return {.stage = std::move(stage),
+          .kind = std::move(kind),
+          .text = std::move(text),
+          .count = count,
+          .warning = true};
+}
+
+}  // namespace posebake

@@ -1,0 +1,39 @@
+// Work spread over threads. It is cut into the same pieces however many there are, so results never
+// depend on their number.
+#pragma once
+
+#include <functional>
+
+#include "posebake/core/spans.hpp"
+
+namespace posebake {
+
+/// While it lives, parallel work started by this thread uses up to `threads`; 0 means every core.
+/// Without one, and inside parallel work, everything runs on the calling thread.
+class ThreadBudget {
+ public:
+  explicit ThreadBudget(int threads);
+  ~ThreadBudget();
+  ThreadBudget(const ThreadBudget&) = delete;
+  ThreadBudget& operator=(const ThreadBudget&) = delete;
+
+  static int current();
+
+ private:
+  int previous_;
+};
+
+/// Calls `work` with each index below `count`. Rethrows the exception of the lowest index that failed.
+void parallel_for(int count, const std::function<void(int)>& work);
+
+/// Calls `work` with consecutive blocks that cover the take.
+void parallel_blocks(int frames, const std::function<void(Span)>& work);
+
+template <class Work>
+void parallel_frames(int frames, const Work& work) {
+  parallel_blocks(frames, [&](Span block) {
+    for (int frame = block.begin; frame < block.end; ++frame) work(frame);
+  });
+}
+
+}  // namespace posebake

@@ -1,0 +1,50 @@
+#include "posebake/core/platform.hpp"
+
+#include <iconv.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdint>
+#include <system_error>
+
+#include "posebake/core/error.hpp"
+
+namespace posebake {
+namespace {
+
+std::optional<std::string> recoded(std::string_view text, const char* from, const char* to) {
+  iconv_t converter = iconv_open(to, from);
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) fail("this system's iconv does not know CP932");
+  std::string input(text);
+  std::string output(3 * text.size(), '\0');  // A one-byte katakana takes three in UTF-8.
+  char* read = input.data();
+  char* written = output.data();
+  std::size_t unread = input.size();
+  std::size_t room = output.size();
+  const bool whole = iconv(converter, &read, &unread, &written, &room) == 0;
+  iconv_close(converter);
+  if (!whole) return std::nullopt;
+  output.resize(output.size() - room);
+  return output;
+}
+
+}  // namespace
+
+void FileCloser::operator()(std::FILE* file) const {
+  if (file != stdin && file != stdout) std::fclose(file);
+}
+
+FileHandle open_file(const std::filesystem::path& path, OpenMode mode) {
+  if (path == "-") return FileHandle(mode == OpenMode::Read ? stdin : stdout);
+  return FileHandle(std::fopen(path.c_str(), mode == OpenMode::Read ? "rb" : "wb"));
+}
+
+std::string last_system_error() { return std::generic_category().message(errno); }
+
+long process_id() { return getpid(); }
+
+std::optional<std::string> to_cp932(std::string_view utf8) { return recoded(utf8, "UTF-8", "CP932"); }
+
+std::optional<std::string> from_cp932(std::string_view bytes) { return recoded(bytes, "CP932", "UTF-8"); }
+
+}  // namespace posebake

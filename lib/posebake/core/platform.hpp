@@ -1,0 +1,33 @@
+// Everything that differs between operating systems.
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace posebake {
+
+/// Closes any file but the standard streams.
+struct FileCloser {
+  void operator()(std::FILE* file) const;
+};
+using FileHandle = std::unique_ptr<std::FILE, FileCloser>;
+
+enum class OpenMode { Read, Write };
+
+/// In binary mode; the path "-" is standard input or output. Null, with errno set, on failure.
+FileHandle open_file(const std::filesystem::path& path, OpenMode mode);
+
+/// What errno says, in words.
+std::string last_system_error();
+
+long process_id();
+
+/// Japanese Windows' code page, which MMD uses. Nothing where a character has no counterpart.
+std::optional<std::string> to_cp932(std::string_view utf8);
+std::optional<std::string> from_cp932(std::string_view bytes);
+
+}  // namespace posebake

@@ -1,0 +1,63 @@
+// What a joint file holds.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "posebake/core/math.hpp"
+#include "posebake/core/point.hpp"
+#include "posebake/core/space.hpp"
+
+namespace posebake {
+
+/// How much of the performer's path through the room a source knows.
+enum class Travel : std::uint8_t {
+  Full,
+  NoDepth,  ///< Across the picture and up, but not towards the camera.
+  None,     ///< The body is centred in every frame.
+};
+
+/// What a source can and cannot know, so that no stage has to ask which format it came from.
+struct SourceTraits {
+  Travel travel = Travel::Full;
+  bool knows_height = true;   ///< False where the pelvis, or the lowest joint, stays at one height.
+  bool levelled = false;      ///< Its producer has taken the camera's tilt out already.
+  bool depth_camera = false;  ///< Positions are measured in a fixed room, so the floor is one plane.
+};
+
+/// Points by frame and column.
+struct Samples {
+  Grid<Vec3> position;
+  Grid<float> confidence;  ///< 0 is missing, 1 is sure.
+  /// Empty where the source has none. The bone's turn away from the T-pose; all zeros where unknown.
+  Grid<Quat> orientation;
+
+  /// Keeps the rows from `first` up to, but not including, `last`.
+  void crop(int first, int last) {
+    position.crop(first, last);
+    confidence.crop(first, last);
+    if (!orientation.empty()) orientation.crop(first, last);
+  }
+};
+
+/// Every sighting of one tracked body.
+struct Body : Samples {
+  std::string id;           ///< Text, since Kinect v2's ids do not fit a double.
+  std::vector<int> frames;  ///< The source frame of each row, rising.
+};
+
+/// Its points are in posebake's space.
+struct Recording {
+  std::string format;
+  std::string layout;
+  Space space;                ///< The file's own.
+  std::vector<Point> points;  ///< What each column is.
+  SourceTraits traits;
+  int frame_count = 0;
+  double fps = 30;
+  std::vector<double> times;  ///< Seconds at each source frame, rising; empty where frames come evenly.
+  int start_frame = 0;        ///< Frames of the video that went by before the first of the file.
+  std::vector<Body> bodies;
+};
+
+}  // namespace posebake

@@ -1,0 +1,39 @@
+// Runs of consecutive frames.
+#pragma once
+
+#include <vector>
+
+namespace posebake {
+
+/// The frames from `begin` up to, but not including, `end`.
+struct Span {
+  int begin = 0;
+  int end = 0;
+
+  constexpr int length() const { return end - begin; }
+  bool operator==(const Span&) const = default;
+};
+
+/// Every longest run of frames within `range` for which `holds(frame)` is true.
+template <class Predicate>
+std::vector<Span> spans_where(Span range, const Predicate& holds) {
+  std::vector<Span> spans;
+  for (int frame = range.begin; frame < range.end; ++frame) {
+    if (!holds(frame)) continue;
+    if (spans.empty() || spans.back().end != frame) spans.push_back({frame, frame});
+    ++spans.back().end;
+  }
+  return spans;
+}
+
+template <class Predicate>
+std::vector<Span> spans_where(int frames, const Predicate& holds) {
+  return spans_where(Span{0, frames}, holds);
+}
+
+/// `spans` in order, with those that touch or overlap joined.
+std::vector<Span> merged(std::vector<Span> spans);
+
+int total_length(const std::vector<Span>& spans);
+
+}  // namespace posebake

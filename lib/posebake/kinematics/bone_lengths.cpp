@@ -1,0 +1,23 @@
+#include "posebake/kinematics/bone_lengths.hpp"
+
+#include "posebake/core/statistics.hpp"
+
+namespace posebake {
+
+float median_distance(const Capture& capture, Point from, Point to) {
+  std::vector<float> seen;
+  std::vector<float> bridged;
+  for (int frame = 0; frame < capture.frames(); frame += sampling_step(capture.frames())) {
+    const bool both = capture.trust(frame, from) > 0 && capture.trust(frame, to) > 0;
+    (both ? seen : bridged).push_back((capture.at(frame, to) - capture.at(frame, from)).norm());
+  }
+  return median(std::move(seen.empty() ? bridged : seen));
+}
+
+float bone_length(const Capture& capture, Point from, Point to) {
+  float sum = 0;
+  for (const Side side : kSides) sum += median_distance(capture, on(side, from), on(side, to));
+  return sum / 2;
+}
+
+}  // namespace posebake

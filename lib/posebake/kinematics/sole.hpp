@@ -1,0 +1,43 @@
+// The underside of a foot, which is what meets the floor.
+#pragma once
+
+#include "posebake/core/motion.hpp"
+
+namespace posebake {
+
+/// Points from the ankle, in the axes of a flat foot, which puts all three on the floor.
+struct Sole {
+  Sole(const Skeleton& skeleton, Side side) {
+    const Bone toes = on(side, Bone::LeftToes);
+    const float floor = -skeleton.rest_position(on(side, Bone::LeftFoot)).y();
+    toe_joint = skeleton.offset[toes];
+    ball = {toe_joint.x(), floor, toe_joint.z()};
+    toe = toe_joint + skeleton.tip[toes];
+    toe.y() = floor;
+    heel = {0, floor, -0.3F * toe_joint.z()};
+  }
+
+  float ankle_height() const { return -ball.y(); }
+
+  /// How far below the ankle the foot reaches, given the world rotations of foot and toes.
+  float depth(const Quat& foot, const Quat& toes) const {
+    const Vec3 up = foot.conjugate() * Vec3::UnitY();
+    const Vec3 toes_up = toes.conjugate() * Vec3::UnitY();
+    const float front = std::min(toes_up.dot(ball - toe_joint), toes_up.dot(toe - toe_joint));
+    return -std::min({up.dot(heel), up.dot(toe_joint) + std::min(front, 0.0F), 0.0F});
+  }
+
+  /// Turns the foot towards flat, and then its toes, no further than keeps it within `room` below the
+  /// ankle. Both are world rotations. Toes that do not bend turn with the foot.
+  void fit(float room, bool toes_bend, Quat& foot, Quat& toes) const;
+
+  Vec3 heel;
+  Vec3 ball;
+  Vec3 toe;
+  Vec3 toe_joint;  ///< Just above the ball.
+};
+
+/// A flat foot that heads where `foot` does.
+Quat flattened(const Quat& foot);
+
+}  // namespace posebake

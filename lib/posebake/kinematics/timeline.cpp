@@ -1,0 +1,86 @@
+#include "posebake/kinematics/timeline.hpp"
+
+#include "posebake/core/error.hpp"
+#include "posebake/core/limits.hpp"
+#include "posebake/core/parallel.hpp"
+#include "posebake/kinematics/rotation.hpp"
+
+namespace posebake {
+namespace {
+
+int checked_length(double frames) {
+  if (frames > kMaxFrames) fail("the motion would have {:.0f} frames; the limit is {}", frames, kMaxFrames);
+  return std::max(1, nearest_int(frames));
+}
+
+void copy_frame(const Motion& from, int source, Motion& to, int target) {
+  to.hips[target] = from.hips[source];
+  to.contacts[target] = from.contacts[source];
+  std::ranges::copy(from.rotation.row(source), to.rotation.row(target).begin());
+}
+
+}  // namespace
+
+Motion resampled(const Motion& motion, double fps) {
+  Motion result(motion.skeleton, fps, checked_length(motion.frames() * fps / motion.fps));
+  const int last = motion.frames() - 1;
+  parallel_frames(result.frames(), [&](int frame) {
+    const double place = std::min<double>(frame * motion.fps / fps, last);
+    const int before = static_cast<int>(place + 1e-6);
+    const auto t = static_cast<float>(place - before);
+    copy_frame(motion, before, result, frame);
+    if (t < 1e-5F) return;
+    result.hips[frame] = mix(motion.hips[before], motion.hips[before + 1], t);
+    for (const Side side : kSides) result.contacts[frame][side] &= motion.contacts[before + 1][side];
+    for (const Bone bone : motion.skeleton.bones()) {
+      result.rotation(frame, bone) =
+          slerp(motion.rotation(before, bone), motion.rotation(before + 1, bone), t);
+    }
+  });
+  return result;
+}
+
+void hold_ends(Motion& motion, int before, int after) {
+  if (before == 0 && after == 0) return;
+  Motion result(motion.skeleton, motion.fps,
+                checked_length(static_cast<double>(motion.frames()) + before + after));
+  for (int frame = 0; frame < result.frames(); ++frame) {
+    copy_frame(motion, std::clamp(frame - before, 0, motion.frames() - 1), result, frame);
+  }
+  motion = std::move(result);
+}
+
+void prepend_t_pose(Motion& motion) {
+  hold_ends(motion, 1, 0);
+  copy_frame(Motion(motion.skeleton, motion.fps, 1), 0, motion, 0);
+}
+
+void crop(Motion& motion, Span range) {
+  motion.hips = {motion.hips.begin() + range.begin, motion.hips.begin() + range.end};
+  motion.contacts = {motion.contacts.begin() + range.begin, motion.contacts.begin() + range.end};
+  motion.rotation.crop(range.begin, range.end);
+}
+
+void mirror(Motion& motion) {
+  const Skeleton original = motion.skeleton;
+  for (const Bone bone : kAllBones) {
+    motion.skeleton.offset[bone] = mirrored(original.offset[mirrored(bone)]);
+    motion.skeleton.tip[bone] = mirrored(original.tip[mirrored(bone)]);
+  }
+  parallel_frames(motion.frames(), [&](int frame) {
+    motion.hips[frame] = mirrored(motion.hips[frame]);
+    std::swap(motion.contacts[frame][Side::Left], motion.contacts[frame][Side::Right]);
+    for (Quat& turn : motion.rotation.row(frame)) turn = mirrored(turn);
+    for (const Bone bone : motion.skeleton.bones()) {
+      if (side_of(bone) != Side::Left) continue;
+      std::swap(motion.rotation(frame, bone), motion.rotation(frame, mirrored(bone)));
+    }
+  });
+}
+
+void remove_travel(Motion& motion) {
+  for (Vec3& hips : motion.hips) hips = {0, hips.y(), 0};
+  std::ranges::fill(motion.contacts, PerSide<bool>{});
+}
+
+}  // namespace posebake
