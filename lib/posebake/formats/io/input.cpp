@@ -1,0 +1,111 @@
+#include "posebake/formats/io/input.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "posebake/core/text.hpp"
+
+namespace posebake {
+namespace {
+
+constexpr std::size_t kBlockBytes = std::size_t{1} << 17U;
+
+/// Whether the first characters are ASCII in UTF-16, with the zero byte of each at `zero_at`.
+bool is_ascii_utf16(std::string_view bytes, std::size_t zero_at) {
+  constexpr std::size_t kChecked = 16;
+  if (bytes.size() < kChecked) return false;
+  for (std::size_t at = 0; at < kChecked; ++at) {
+    if ((bytes[at] == '\0') != (at % 2 == zero_at)) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+Input::Input(const std::filesystem::path& path) : name_(path == "-" ? "standard input" : to_utf8(path)) {
+  std::error_code unknown;
+  if (path != "-") {
+    path_ = path;
+    const auto status = std::filesystem::status(path, unknown);
+    if (status.type() == std::filesystem::file_type::not_found) fail_at(at(), "no such file");
+    if (is_directory(status)) fail_at(at(), "is a folder, not a file");
+    if (is_regular_file(status)) size_ = std::filesystem::file_size(path, unknown);
+  }
+  file_ = open_file(path, OpenMode::Read);
+  if (!file_) fail_at(at(), "cannot be read: {}", last_system_error());
+  extend();
+  detect_encoding();
+}
+
+Input::Input(std::string name, std::string_view bytes)
+    : name_(std::move(name)), size_(bytes.size()), buffer_(bytes), end_(bytes.size()) {
+  detect_encoding();
+}
+
+void Input::detect_encoding() {
+  const std::string_view head = window();
+  if (head.starts_with("\xEF\xBB\xBF")) consume(3);
+  if (head.starts_with("\xFF\xFE") || is_ascii_utf16(head, 1)) encoding_ = Encoding::Utf16Little;
+  if (head.starts_with("\xFE\xFF") || is_ascii_utf16(head, 0)) encoding_ = Encoding::Utf16Big;
+  if (encoding_ != Encoding::Bytes) {
+    const std::string bytes(head);
+    end_ = 0;
+    append_utf16(bytes);
+    if (window().starts_with("\xEF\xBB\xBF")) consume(3);
+  }
+  if (trimmed(window()).empty() && !extend()) fail_at(at(), "is empty");
+}
+
+void Input::append_utf16(std::string_view bytes) {
+  buffer_.resize(end_);
+  const std::size_t high = encoding_ == Encoding::Utf16Big ? 0 : 1;
+  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
+    const auto byte = [&](std::size_t which) -> char32_t {
+      return static_cast<unsigned char>(bytes[at + which]);
+    };
+    const char32_t unit = (byte(high) << 8U) | byte(1 - high);
+    if (unit >= 0xD800 && unit < 0xDC00) {
+      high_surrogate_ = unit & 0x3FFU;
+    } else if (unit >= 0xDC00 && unit < 0xE000) {
+      append_utf8(buffer_, 0x10000 + (high_surrogate_ << 10U) + (unit & 0x3FFU));
+    } else {
+      append_utf8(buffer_, unit);
+    }
+  }
+  end_ = buffer_.size();
+}
+
+bool Input::extend() {
+  if (!file_) return false;
+  if (begin_ > 0) std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
+  end_ -= begin_;
+  begin_ = 0;
+  if (buffer_.size() < end_ + kBlockBytes) buffer_.resize(end_ + kBlockBytes);
+
+  const std::size_t count = std::fread(buffer_.data() + end_, 1, kBlockBytes, file_.get());
+  if (std::ferror(file_.get()) != 0) fail_at(at(), "cannot be read: {}", last_system_error());
+  if (count < kBlockBytes) file_.reset();
+  if (encoding_ == Encoding::Bytes) {
+    end_ += count;
+  } else {
+    append_utf16(buffer_.substr(end_, count));
+  }
+  return count > 0;
+}
+
+std::string_view Input::rest() {
+  while (extend()) continue;
+  return window();
+}
+
+bool is_binary(std::string_view head) {
+  head = head.substr(0, 512);
+  return std::any_of(head.begin(), head.end(), [](char c) { return c >= 0 && c < ' ' && !is_space(c); });
+}
+
+std::string decoded(std::string_view bytes) {
+  if (is_utf8(bytes)) return std::string(bytes);
+  return from_cp932(bytes).value_or(printable(bytes));
+}
+
+}  // namespace posebake

@@ -1,0 +1,60 @@
+// A file or standard input, read in blocks.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "posebake/core/error.hpp"
+#include "posebake/core/platform.hpp"
+
+namespace posebake {
+
+/// A byte-order mark is dropped and UTF-16 arrives as UTF-8, so no reader deals with either.
+class Input {
+ public:
+  /// The path "-" is standard input. Throws if the file is missing, unreadable or empty.
+  explicit Input(const std::filesystem::path& path);
+  /// Bytes that are already in memory.
+  Input(std::string name, std::string_view bytes);
+
+  const std::string& name() const { return name_; }
+  /// Empty unless this is a file.
+  const std::filesystem::path& path() const { return path_; }
+  /// In bytes; 0 for a pipe.
+  std::uintmax_t size() const { return size_; }
+  Location at(long line = 0) const { return {name_, line}; }
+
+  /// What has been read and not consumed. At the start it holds enough to recognise the format.
+  std::string_view window() const { return {buffer_.data() + begin_, end_ - begin_}; }
+  void consume(std::size_t count) { begin_ += count; }
+  /// Adds a block to the window, which moves in memory. False at the end of the input.
+  bool extend();
+  /// Everything that has not been consumed.
+  std::string_view rest();
+
+ private:
+  enum class Encoding : std::uint8_t { Bytes, Utf16Little, Utf16Big };
+
+  void detect_encoding();
+  void append_utf16(std::string_view bytes);
+
+  std::string name_;
+  std::filesystem::path path_;
+  std::uintmax_t size_ = 0;
+  FileHandle file_;
+  std::string buffer_;
+  std::size_t begin_ = 0;
+  std::size_t end_ = 0;
+  Encoding encoding_ = Encoding::Bytes;
+  char32_t high_surrogate_ = 0;  ///< Waits here for its partner in the next block.
+};
+
+/// Whether the bytes look like anything but text.
+bool is_binary(std::string_view head);
+
+/// Text from a file as UTF-8: as it is if it is valid, else read as CP932.
+std::string decoded(std::string_view bytes);
+
+}  // namespace posebake

@@ -1,0 +1,116 @@
+#include "posebake/formats/mmd/model.hpp"
+
+#include "posebake/kinematics/t_pose.hpp"
+
+namespace posebake {
+namespace {
+
+// Width matters: IK and the digits of fingers are full-width, the 2 of the upper body is not.
+constexpr std::array<std::string_view, 14> kBodyNames{"下半身", "上半身", "上半身2", "",      "首",
+                                                      "頭",     "肩",     "腕",      "ひじ",  "手首",
+                                                      "足",     "ひざ",   "足首",    "足先EX"};
+constexpr std::array<std::string_view, kFingerCount> kFingerNames{"親指", "人指", "中指", "薬指", "小指"};
+constexpr std::array<std::string_view, 4> kDigits{"０", "１", "２", "３"};
+
+/// In MMD's space, for the left side.
+struct StockBone {
+  std::string_view name;
+  std::string_view parent;
+  std::array<float, 3> position;
+};
+
+constexpr std::array<StockBone, 5> kStockTrunk{{
+    {kMmdCentre, "", {0, 8, 0}},
+    {"上半身", kMmdCentre, {0, 13.25F, -0.25F}},
+    {"下半身", kMmdCentre, {0, 13.25F, -0.25F}},
+    {"首", "上半身", {0, 16.5F, 0}},
+    {"頭", "首", {0, 16.9F, 0}},
+}};
+
+constexpr std::array<StockBone, 10> kStockSide{{
+    {"肩", "上半身", {0.15F, 16.1F, 0.25F}},
+    {"腕", "肩", {1.15F, 15.7F, 0.3F}},
+    {"ひじ", "腕", {3.42F, 14.24F, 0.4F}},   // 33 degrees below level,
+    {"手首", "ひじ", {5.05F, 13.0F, 0.3F}},  // and 37.
+    {"足", "下半身", {0.8F, 10.75F, -0.07F}},
+    {"ひざ", "足", {0.75F, 6.1F, -0.06F}},
+    {"足首", "ひざ", {0.87F, 1.34F, 0}},
+    {"つま先", "足首", {0.92F, 0, -2.4F}},
+    {"足ＩＫ", "", {0.87F, 1.34F, 0}},
+    {"つま先ＩＫ", "足ＩＫ", {0.92F, 0, -2.4F}},
+}};
+
+void add_node(Rig& rig, std::string name, int parent, const Vec3& position) {
+  rig.nodes.push_back({.name = std::move(name), .parent = parent, .position = position});
+}
+
+/// Fingers fan out along the forearm's line. Only their names and that line matter to a VMD.
+void add_stock_fingers(Rig& rig, Side side) {
+  const int wrist = rig.find(mmd_sided(side, "手首"));
+  const Vec3 base = rig.nodes[wrist].position;
+  const Vec3 along = (base - rig.nodes[rig.nodes[wrist].parent].position).normalized();
+  for (int finger = 0; finger < kFingerCount; ++finger) {
+    int parent = wrist;
+    for (int joint = finger == 0 ? 1 : 0; joint < kFingerJoints; ++joint) {
+      const auto step = static_cast<float>(joint);
+      const Vec3 offset =
+          finger == 0 ? Vec3(along * (0.02F + 0.018F * step) + Vec3::UnitZ() * (0.015F + 0.018F * step))
+                      : Vec3(along * (0.075F + 0.026F * step) +
+                             Vec3::UnitZ() * (0.04F - 0.016F * static_cast<float>(finger)));
+      add_node(rig, mmd_name(finger_bone(side, finger, joint)), parent, base + offset);
+      parent = size_of(rig.nodes) - 1;
+    }
+  }
+}
+
+Rig make_stock_rig() {
+  const SpaceMap mmd(kMmdSpace);
+  Rig rig{.name = "posebake"};
+  for (const StockBone& bone : kStockTrunk) {
+    add_node(rig, std::string(bone.name), rig.find(bone.parent), mmd.to_ours(Vec3(bone.position.data())));
+  }
+  for (const Side side : kSides) {
+    for (const StockBone& bone : kStockSide) {
+      const Vec3 position(outwards(side) * bone.position[0], bone.position[1], bone.position[2]);
+      const int parent = std::max(rig.find(bone.parent), rig.find(mmd_sided(side, bone.parent)));
+      add_node(rig, mmd_sided(side, bone.name), parent, mmd.to_ours(position));
+    }
+    add_stock_fingers(rig, side);
+  }
+  map_mmd_bones(rig);
+  find_t_pose(rig);
+  return rig;
+}
+
+}  // namespace
+
+std::string mmd_sided(Side side, std::string_view name) {
+  return std::string(side == Side::Left ? "左" : "右").append(name);
+}
+
+std::string mmd_name(Bone bone) {
+  const int left = index_of(on(Side::Left, bone));
+  if (!side_of(bone)) return std::string(kBodyNames[left]);
+  if (!is_finger(bone)) return mmd_sided(*side_of(bone), kBodyNames[left]);
+  const int finger = (left - kBodyBoneCount) / kFingerJoints;
+  const int joint = (left - kBodyBoneCount) % kFingerJoints;
+  return mmd_sided(*side_of(bone), kFingerNames[finger]).append(kDigits[finger == 0 ? joint : joint + 1]);
+}
+
+void map_mmd_bones(Rig& rig) {
+  for (const Bone bone : kAllBones) {
+    if (const std::string name = mmd_name(bone); !name.empty()) rig.node_of[bone] = rig.find(name);
+  }
+  for (const Side side : kSides) {
+    const int toe_tip = rig.find(mmd_sided(side, "つま先"));
+    const int foot = rig.node_of[on(side, Bone::LeftFoot)];
+    if (toe_tip != kNoNode && foot != kNoNode) rig.nodes[foot].tip = rig.nodes[toe_tip].position;
+  }
+}
+
+const Rig& stock_mmd_rig() {
+  static const Rig rig = make_stock_rig();
+  return rig;
+}
+
+}  // namespace posebake

@@ -1,0 +1,28 @@
+// MikuMikuDance's conventions: its space, its bone names and its usual proportions.
+#pragma once
+
+#include "posebake/core/rig.hpp"
+#include "posebake/core/space.hpp"
+
+namespace posebake {
+
+/// MMD has no unit; 8 cm is the customary one.
+inline constexpr Space kMmdSpace{
+    .facing = Axis::NegZ, .handedness = Handedness::Left, .metres_per_unit = 0.08F};
+inline constexpr double kMmdFps = 30;
+
+inline constexpr std::string_view kMmdCentre = "センター";
+
+/// "左" or "右" in front of `name`.
+std::string mmd_sided(Side side, std::string_view name);
+
+/// Empty for a bone that MMD has no name for.
+std::string mmd_name(Bone bone);
+
+/// Fills in the Humanoid map, and the feet's tips, from the standard names.
+void map_mmd_bones(Rig& rig);
+
+/// The standard bones, in the proportions and the A-pose that most models share.
+const Rig& stock_mmd_rig();
+
+}  // namespace posebake

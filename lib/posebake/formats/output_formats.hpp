@@ -1,0 +1,34 @@
+// The table of formats that posebake writes.
+#pragma once
+
+#include <span>
+
+#include "posebake/core/motion.hpp"
+#include "posebake/core/notes.hpp"
+#include "posebake/core/rig.hpp"
+#include "posebake/formats/io/output.hpp"
+#include "posebake/formats/options.hpp"
+
+namespace posebake {
+
+struct WriteJob {
+  Sink& out;
+  const Motion& motion;
+  const Rig* rig;  ///< What the motion has been retargeted onto; null for the performer's own skeleton.
+  const WriteOptions& options;
+  Notes& notes;
+};
+
+struct OutputFormat {
+  std::string_view name;        ///< Also its extension.
+  double required_fps;          ///< 0 where any rate will do.
+  const Rig& (*default_rig)();  ///< Null where the performer's skeleton will do.
+  void (*write)(const WriteJob&);
+};
+
+std::span<const OutputFormat> output_formats();
+
+/// By its name, in any letter case. Throws, listing the formats, if there is none.
+const OutputFormat& output_format(std::string_view name);
+
+}  // namespace posebake

@@ -1,0 +1,49 @@
+#include "posebake/formats/vmc/writer.hpp"
+
+#include <fmt/core.h>
+
+#include "posebake/formats/io/decimal.hpp"
+#include "posebake/formats/vmc/messages.hpp"
+
+namespace posebake {
+namespace {
+
+constexpr double kTicksPerSecond = 4294967296.0;
+/// oscsendfile puts lines of one time tag into one datagram. A microsecond keeps two apart at any speed.
+constexpr std::uint64_t kTicksBetweenBundles = 4295;
+
+void append_line(std::string& text, const std::string& time_tag, const OscMessage& message) {
+  text.append(time_tag).append(message.address).append(" ").append(message.types);
+  auto number = message.numbers.begin();
+  for (const char type : message.types) {
+    if (type == 's') text.append(" \"").append(message.text).append("\"");
+    if (type == 'i') text.append(" ").append(std::to_string(static_cast<int>(*number++)));
+    if (type == 'f') append_decimal<6>(text, *number++);
+  }
+  text += '\n';
+}
+
+}  // namespace
+
+void write_vmc(const WriteJob& job) {
+  VmcFrames frames(job.motion);
+  std::string text;
+  std::string time_tag;
+  for (int frame = 0; frame < job.motion.frames(); ++frame) {
+    const double seconds = frame / job.motion.fps;
+    // From one second on, since OSC gives the smallest tags the meaning "now".
+    auto ticks = static_cast<std::uint64_t>(std::llround((1 + seconds) * kTicksPerSecond));
+    int written = 0;
+    for (const OscMessage& message : frames.messages(frame, seconds)) {
+      if (written++ % kVmcMessagesPerBundle == 0) {
+        time_tag = fmt::format("{:08x}.{:08x} ", ticks >> 32U, ticks & 0xFFFFFFFFU);
+        ticks += kTicksBetweenBundles;
+      }
+      append_line(text, time_tag, message);
+    }
+    job.out.write(text);
+    text.clear();
+  }
+}
+
+}  // namespace posebake
