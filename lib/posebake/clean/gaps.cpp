@@ -1,0 +1,180 @@
+#include "posebake/clean/gaps.hpp"
+
+#include "posebake/core/error.hpp"
+#include "posebake/core/text.hpp"
+#include "posebake/kinematics/bone_lengths.hpp"
+#include "posebake/kinematics/limbs.hpp"
+#include "posebake/kinematics/point_tree.hpp"
+#include "posebake/kinematics/rotation.hpp"
+
+namespace posebake {
+namespace {
+
+constexpr std::array kTrunkCorners{Point::LeftHip, Point::RightHip, Point::LeftShoulder,
+                                   Point::RightShoulder};
+
+bool is_corner(Point point) { return std::ranges::find(kTrunkCorners, point) != kTrunkCorners.end(); }
+
+/// By column. One pass over the take finds them all.
+std::vector<std::vector<Span>> find_gaps(const Capture& capture) {
+  std::vector<std::vector<Span>> gaps(capture.points().size());
+  for (int frame = 0; frame < capture.frames(); ++frame) {
+    const auto row = capture.confidence.row(frame);
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      if (row[column] > 0) continue;
+      if (gaps[column].empty() || gaps[column].back().end != frame) gaps[column].push_back({frame, frame});
+      ++gaps[column].back().end;
+    }
+  }
+  return gaps;
+}
+
+/// Turns and stretches evenly from `a` to `b`.
+Vec3 swept(const Vec3& a, const Vec3& b, float t) {
+  const Vec3 from = unit_or(a, Vec3::UnitY());
+  return slerp(Quat::Identity(), shortest_turn(from, unit_or(b, from)), t) * from *
+         mix(a.norm(), b.norm(), t);
+}
+
+/// The frames that a gap is bridged from. They are the same one at either end of the take.
+Span edges_of(Span gap, int frames, const GapOptions& options) {
+  const int before = gap.begin > 0 ? gap.begin - 1 : gap.end;
+  return {before, gap.end < frames && options.enabled ? gap.end : before};
+}
+
+void bridge(Capture& capture, Point point, std::optional<Point> anchor, bool with_trunk, Span gap,
+            const GapOptions& options) {
+  const Span edges = edges_of(gap, capture.frames(), options);
+  const auto origin = [&](int frame) { return anchor ? capture.at(frame, *anchor) : Vec3::Zero(); };
+  const auto axes = [&](int frame) { return with_trunk ? trunk_frame(capture, frame) : Quat::Identity(); };
+  const auto local = [&](int frame) -> Vec3 {
+    return axes(frame).conjugate() * (capture.at(frame, point) - origin(frame));
+  };
+  const Vec3 from = local(edges.begin);
+  const Vec3 to = local(edges.end);
+  for (int frame = gap.begin; frame < gap.end; ++frame) {
+    const float t = edges.length() == 0
+                        ? 0
+                        : static_cast<float>(frame - edges.begin) / static_cast<float>(edges.length());
+    capture.at(frame, point) = origin(frame) + axes(frame) * (anchor ? swept(from, to, t) : mix(from, to, t));
+  }
+}
+
+/// A point of the trunk that is seen all through `gap` and at its edges, for the root to follow.
+std::optional<Point> witness(const Capture& capture, Span gap) {
+  const Span watched{std::max(0, gap.begin - 1), std::min(capture.frames(), gap.end + 1)};
+  for (const Point point : kTrunkCorners) {
+    if (spans_where(watched, [&](int frame) { return capture.trust(frame, point) <= 0; }).empty())
+      return point;
+  }
+  return std::nullopt;
+}
+
+/// Lets the parts of limbs that were never seen hang straight down, at a typical length for the trunk.
+void hang_unseen(Capture& capture, const PerPoint<bool>& unseen) {
+  const float scale = bone_length(capture, Point::LeftHip, Point::LeftShoulder) / 0.48F;
+  for (const Limb& limb : kLimbs) {
+    const float length = scale * (limb.is_leg ? kTypicalLeg / 2 : 0.26F);
+    for (const Link link : {Link{limb.root(), limb.joint()}, Link{limb.joint(), limb.end()}}) {
+      for (int frame = 0; unseen[link.child] && frame < capture.frames(); ++frame) {
+        capture.at(frame, link.child) = capture.at(frame, link.parent) - Vec3(0, length, 0);
+      }
+    }
+  }
+}
+
+/// Drops the points that are never seen, except those of limbs, which it returns.
+PerPoint<bool> settle_points(Capture& capture, Notes& notes) {
+  const auto is_seen = [&](Point point) {
+    for (int frame = 0; capture.has(point) && frame < capture.frames(); ++frame) {
+      if (capture.trust(frame, point) > 0) return true;
+    }
+    return false;
+  };
+  for (const Point point : kTrunkCorners) {
+    if (!is_seen(point))
+      fail("{} is missing in every frame; both hips and both shoulders are needed", name_of(point));
+  }
+  std::vector<Point> kept = capture.points();
+  std::erase_if(kept, [&](Point point) { return !is_seen(point); });
+  auto unseen = PerPoint<bool>::filled(false);
+  std::vector<std::string> names;
+  for (const Limb& limb : kLimbs) {
+    for (const Point point : {limb.joint(), limb.end()}) {
+      if (is_seen(point)) continue;
+      unseen[point] = true;
+      kept.push_back(point);
+      names.push_back(name_of(point));
+    }
+  }
+  if (kept != capture.points()) capture.select(kept);
+  if (!names.empty()) {
+    const bool legless = unseen[Point::LeftAnkle] && unseen[Point::RightAnkle];
+    notes.push_back(
+        warning("gaps", legless ? "no_legs" : "unseen_limbs",
+                fmt::format("{} (never seen: {})",
+                            legless ? "no legs are in view, so the figure stands" : "a limb hangs straight",
+                            joined(names)),
+                size_of(names)));
+  }
+  return unseen;
+}
+
+void report(const Capture& capture, const PerPoint<bool>& unseen, Notes& notes) {
+  const auto watched =
+      static_cast<int>(std::ranges::count_if(capture.points(), [&](Point point) { return !unseen[point]; }));
+  std::vector<int> missing(capture.frames());
+  int points = 0;
+  for (int frame = 0; frame < capture.frames(); ++frame) {
+    missing[frame] = watched - static_cast<int>(std::ranges::count_if(capture.confidence.row(frame),
+                                                                      [](float c) { return c > 0; }));
+    points += missing[frame] < watched ? missing[frame] : 0;
+  }
+  const std::vector<Span> whole =
+      spans_where(capture.frames(), [&](int frame) { return missing[frame] == watched; });
+  if (const int count = total_length(whole); count > 0) {
+    notes.push_back({"gaps", "missing_frames", counted(count, "missing frame") + " bridged", count, whole});
+  }
+  if (points > 0) {
+    notes.push_back({"gaps", "missing_points", counted(points, "missing point") + " bridged", points,
+                     spans_where(capture.frames(),
+                                 [&](int frame) { return missing[frame] > 0 && missing[frame] < watched; })});
+  }
+}
+
+}  // namespace
+
+void bridge_gaps(Capture& capture, const GapOptions& options) {
+  const std::vector<std::vector<Span>> gaps = find_gaps(capture);
+  const Point root = root_point(capture);
+  const auto bridge_all = [&](Point point, const auto& anchor, bool with_trunk) {
+    for (const Span gap : gaps[capture.column(point)]) {
+      if (gap.length() < capture.frames()) bridge(capture, point, anchor(gap), with_trunk, gap, options);
+    }
+  };
+  // The root first, then the corners that give the trunk's axes, then the rest in those axes.
+  bridge_all(
+      root, [&](Span gap) { return witness(capture, gap); }, false);
+  for (const Point corner : kTrunkCorners) {
+    if (corner != root)
+      bridge_all(
+          corner, [&](Span) { return root; }, false);
+  }
+  for (const Link link : point_tree(capture)) {
+    if (!is_corner(link.child))
+      bridge_all(
+          link.child, [&](Span) { return link.parent; }, true);
+  }
+}
+
+void fill_gaps(Capture& capture, const GapOptions& options, Notes& notes) {
+  const PerPoint<bool> unseen = settle_points(capture, notes);
+  if (std::ranges::all_of(capture.confidence.cells(), [](float c) { return c > 0; })) return;
+  report(capture, unseen, notes);
+  bridge_gaps(capture, options);
+  if (std::ranges::find(unseen, true) == unseen.end()) return;
+  hang_unseen(capture, unseen);
+  bridge_gaps(capture, options);  // Again, for whatever hangs from a point that has only now been placed.
+}
+
+}  // namespace posebake

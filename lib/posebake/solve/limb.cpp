@@ -1,0 +1,80 @@
+#include "posebake/solve/parts.hpp"
+#include "posebake/solve/roll.hpp"
+
+namespace posebake {
+namespace {
+
+/// The rotation of an upper bone that has no roll of its own. It swings from the middle of the joint's
+/// range, so that the one direction where a swing is undefined is out of human reach.
+class NaturalRoll {
+ public:
+  explicit NaturalRoll(const Limb& limb)
+      : middle_((limb.along() + Vec3(0, 0, limb.is_leg ? 0.6F : 0.35F)).normalized()),
+        to_middle_(shortest_turn(limb.along(), middle_)) {}
+
+  Quat pointing(const Quat& trunk, const Vec3& direction) const {
+    return trunk * shortest_turn(middle_, trunk.conjugate() * direction) * to_middle_;
+  }
+
+ private:
+  Vec3 middle_;
+  Quat to_middle_;
+};
+
+/// How far the hinge closes once the limb has been rolled `off` away from its triangle. A slight bend
+/// counts by its part in the hinge's plane; a real one is kept whole, so that the limb keeps its reach.
+float hinge_bend(const RollSighting& seen, float off) {
+  if (seen.bend >= radians(30)) return seen.bend;
+  return mix(seen.bend * std::cos(off), seen.bend, ease(radians(15), radians(30), seen.bend));
+}
+
+}  // namespace
+
+void solve_limb(const Capture& capture, int index, const LimbRoots& roots, const RollOptions& options,
+                Limiter& limiter, Motion& motion) {
+  const Limb& limb = kLimbs[index];
+  const Vec3 along = limb.along();
+  const Vec3 hinge = limb.hinge();
+  const NaturalRoll natural(limb);
+
+  std::vector<RollSighting> seen(motion.frames());
+  for (int frame = 0; frame < motion.frames(); ++frame) {
+    const Quat& trunk = motion.rotation(frame, limb.trunk());
+    const Vec3& joint = capture.at(frame, limb.joint());
+    const Vec3 upper = unit_or(joint - capture.at(frame, limb.root()), trunk * along);
+    const Vec3 lower = unit_or(capture.at(frame, limb.end()) - joint, upper);
+    const Quat unrolled = natural.pointing(trunk, upper);
+    const Vec3 normal = upper.cross(lower);
+    const float sine = normal.norm();
+    seen[frame] = {angle_about(upper, unrolled * hinge, normal), arctangent(sine, upper.dot(lower)), sine};
+    motion.rotation(frame, limb.upper()) = unrolled;
+  }
+
+  const std::vector<float> roll = steady_roll(seen, capture, limb, options, limiter);
+  const float upper_length = motion.skeleton.offset[limb.lower()].norm();
+  const float lower_length = motion.skeleton.offset[limb.extremity()].norm();
+  for (int frame = 0; frame < motion.frames(); ++frame) {
+    const float off = roll[frame] - seen[frame].roll;
+    if (limiter.options.enabled && seen[frame].bend > radians(30) && std::abs(wrap_angle(off)) > kPi / 2) {
+      limiter.note(frame, seen[frame].bend);  // It bent backwards.
+    }
+    const float bend =
+        limiter.angle(frame, hinge_bend(seen[frame], off), 0, radians(limiter.options.bend_deg));
+    const Quat hinged = turn_about(hinge, bend);
+    Quat upper = motion.rotation(frame, limb.upper()) * turn_about(along, roll[frame]);
+
+    // The whole limb swings to put its end on the line to the tracked one, unless it is folded too
+    // tightly for that line to mean much.
+    const Vec3 reach = upper * (upper_length * along + lower_length * (hinged * along));
+    const Vec3 wanted = capture.at(frame, limb.end()) - roots(frame, index);
+    const float share =
+        ease(0.15F, 0.4F, std::min(reach.norm(), wanted.norm()) / (upper_length + lower_length));
+    const Vec3 now = unit_or(reach, along);
+    upper = (shortest_turn(now, unit_or(mix(reach, wanted, share), now)) * upper).normalized();
+
+    motion.rotation(frame, limb.upper()) = upper;
+    motion.rotation(frame, limb.lower()) = motion.rotation(frame, limb.extremity()) = upper * hinged;
+  }
+}
+
+}  // namespace posebake

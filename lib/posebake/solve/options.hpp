@@ -1,0 +1,43 @@
+// The settings of the solver's parts. docs/settings.md describes each.
+#pragma once
+
+namespace posebake {
+
+struct RollOptions {
+  bool enabled = true;     ///< Off: a straight limb keeps the roll of its last bent frame.
+  float straight_deg = 6;  ///< A limb bent less than this says nothing about its roll.
+  float steadiness = 1;
+};
+
+struct LimitOptions {
+  bool enabled = true;
+  float bend_deg = 160;        ///< Of a knee or an elbow.
+  float spine_bend_deg = 120;  ///< Of the whole spine.
+  float spine_twist_deg = 80;
+  float neck_bend_deg = 65;  ///< Of the head against the chest.
+  float neck_twist_deg = 80;
+  float clavicle_deg = 45;
+  float arm_roll_deg = 150;  ///< Either way from the natural roll.
+  float leg_roll_deg = 90;
+  float roll_deg_per_s = 900;
+};
+
+struct HeadOptions {
+  bool enabled = true;  ///< Off: the head follows the chest.
+  float pitch_deg = 0;  ///< Lifts the face above the take's usual pitch, which counts as level.
+};
+
+struct ClassicOptions {
+  bool enabled = false;
+  float scale = 0.001F;  ///< Metres in a millimetre of the source.
+  float hips_lift_m = 0.05F;
+  float neck_deg = 15;
+};
+
+struct SolveOptions {
+  RollOptions roll;
+  LimitOptions limits;
+  HeadOptions head;
+};
+
+}  // namespace posebake

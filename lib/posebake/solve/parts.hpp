@@ -1,0 +1,25 @@
+// The solver's parts, in the order in which they run. Until solve() ends, the motion holds world rotations.
+#pragma once
+
+#include "posebake/solve/limiter.hpp"
+#include "posebake/solve/proportions.hpp"
+
+namespace posebake {
+
+/// Where the solved trunk puts each of kLimbs' first joints: a row for each frame.
+using LimbRoots = Grid<Vec3>;
+
+/// The hips' position and rotation, the spine and the clavicles.
+LimbRoots solve_trunk(const Capture& capture, const Proportions& proportions, Limiter& limiter,
+                      Motion& motion);
+
+void solve_head(const Capture& capture, const HeadOptions& options, Limiter& limiter, Motion& motion);
+
+/// The two bones of kLimbs[index]; its hand or foot follows the lower one.
+void solve_limb(const Capture& capture, int index, const LimbRoots& roots, const RollOptions& options,
+                Limiter& limiter, Motion& motion);
+
+/// Flat on the floor, rolling over the ball as the ankle rises, and relaxed in the air.
+void solve_foot(const Capture& capture, Side side, Motion& motion);
+
+}  // namespace posebake

@@ -1,0 +1,110 @@
+#include "posebake/solve/roll.hpp"
+
+#include "posebake/core/statistics.hpp"
+#include "posebake/kinematics/bone_lengths.hpp"
+#include "posebake/kinematics/smoother.hpp"
+
+namespace posebake {
+namespace {
+
+/// From this bend on a triangle is no accident, whichever way it points.
+constexpr float kWellBent = radians(25);
+/// How far a limb's roll wanders in a thirtieth of a second, as a standard deviation.
+constexpr float kWander = radians(7);
+/// In frames at 30 fps: how long a straight limb takes to drift back to its usual roll.
+constexpr float kRelaxation = 25;
+
+std::vector<float> held_roll(const std::vector<RollSighting>& seen, const RollOptions& options) {
+  std::vector<float> rolls;
+  rolls.reserve(seen.size());
+  float roll = 0;
+  for (const RollSighting& sighting : seen) {
+    if (sighting.bend > radians(options.straight_deg)) roll = sighting.roll;
+    rolls.push_back(roll);
+  }
+  return rolls;
+}
+
+/// Legs keep their turnout when they straighten; arms have no such habit.
+float usual_roll(const std::vector<RollSighting>& seen, const Limb& limb) {
+  std::vector<float> rolls;
+  for (int frame = 0; limb.is_leg && frame < size_of(seen); frame += sampling_step(size_of(seen))) {
+    if (seen[frame].bend > kWellBent && std::abs(seen[frame].roll) < kPi / 2)
+      rolls.push_back(seen[frame].roll);
+  }
+  return median(std::move(rolls));
+}
+
+/// The mean of a forward and a backward slew limit, which has no lag and leaves slower changes alone.
+void limit_speed(std::vector<float>& rolls, Span shot, float most, Limiter& limiter) {
+  std::vector<float> forward(rolls.begin() + shot.begin, rolls.begin() + shot.end);
+  for (std::size_t at = 1; at < forward.size(); ++at) {
+    forward[at] = std::clamp(forward[at], forward[at - 1] - most, forward[at - 1] + most);
+  }
+  float backward = rolls[shot.end - 1];
+  for (int frame = shot.end - 1; frame >= shot.begin; --frame) {
+    backward = std::clamp(rolls[frame], backward - most, backward + most);
+    const float allowed = (backward + forward[frame - shot.begin]) / 2;
+    limiter.note(frame, std::abs(allowed - rolls[frame]));
+    rolls[frame] = allowed;
+  }
+}
+
+}  // namespace
+
+std::vector<float> steady_roll(const std::vector<RollSighting>& seen, const Capture& capture,
+                               const Limb& limb, const RollOptions& options, Limiter& limiter) {
+  if (!options.enabled) return held_roll(seen, options);
+  const int frames = size_of(seen);
+  const LimitOptions& limits = limiter.options;
+  const float range = radians(limb.is_leg ? limits.leg_roll_deg : limits.arm_roll_deg);
+  const float pace = static_cast<float>(capture.fps) / 30;
+  const float scale = body_scale(capture);
+  // A joint that is `noise` out of place turns the triangle by noise / (lever * sine).
+  const float noise = std::max(capture.noise[limb.joint()].norm(), 0.0015F * scale);
+  const float sharpness = (limb.is_leg ? 0.2F : 0.13F) * scale / noise;
+  const float drag = options.steadiness * pace * pace / square(kWander);
+  const float pull = 1 / square(kWander * kRelaxation);
+  const float usual = usual_roll(seen, limb);
+  const float straight = radians(options.straight_deg);
+
+  std::vector<float> roll(frames);
+  std::vector<float> trust(frames);
+  for (int frame = 0; frame < frames; ++frame) {
+    const RollSighting& now = seen[frame];
+    roll[frame] = now.roll;
+    trust[frame] = ease(straight, straight + radians(14), now.bend) * square(now.sine * sharpness);
+    if (limits.enabled || now.bend < kWellBent) {
+      // Far out of range, it is the joint that seems to bend backwards, not the limb that has rolled over.
+      trust[frame] *=
+          ease(std::min(range + radians(40), kPi + 0.01F), std::min(range, kPi), std::abs(now.roll));
+    } else if (frame > 0 && seen[frame - 1].bend >= kWellBent) {
+      roll[frame] = roll[frame - 1] + wrap_angle(now.roll - roll[frame - 1]);
+    }
+  }
+
+  Smoother<float> smoother(frames);
+  std::ranges::fill(smoother.drag, drag);
+  smoother.release(capture.cuts);
+  const auto solve = [&]() -> const std::vector<float>& {
+    for (int frame = 0; frame < frames; ++frame) {
+      smoother.trust[frame] = trust[frame] + pull;
+      smoother.value[frame] = (trust[frame] * roll[frame] + pull * usual) / smoother.trust[frame];
+    }
+    return smoother.solve();
+  };
+  // A second pass distrusts what the first could not follow.
+  const std::vector<float>& first = solve();
+  for (int frame = 0; frame < frames; ++frame)
+    trust[frame] /= 1 + square((roll[frame] - first[frame]) / radians(30));
+  roll = solve();
+
+  if (!limits.enabled) return roll;
+  for (int frame = 0; frame < frames; ++frame) roll[frame] = limiter.angle(frame, roll[frame], -range, range);
+  for (const Span shot : capture.shots()) {
+    limit_speed(roll, shot, radians(limits.roll_deg_per_s) / static_cast<float>(capture.fps), limiter);
+  }
+  return roll;
+}
+
+}  // namespace posebake
