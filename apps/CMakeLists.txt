@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS posebake/*.cpp)
+add_executable(posebake_cli ${sources})
+set_target_properties(posebake_cli PROPERTIES OUTPUT_NAME posebake RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(posebake_cli PRIVATE posebake_pipeline CLI11::CLI11 spdlog::spdlog)
+posebake_compile_options(posebake_cli)

@@ -1,0 +1,55 @@
+#include "console.hpp"
+
+#include <spdlog/logger.h>
+#include <spdlog/sinks/stdout_sinks.h>
+
+#include "posebake/core/text.hpp"
+#include "posebake/formats/io/output.hpp"
+#include "posebake/pipeline/summary.hpp"
+
+namespace posebake::cli {
+namespace {
+
+spdlog::logger& logger() {
+  static spdlog::logger instance = [] {
+    spdlog::logger made("posebake", std::make_shared<spdlog::sinks::stderr_sink_mt>());
+    made.set_pattern("%n: %v");
+    return made;
+  }();
+  return instance;
+}
+
+void log(spdlog::level::level_enum level, std::string_view prefix, std::string_view line) {
+  logger().log(level, std::string(prefix) + printable(line));
+}
+
+}  // namespace
+
+void set_verbosity(Verbosity verbosity) {
+  constexpr std::array kLevels{spdlog::level::warn, spdlog::level::info, spdlog::level::debug};
+  logger().set_level(kLevels[index_of(verbosity)]);
+}
+
+void print_result(std::string_view text) { write_file("-", text); }
+
+void tell(std::string_view line) { log(spdlog::level::info, "", line); }
+
+void tell_error(std::string_view line) { log(spdlog::level::err, "error: ", line); }
+
+void tell_notes(const std::string& file, const Notes& notes) {
+  const bool verbose = logger().should_log(spdlog::level::debug);
+  std::vector<std::string> phrases;
+  for (const Note& note : notes) {
+    if (note.warning) {
+      log(spdlog::level::warn, "warning: ", fmt::format("{}: {}", file, note.text));
+    } else if (verbose) {
+      tell(fmt::format("{}: {}{}", note.stage, note.text,
+                       note.frames.empty() ? "" : fmt::format(" (frames {})", spans_text(note.frames))));
+    } else {
+      phrases.push_back(note.text);
+    }
+  }
+  if (!phrases.empty()) tell(joined(phrases, "; "));
+}
+
+}  // namespace posebake::cli

@@ -1,0 +1,22 @@
+// Results go to standard output, and everything else to standard error.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "posebake/core/notes.hpp"
+
+namespace posebake::cli {
+
+enum class Verbosity { Quiet, Normal, Verbose };
+
+void set_verbosity(Verbosity verbosity);
+
+void print_result(std::string_view text);
+void tell(std::string_view line);
+void tell_error(std::string_view line);
+
+/// A line for each warning and one for all other notes; when verbose, a line for each with its frames.
+void tell_notes(const std::string& file, const Notes& notes);
+
+}  // namespace posebake::cli

@@ -1,0 +1,64 @@
+#include "settings_options.hpp"
+
+#include "posebake/core/error.hpp"
+#include "posebake/core/text.hpp"
+
+namespace posebake::cli {
+namespace {
+
+/// A short way to give one setting. A flag without a value sets it to true.
+struct NamedFlag {
+  Option option;
+  const char* key;
+};
+
+std::vector<NamedFlag> named_flags() {
+  return {
+      {{"--from", "FORMAT", "The input's format (default: recognised by content)"}, "input.format"},
+      {{"--input-fps", "N", "The input's frame rate (default: the file's, or 30)"}, "input.fps"},
+      {{"--frames", "A:B", "Source frames from 0, both included; either may be left out"}, "input.frames"},
+      {{"--fps", "N", "The output's frame rate (default: the input's; VMD is always 30)"}, "output.fps"},
+      {{"--mirror", "", "Write the mirror image"}, "mirror.enabled"},
+      {{"--no-travel", "", "Keep the figure on the spot"}, "in_place.enabled"},
+      {{"--names", "humanoid|mixamo", "A BVH's joint names"}, "output.names"},
+      {{"--output-unit", "cm|m|mm|in", "A BVH's unit"}, "output.unit"},
+      {{"--t-pose-first", "", "Start with one frame of the T-pose"}, "output.t_pose_first"},
+  };
+}
+
+}  // namespace
+
+std::vector<Option> with_settings_options(std::vector<Option> own) {
+  own.push_back(
+      {"--preset", "auto|raw|classic", "Full clean-up (default), none, or the classic Unity formula"});
+  own.push_back({"--pipeline", "FILE", "Settings as JSON, as `posebake pipeline` prints them", false, true});
+  own.push_back({"--set", "STAGE.KEY=VALUE", "Change one setting", false, true});
+  for (NamedFlag& flag : named_flags()) own.push_back(std::move(flag.option));
+  return own;
+}
+
+Settings settings_from(const Arguments& arguments) {
+  Settings settings = preset(arguments.text("--preset", "auto"));
+  for (const std::string& file : arguments.all("--pipeline")) apply_pipeline_file(settings, to_path(file));
+  for (const std::string& change : arguments.all("--set")) {
+    const std::size_t equals = change.find('=');
+    if (equals == std::string::npos) fail("--set takes stage.key=value, not {}", quote(change));
+    apply_setting(settings, change.substr(0, equals), change.substr(equals + 1));
+  }
+  for (const NamedFlag& flag : named_flags()) {
+    const std::string name = flag.option.key();
+    if (!arguments.has(name)) continue;
+    const std::string value = flag.option.value.empty() ? "true" : arguments.text(name);
+    if (name.ends_with("fps") && parse_number(value) == 0) fail("{} must be above 0", name);
+    blaming(name, [&] { apply_setting(settings, flag.key, value); });
+  }
+  return settings;
+}
+
+std::vector<std::filesystem::path> settings_files(const Arguments& arguments) {
+  std::vector<std::filesystem::path> files;
+  for (const std::string& file : arguments.all("--pipeline")) files.push_back(to_path(file));
+  return files;
+}
+
+}  // namespace posebake::cli

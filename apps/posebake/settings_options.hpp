@@ -1,0 +1,18 @@
+// The options of whatever converts.
+#pragma once
+
+#include "command.hpp"
+#include "posebake/pipeline/settings.hpp"
+
+namespace posebake::cli {
+
+/// `own`, then the options that decide the settings.
+std::vector<Option> with_settings_options(std::vector<Option> own);
+
+/// --preset, --pipeline and --set in that order, wherever they stand, and then the named flags.
+Settings settings_from(const Arguments& arguments);
+
+/// The files that those options name, which no output may replace.
+std::vector<std::filesystem::path> settings_files(const Arguments& arguments);
+
+}  // namespace posebake::cli

@@ -1,0 +1,62 @@
+// From an input to finished motion on the performer's own skeleton.
+#pragma once
+
+#include <optional>
+
+#include "posebake/formats/io/input.hpp"
+#include "posebake/measure/quality.hpp"
+#include "posebake/pipeline/settings.hpp"
+
+namespace posebake {
+
+/// What to keep beside the motion. Each includes the one before, and costs more time and memory.
+enum class Detail : std::uint8_t { Motion, Quality, Stages };
+
+struct StageQuality {
+  std::string stage;
+  Quality before;
+  Quality after;
+};
+
+/// One person's motion over the input's whole timeline.
+struct Take {
+  std::string person;
+  Motion motion;
+  Notes notes;
+  /// From Detail::Quality on: the points as tracked, moved onto the motion's hips. Its first_frame is the
+  /// motion's.
+  std::optional<Capture> input;
+  Quality before;  ///< Of the rotations solved from the points as given.
+  Quality after;
+  std::vector<StageQuality> stages;
+};
+
+struct Appearance {
+  std::string person;
+  std::vector<Span> seen;
+};
+
+/// What the input turned out to be.
+struct Source {
+  std::string name;
+  std::string format;
+  std::string layout;
+  Space space;
+  SourceTraits traits;
+  int frames = 0;
+  double fps = 30;
+  int start_frame = 0;
+  std::vector<Appearance> people;
+};
+
+/// Frames in notes and appearances count from the input's first, at the input's rate.
+struct Baked {
+  Source source;
+  Notes notes;  ///< Those that concern everyone.
+  std::vector<Take> takes;
+};
+
+Baked bake(Input& input, const Settings& settings, Detail detail = Detail::Motion);
+Baked bake(Recording recording, const Settings& settings, Detail detail = Detail::Motion);
+
+}  // namespace posebake

@@ -1,0 +1,111 @@
+#include "posebake/pipeline/convert.hpp"
+
+#include <list>
+
+#include "posebake/core/text.hpp"
+#include "posebake/formats/pos_txt/reader.hpp"
+#include "posebake/kinematics/timeline.hpp"
+#include "posebake/pipeline/report.hpp"
+
+namespace posebake {
+namespace {
+
+namespace fs = std::filesystem;
+
+const OutputFormat& format_for(const fs::path& output, const std::string& chosen) {
+  if (!chosen.empty()) return output_format(chosen);
+  if (output == "-") fail("standard output has no extension: name its format with --to");
+  const std::string extension = to_utf8(output.extension());
+  if (extension.empty()) fail_at({to_utf8(output)}, "has no extension: add one, such as .bvh, or use --to");
+  return *blaming(to_utf8(output), [&] { return &output_format(extension.substr(1)); });
+}
+
+/// Opens outputs, refusing any that would replace an input or another output.
+class Drafts {
+ public:
+  explicit Drafts(const Conversion& conversion) : inputs_(conversion.other_inputs) {
+    inputs_.push_back(conversion.input);
+    inputs_.push_back(start_frame_file(conversion.input));
+  }
+
+  OutputFile& open(const fs::path& path) {
+    protect_inputs(path, inputs_);
+    for (const fs::path& other : paths_) {
+      if (same_file(path, other))
+        fail_at({path == "-" ? "standard output" : to_utf8(path)}, "is named as an output twice");
+    }
+    paths_.push_back(path);
+    return files_.emplace_back(path);
+  }
+
+  void commit() {
+    for (OutputFile& file : files_) file.close();
+    for (OutputFile& file : files_) file.commit();
+  }
+
+ private:
+  std::vector<fs::path> inputs_;
+  std::vector<fs::path> paths_;
+  std::list<OutputFile> files_;
+};
+
+}  // namespace
+
+void protect_inputs(const fs::path& output, const std::vector<fs::path>& inputs) {
+  for (const fs::path& input : inputs) {
+    if (output != "-" && input != "-" && same_file(output, input)) {
+      fail_at({to_utf8(output)}, "is an input, and is not replaced; choose another name for the output");
+    }
+  }
+}
+
+void write_motion(const Motion& motion, const OutputFormat& format, const Settings& settings, Sink& out,
+                  Notes& notes) {
+  // A take can be large, so it is copied only by a step that changes it.
+  std::optional<Motion> changed;
+  const auto current = [&]() -> const Motion& { return changed ? *changed : motion; };
+
+  const double fps = format.required_fps > 0   ? format.required_fps
+                     : settings.output_fps > 0 ? settings.output_fps
+                                               : motion.fps;
+  if (settings.output_fps > 0 && settings.output_fps != fps) {
+    notes.push_back(
+        {"write", "fixed_rate", fmt::format("{} is always {} fps, whatever --fps says", format.name, fps)});
+  }
+  if (fps != motion.fps) changed = resampled(motion, fps);
+  const Rig* rig = format.default_rig != nullptr ? &format.default_rig() : nullptr;
+  if (rig != nullptr) {
+    changed = retarget(current(), *rig, settings.retarget);
+  }
+  if (settings.t_pose_first) {
+    if (!changed) changed = motion;
+    prepend_t_pose(*changed);
+  }
+  format.write({out, current(), rig, settings.write, notes});
+}
+
+Converted convert(const Conversion& conversion) {
+  // Whatever can be refused is refused before the long part.
+  std::vector<const OutputFormat*> formats;
+  for (const fs::path& output : conversion.outputs) formats.push_back(&format_for(output, conversion.format));
+  Input input(conversion.input);
+  Drafts drafts(conversion);
+  std::vector<OutputFile*> files;
+  for (const fs::path& output : conversion.outputs) files.push_back(&drafts.open(output));
+  OutputFile* report = conversion.report.empty() ? nullptr : &drafts.open(conversion.report);
+
+  Converted result{bake(input, conversion.settings, report != nullptr ? Detail::Stages : conversion.detail)};
+  Take& take = result.baked.takes.front();
+  for (std::size_t index = 0; index < files.size(); ++index) {
+    const std::string name = to_utf8(conversion.outputs[index]);
+    blaming(name, [&] {
+      write_motion(take.motion, *formats[index], conversion.settings, *files[index], take.notes);
+    });
+    result.files.push_back({name, std::string(formats[index]->name), take.person});
+  }
+  if (report != nullptr) report->write(report_json(result));
+  drafts.commit();
+  return result;
+}
+
+}  // namespace posebake

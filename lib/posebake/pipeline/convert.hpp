@@ -1,0 +1,40 @@
+// One conversion, from a file to files.
+#pragma once
+
+#include "posebake/formats/output_formats.hpp"
+#include "posebake/pipeline/bake.hpp"
+
+namespace posebake {
+
+struct Conversion {
+  std::filesystem::path input;
+  std::vector<std::filesystem::path> outputs;
+  std::string format;                               ///< Of every output; empty takes each one's extension.
+  std::filesystem::path report;                     ///< Empty for none.
+  std::vector<std::filesystem::path> other_inputs;  ///< Such as a pipeline file: never to be replaced.
+  Settings settings;
+  Detail detail = Detail::Motion;  ///< At least this much; a report needs all.
+};
+
+struct WrittenFile {
+  std::string name;
+  std::string format;
+  std::string person;
+};
+
+struct Converted {
+  Baked baked;
+  std::vector<WrittenFile> files;
+};
+
+/// Either every output appears, or an Error is thrown and none has changed.
+Converted convert(const Conversion& conversion);
+
+/// Resamples and retargets as the format and the settings ask, and writes.
+void write_motion(const Motion& motion, const OutputFormat& format, const Settings& settings, Sink& out,
+                  Notes& notes);
+
+/// Throws if `output` is one of `inputs`.
+void protect_inputs(const std::filesystem::path& output, const std::vector<std::filesystem::path>& inputs);
+
+}  // namespace posebake

@@ -1,0 +1,63 @@
+#include "posebake/pipeline/performer.hpp"
+
+#include "posebake/solve/classic.hpp"
+#include "posebake/solve/proportions.hpp"
+#include "posebake/solve/solve.hpp"
+
+namespace posebake {
+
+Performer::Performer(Capture& capture, const Settings& settings, Detail detail)
+    : capture_(capture), settings_(settings), detail_(detail) {
+  take_.person = capture.person;
+  fill_gaps(capture, settings.gaps, take_.notes);
+  if (detail == Detail::Motion) return;
+  take_.input = capture;
+  const Motion untouched = solve_plainly(capture);
+  take_.before = measure_quality(untouched, &capture);
+  ankles_.push_back(ankle_tracks(untouched));
+}
+
+Motion Performer::solve_plainly(const Capture& capture) const {
+  SolveOptions options = settings_.solve;
+  options.limits.enabled = false;
+  Notes none;
+  return solve(capture, options, none);
+}
+
+void Performer::record(const char* stage, const Motion& motion) {
+  const Quality& before = take_.stages.empty() ? take_.before : take_.stages.back().after;
+  take_.stages.push_back({stage, before, measure_quality(motion, &*take_.input)});
+  ankles_.push_back(ankle_tracks(motion));
+}
+
+void Performer::measure(const char* stage, bool enabled) {
+  if (enabled && detail_ == Detail::Stages) record(stage, solve_plainly(capture_));
+}
+
+void Performer::repair() {}
+
+Take Performer::finish() {
+  Motion& motion = take_.motion;
+  if (settings_.classic.enabled) {
+    motion = solve_classic(capture_, measure_proportions(capture_).skeleton, settings_.classic);
+  } else {
+    motion = solve(capture_, settings_.solve, take_.notes);
+  }
+  if (detail_ == Detail::Motion) return std::move(take_);
+
+  take_.after = measure_quality(motion, &*take_.input);
+  const auto slide = [&](std::size_t step) {
+    return slide_cm_per_s(ankles_[step], motion.contacts, motion.fps);
+  };
+  take_.before.slide_cm_per_s = slide(0);
+  for (std::size_t step = 0; step < take_.stages.size(); ++step) {
+    take_.stages[step].before.slide_cm_per_s = slide(step);
+    take_.stages[step].after.slide_cm_per_s = slide(step + 1);
+  }
+  for (int frame = 0; frame < motion.frames(); ++frame) {
+    take_.input->shift(frame, motion.hips[frame] - take_.input->middle(frame, Point::LeftHip));
+  }
+  return std::move(take_);
+}
+
+}  // namespace posebake

@@ -1,0 +1,34 @@
+// One person on the way through the stages.
+#pragma once
+
+#include <functional>
+
+#include "posebake/pipeline/bake.hpp"
+
+namespace posebake {
+
+class Performer {
+ public:
+  /// Fills the capture's gaps, which every other stage needs.
+  Performer(Capture& capture, const Settings& settings, Detail detail);
+
+  /// The stages that need no floor.
+  void repair();
+  /// Call it after a stage that was run on everyone at once.
+  void measure(const char* stage, bool enabled);
+  /// The stages that need the floor, and the solver. The motion has the capture's frames.
+  Take finish();
+
+ private:
+  void record(const char* stage, const Motion& motion);
+  Motion solve_plainly(const Capture& capture) const;
+
+  Capture& capture_;
+  const Settings& settings_;
+  Detail detail_;
+  Take take_;
+  /// For each of the take's stages, and first for the input. Slide needs the contacts, which come last.
+  std::vector<AnkleTracks> ankles_;
+};
+
+}  // namespace posebake

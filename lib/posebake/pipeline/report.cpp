@@ -1,0 +1,99 @@
+#include "posebake/pipeline/report.hpp"
+
+#include "posebake/core/built_in.hpp"
+#include "posebake/pipeline/report_parts.hpp"
+#include "posebake/pipeline/summary.hpp"
+
+namespace posebake {
+namespace {
+
+constexpr int kReportVersion = 1;
+
+void add_findings(Json& document, const Baked& baked) {
+  document["notes"] = notes_json(baked.notes);
+  document["takes"] = Json::array();
+  for (const Take& take : baked.takes) document["takes"].push_back(take_json(take));
+}
+
+}  // namespace
+
+Json spans_json(const std::vector<Span>& spans) {
+  Json list = Json::array();
+  for (const Span span : spans) list.push_back(Json::array({span.begin, span.end - 1}));
+  return list;
+}
+
+Json notes_json(const Notes& notes) {
+  Json list = Json::array();
+  for (const Note& note : notes) {
+    Json item{{"stage", note.stage}, {"kind", note.kind},       {"text", note.text},
+              {"count", note.count}, {"warning", note.warning}, {"frames", spans_json(note.frames)}};
+    item["figures"] = Json::object();
+    for (const auto& [name, value] : note.figures) item["figures"][name] = rounded(value);
+    list.push_back(std::move(item));
+  }
+  return list;
+}
+
+Json quality_json(const Quality& quality) {
+  return {{"slide_cm_per_s", rounded(quality.slide_cm_per_s)},
+          {"shake_mm_per_frame2", rounded(quality.shake_mm_per_frame2)},
+          {"pops_per_minute", rounded(quality.pops_per_minute)},
+          {"distance_mm", rounded(quality.distance_mm)}};
+}
+
+Json source_json(const Source& source) {
+  Json people = Json::array();
+  for (const Appearance& person : source.people) {
+    people.push_back(
+        {{"id", person.person}, {"frames", total_length(person.seen)}, {"seen", spans_json(person.seen)}});
+  }
+  return {{"file", source.name},
+          {"format", source.format},
+          {"layout", source.layout},
+          {"frames", source.frames},
+          {"fps", rounded(source.fps)},
+          {"seconds", rounded(source.frames / source.fps)},
+          {"start_frame", source.start_frame},
+          {"unit", unit_name(source.space.metres_per_unit)},
+          {"up", name_of(source.space.up)},
+          {"handedness", name_of(source.space.handedness)},
+          {"travel", name_of(source.traits.travel)},
+          {"people", people}};
+}
+
+Json take_json(const Take& take) {
+  Json stages = Json::array();
+  for (const StageQuality& stage : take.stages) {
+    stages.push_back({{"stage", stage.stage},
+                      {"before", quality_json(stage.before)},
+                      {"after", quality_json(stage.after)}});
+  }
+  return {{"person", take.person},
+          {"frames", take.motion.frames()},
+          {"leg_length_mm", rounded(1000 * take.motion.skeleton.leg_length())},
+          {"notes", notes_json(take.notes)},
+          {"before", quality_json(take.before)},
+          {"after", quality_json(take.after)},
+          {"stages", stages}};
+}
+
+std::string report_json(const Converted& converted) {
+  Json document{
+      {"version", kReportVersion}, {"posebake", version()}, {"input", source_json(converted.baked.source)}};
+  add_findings(document, converted.baked);
+  document["outputs"] = Json::array();
+  for (const WrittenFile& file : converted.files) {
+    document["outputs"].push_back({{"file", file.name}, {"format", file.format}, {"person", file.person}});
+  }
+  return json_text(document);
+}
+
+std::string info_json(const Baked& baked) {
+  Json document{{"version", kReportVersion}, {"posebake", version()}};
+  document.update(source_json(baked.source));
+  add_findings(document, baked);
+  return json_text(document);
+}
+
+}  // namespace posebake

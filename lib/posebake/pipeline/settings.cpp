@@ -1,0 +1,133 @@
+#include "posebake/pipeline/settings.hpp"
+
+#include <fmt/format.h>
+
+#include "posebake/core/built_in.hpp"
+#include "posebake/core/limits.hpp"
+#include "posebake/core/text.hpp"
+#include "posebake/formats/io/json.hpp"
+#include "posebake/pipeline/setting_table.hpp"
+
+namespace posebake {
+namespace {
+
+constexpr int kPipelineVersion = 1;
+
+[[noreturn]] void refuse_key(const std::vector<Setting>& table, std::string_view key) {
+  const std::string_view stage = key.substr(0, key.find('.'));
+  std::vector<std::string> names;
+  std::vector<std::string> stages;
+  for (const Setting& setting : table) {
+    if (setting.stage() == stage) names.emplace_back(setting.name());
+    if (stages.empty() || stages.back() != setting.stage()) stages.emplace_back(setting.stage());
+  }
+  if (names.empty()) fail("unknown setting {}; the stages are {}", quote(key), joined(stages));
+  fail("unknown setting {}; {} has {}", quote(key), stage, joined(names));
+}
+
+void assign(const Setting& setting, std::string_view text, bool& value) {
+  const std::string word = lowercase(text);
+  value = word == "true" || word == "on" || word == "1";
+  if (!value && word != "false" && word != "off" && word != "0")
+    fail("{} must be true or false, not {}", setting.key, quote(text));
+}
+
+void assign(const Setting& setting, std::string_view text, std::string& value) {
+  value = setting.choices.empty() ? std::string(text) : lowercase(text);
+  if (!setting.choices.empty() && std::ranges::find(setting.choices, value) == setting.choices.end()) {
+    fail("{} must be one of {}, not {}", setting.key, joined(setting.choices), quote(text));
+  }
+  if (setting.key == "input.frames") parse_frame_range(value);
+}
+
+template <class Number>
+void assign(const Setting& setting, std::string_view text, Number& value) {
+  const std::optional<double> number = parse_number(text);
+  const bool too_slow = setting.name() == "fps" && number > 0 && number < kMinFps;
+  if (!(number >= setting.least && number <= setting.most) || too_slow) {
+    fail("{} must be a number from {} to {}, not {}", setting.key, too_slow ? kMinFps : setting.least,
+         setting.most, quote(text));
+  }
+  value = static_cast<Number>(*number);
+}
+
+void apply(const std::vector<Setting>& table, std::string_view key, std::string_view text) {
+  const auto setting = std::ranges::find(table, key, &Setting::key);
+  if (setting == table.end()) refuse_key(table, key);
+  std::visit([&](auto* value) { assign(*setting, text, *value); }, setting->value);
+}
+
+void apply_json(Settings& settings, std::string_view text, const std::string& file) {
+  const Json document = parse_json(text, file);
+  check_version(document, kPipelineVersion, file);
+  const std::vector<Setting> table = setting_table(settings);
+  blaming(file, [&] {
+    for (const auto& stage : document.items()) {
+      if (stage.key() == "version") continue;
+      if (std::ranges::find(table, stage.key(), &Setting::stage) == table.end())
+        refuse_key(table, stage.key());
+      if (!stage.value().is_object()) fail("{} must be an object of settings", quote(stage.key()));
+      for (const auto& item : stage.value().items()) {
+        const Json& value = item.value();
+        apply(table, stage.key() + '.' + item.key(),
+              value.is_string() ? value.get<std::string>() : value.dump());
+      }
+    }
+  });
+}
+
+}  // namespace
+
+std::vector<std::string> preset_names() {
+  std::vector<std::string> names;
+  for (const BuiltInFile& file : built_in_files("presets")) names.emplace_back(file.stem());
+  return names;
+}
+
+Settings preset(std::string_view name) {
+  for (const BuiltInFile& file : built_in_files("presets")) {
+    if (file.stem() != name) continue;
+    Settings settings;
+    apply_json(settings, file.text, std::string(file.name));
+    return settings;
+  }
+  fail("unknown preset {}; use {}", quote(name), joined(preset_names()));
+}
+
+void apply_pipeline_file(Settings& settings, const std::filesystem::path& path) {
+  Input input(path);
+  apply_json(settings, input.rest(), input.name());
+}
+
+void apply_setting(Settings& settings, std::string_view key, std::string_view value) {
+  apply(setting_table(settings), trimmed(key), trimmed(value));
+}
+
+std::string pipeline_json(const Settings& settings) {
+  Settings copy = settings;
+  Json document{{"version", kPipelineVersion}};
+  for (const Setting& setting : setting_table(copy)) {
+    Json& slot = document[std::string(setting.stage())][std::string(setting.name())];
+    std::visit([&](const auto* value) { slot = *value; }, setting.value);
+    // A float's shortest digits, not those of the double that it widens to.
+    if (const auto* value = std::get_if<float*>(&setting.value))
+      slot = *parse_number(fmt::to_string(**value));
+  }
+  return json_text(document);
+}
+
+Span parse_frame_range(std::string_view text) {
+  const std::vector<std::string_view> ends = split(text, ':');
+  const auto frame = [&](std::string_view end, int open) {
+    const std::optional<double> number = end.empty() ? open : parse_number(end);
+    if (ends.size() != 2 || !(number >= 0 && number <= 1e15) || *number != std::floor(*number)) {
+      fail("input.frames must be A:B, A: or :B with whole numbers from 0, not {}", quote(text));
+    }
+    return static_cast<int>(std::min<double>(*number, kMaxFrames - 1));
+  };
+  const Span range{frame(ends.front(), 0), frame(ends.back(), kMaxFrames) + 1};
+  if (range.length() <= 0) fail("input.frames {} ends before it starts", quote(text));
+  return range;
+}
+
+}  // namespace posebake

@@ -1,0 +1,52 @@
+// Every setting of a conversion. The defaults are the preset "auto".
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "posebake/clean/floor.hpp"
+#include "posebake/clean/gaps.hpp"
+#include "posebake/formats/options.hpp"
+#include "posebake/retarget/retarget.hpp"
+#include "posebake/solve/options.hpp"
+
+namespace posebake {
+
+struct Switch {
+  bool enabled;
+};
+
+struct Settings {
+  ReadOptions read;
+  std::string frames = ":";  ///< "A:B", source frames from 0, both included.
+  GapOptions gaps;
+  FloorOptions floor;
+  SolveOptions solve;
+  ClassicOptions classic;
+  Switch start_frame{true};
+  Switch mirror{false};
+  Switch in_place{false};
+  RetargetOptions retarget;
+  WriteOptions write;
+  double output_fps = 0;  ///< 0 keeps the source's.
+  bool t_pose_first = false;
+};
+
+std::vector<std::string> preset_names();
+
+// Each of these throws an Error that names the key, if it is unknown or its value is out of range.
+
+/// Starts afresh from a preset.
+Settings preset(std::string_view name);
+/// Changes what the JSON file mentions, and leaves the rest.
+void apply_pipeline_file(Settings& settings, const std::filesystem::path& path);
+void apply_setting(Settings& settings, std::string_view key, std::string_view value);
+
+/// JSON that apply_pipeline_file takes.
+std::string pipeline_json(const Settings& settings);
+
+/// The frames that `text`, as in Settings::frames, picks. An open end is kMaxFrames.
+Span parse_frame_range(std::string_view text);
+
+}  // namespace posebake
