@@ -10,6 +10,7 @@ namespace posebake {
 
 struct FloorOptions {
   bool enabled = true;
+  bool follow = true;  ///< In a noisy take, the floor may rise and sink slowly, and differ between shots.
 };
 
 /// For each frame, how far above Y = 0 the lowest part of the body is, flesh and sole allowed for.
@@ -18,5 +19,8 @@ std::vector<float> clearance(const Capture& capture);
 
 /// Raises or lowers everyone by the same amount, which puts the floor at Y = 0.
 void find_floor(std::span<Capture> people, const FloorOptions& options, Notes& notes);
+
+/// Raises each point that is lower than its part of the body can be.
+void lift_out_of_floor(Capture& capture);
 
 }  // namespace posebake

@@ -85,12 +85,7 @@ void hang_unseen(Capture& capture, const PerPoint<bool>& unseen) {
 
 /// Drops the points that are never seen, except those of limbs, which it returns.
 PerPoint<bool> settle_points(Capture& capture, Notes& notes) {
-  const auto is_seen = [&](Point point) {
-    for (int frame = 0; capture.has(point) && frame < capture.frames(); ++frame) {
-      if (capture.trust(frame, point) > 0) return true;
-    }
-    return false;
-  };
+  const auto is_seen = [&](Point point) { return has_been_seen(capture, point); };
   for (const Point point : kTrunkCorners) {
     if (!is_seen(point))
       fail("{} is missing in every frame; both hips and both shoulders are needed", name_of(point));

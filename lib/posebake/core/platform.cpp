@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstdint>
 #include <system_error>
 
@@ -42,6 +43,11 @@ FileHandle open_file(const std::filesystem::path& path, OpenMode mode) {
 std::string last_system_error() { return std::generic_category().message(errno); }
 
 long process_id() { return getpid(); }
+
+void prepare_process() {
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
 
 std::optional<std::string> to_cp932(std::string_view utf8) { return recoded(utf8, "UTF-8", "CP932"); }
 

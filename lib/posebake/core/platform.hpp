@@ -26,6 +26,10 @@ std::string last_system_error();
 
 long process_id();
 
+/// For a program's start: a closed pipe or a file past its size limit becomes a failed write, not a
+/// signal that would leave a draft behind.
+void prepare_process();
+
 /// Japanese Windows' code page, which MMD uses. Nothing where a character has no counterpart.
 std::optional<std::string> to_cp932(std::string_view utf8);
 std::optional<std::string> from_cp932(std::string_view bytes);

@@ -4,6 +4,13 @@
 
 namespace posebake {
 
+bool has_been_seen(const Capture& capture, Point point) {
+  for (int frame = 0; capture.has(point) && frame < capture.frames(); ++frame) {
+    if (capture.trust(frame, point) > 0) return true;
+  }
+  return false;
+}
+
 float median_distance(const Capture& capture, Point from, Point to) {
   std::vector<float> seen;
   std::vector<float> bridged;

@@ -8,6 +8,8 @@ namespace posebake {
 /// A typical adult's hip joint to knee to ankle. Sizes that no tracker gives scale from it.
 inline constexpr float kTypicalLeg = 0.82F;
 
+bool has_been_seen(const Capture& capture, Point point);
+
 /// The median distance between two points, over the frames in which both were seen.
 float median_distance(const Capture& capture, Point from, Point to);
 

@@ -31,7 +31,8 @@ class Smoother {
   /// Lets the curve jump between frames `cut` - 1 and `cut`. Call it after setting the weights.
   void release(const std::vector<int>& cuts);
 
-  /// Linear in the number of frames. The weights may be changed and solved again.
+  /// Linear in the number of frames. The weights may be changed and solved again, which overwrites the
+  /// result.
   const std::vector<T>& solve();
 
   std::vector<T> value;

@@ -82,7 +82,10 @@ Baked bake(Recording recording, const Settings& settings, Detail detail) {
     source.people.push_back(appearance(capture, range.begin));
     performers.emplace_back(capture, settings, detail).repair();
   }
+  level(cast.people, settings.level, baked.notes);
+  for (Performer& performer : performers) performer.measure("level", settings.level.enabled);
   find_floor(cast.people, settings.floor, baked.notes);
+  for (Performer& performer : performers) performer.measure("floor", settings.floor.enabled);
 
   const int held = lead_in(source, settings, baked.notes);
   for (std::size_t index = 0; index < performers.size(); ++index) {

@@ -1,5 +1,7 @@
 #include "posebake/pipeline/performer.hpp"
 
+#include "posebake/clean/noise.hpp"
+#include "posebake/retarget/plant.hpp"
 #include "posebake/solve/classic.hpp"
 #include "posebake/solve/proportions.hpp"
 #include "posebake/solve/solve.hpp"
@@ -34,14 +36,41 @@ void Performer::measure(const char* stage, bool enabled) {
   if (enabled && detail_ == Detail::Stages) record(stage, solve_plainly(capture_));
 }
 
-void Performer::repair() {}
+void Performer::repair() {
+  find_cuts(capture_, settings_.cuts, take_.notes);
+  run("sides", repair_sides, settings_.sides);
+  run("outliers", remove_outliers, settings_.outliers);
+  if (settings_.smooth.enabled || settings_.lengths.enabled || settings_.feet.enabled)
+    measure_noise(capture_);
+  run("smooth", smooth, settings_.smooth);
+  run("lengths", fit_lengths, settings_.lengths);
+}
+
+void Performer::plant() {
+  if (capture_.contacts.empty()) return;
+  AnkleTracks ankles;
+  for (const Side side : kSides) {
+    ankles[side].reserve(capture_.frames());
+    for (int frame = 0; frame < capture_.frames(); ++frame)
+      ankles[side].push_back(capture_.at(frame, on(side, Point::LeftAnkle)));
+  }
+  plant_feet(take_.motion, std::move(ankles));
+  if (detail_ == Detail::Stages) record("feet", take_.motion);
+}
 
 Take Performer::finish() {
+  run("travel", recover_travel, settings_.travel);
+  if (detail_ == Detail::Stages && settings_.solve.limits.enabled) {
+    Notes none;
+    record("limits", solve(capture_, settings_.solve, none));
+  }
+  pin_feet(capture_, settings_.feet, take_.notes);
   Motion& motion = take_.motion;
   if (settings_.classic.enabled) {
     motion = solve_classic(capture_, measure_proportions(capture_).skeleton, settings_.classic);
   } else {
     motion = solve(capture_, settings_.solve, take_.notes);
+    plant();
   }
   if (detail_ == Detail::Motion) return std::move(take_);
 

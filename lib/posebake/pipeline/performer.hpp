@@ -1,8 +1,6 @@
 // One person on the way through the stages.
 #pragma once
 
-#include <functional>
-
 #include "posebake/pipeline/bake.hpp"
 
 namespace posebake {
@@ -20,6 +18,12 @@ class Performer {
   Take finish();
 
  private:
+  template <class Options>
+  void run(const char* name, void (*stage)(Capture&, const Options&, Notes&), const Options& options) {
+    stage(capture_, options, take_.notes);
+    measure(name, options.enabled);
+  }
+  void plant();
   void record(const char* stage, const Motion& motion);
   Motion solve_plainly(const Capture& capture) const;
 

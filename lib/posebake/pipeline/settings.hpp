@@ -5,8 +5,16 @@
 #include <string>
 #include <vector>
 
+#include "posebake/clean/cuts.hpp"
+#include "posebake/clean/feet.hpp"
 #include "posebake/clean/floor.hpp"
 #include "posebake/clean/gaps.hpp"
+#include "posebake/clean/lengths.hpp"
+#include "posebake/clean/level.hpp"
+#include "posebake/clean/outliers.hpp"
+#include "posebake/clean/sides.hpp"
+#include "posebake/clean/smooth.hpp"
+#include "posebake/clean/travel.hpp"
 #include "posebake/formats/options.hpp"
 #include "posebake/retarget/retarget.hpp"
 #include "posebake/solve/options.hpp"
@@ -21,7 +29,15 @@ struct Settings {
   ReadOptions read;
   std::string frames = ":";  ///< "A:B", source frames from 0, both included.
   GapOptions gaps;
+  CutOptions cuts;
+  SideOptions sides;
+  OutlierOptions outliers;
+  SmoothOptions smooth;
+  LengthOptions lengths;
+  LevelOptions level;
   FloorOptions floor;
+  TravelOptions travel;
+  FeetOptions feet;
   SolveOptions solve;
   ClassicOptions classic;
   Switch start_frame{true};

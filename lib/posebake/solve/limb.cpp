@@ -1,5 +1,6 @@
 #include "posebake/solve/parts.hpp"
 #include "posebake/solve/roll.hpp"
+#include "posebake/solve/slew.hpp"
 
 namespace posebake {
 namespace {
@@ -26,6 +27,29 @@ class NaturalRoll {
 float hinge_bend(const RollSighting& seen, float off) {
   if (seen.bend >= radians(30)) return seen.bend;
   return mix(seen.bend * std::cos(off), seen.bend, ease(radians(15), radians(30), seen.bend));
+}
+
+void limit_roll_speed(const Limb& limb, Limiter& limiter, Motion& motion) {
+  const auto roll = [&](int frame, Bone bone) {
+    return std::abs(twist_angle(motion.rotation(frame - 1, bone).conjugate() * motion.rotation(frame, bone),
+                                limb.along()));
+  };
+  limit_slew(
+      motion.frames(), radians(limiter.options.roll_deg_per_s) / static_cast<float>(motion.fps), limiter,
+      [&](int frame) { return std::max(roll(frame, limb.upper()), roll(frame, limb.lower())); },
+      [&](int frame, float share) {
+        // The hinge is drawn together on its own, so that it stays one.
+        const auto hinge_at = [&](int at) {
+          return motion.rotation(at, limb.upper()).conjugate() * motion.rotation(at, limb.lower());
+        };
+        std::array hinges{hinge_at(frame - 1), hinge_at(frame)};
+        draw_together(hinges[0], hinges[1], share);
+        draw_together(motion.rotation(frame - 1, limb.upper()), motion.rotation(frame, limb.upper()), share);
+        for (const int at : {frame - 1, frame}) {
+          motion.rotation(at, limb.lower()) = motion.rotation(at, limb.extremity()) =
+              motion.rotation(at, limb.upper()) * hinges[at - frame + 1];
+        }
+      });
 }
 
 }  // namespace
@@ -75,6 +99,7 @@ void solve_limb(const Capture& capture, int index, const LimbRoots& roots, const
     motion.rotation(frame, limb.upper()) = upper;
     motion.rotation(frame, limb.lower()) = motion.rotation(frame, limb.extremity()) = upper * hinged;
   }
+  if (limiter.options.enabled) limit_roll_speed(limb, limiter, motion);
 }
 
 }  // namespace posebake

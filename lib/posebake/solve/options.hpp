@@ -19,7 +19,8 @@ struct LimitOptions {
   float clavicle_deg = 45;
   float arm_roll_deg = 150;  ///< Either way from the natural roll.
   float leg_roll_deg = 90;
-  float roll_deg_per_s = 900;
+  float roll_deg_per_s = 1140;  ///< Of a limb bone about itself.
+  float turn_deg_per_s = 2100;  ///< Of the hips.
 };
 
 struct HeadOptions {

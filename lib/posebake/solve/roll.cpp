@@ -35,21 +35,6 @@ float usual_roll(const std::vector<RollSighting>& seen, const Limb& limb) {
   return median(std::move(rolls));
 }
 
-/// The mean of a forward and a backward slew limit, which has no lag and leaves slower changes alone.
-void limit_speed(std::vector<float>& rolls, Span shot, float most, Limiter& limiter) {
-  std::vector<float> forward(rolls.begin() + shot.begin, rolls.begin() + shot.end);
-  for (std::size_t at = 1; at < forward.size(); ++at) {
-    forward[at] = std::clamp(forward[at], forward[at - 1] - most, forward[at - 1] + most);
-  }
-  float backward = rolls[shot.end - 1];
-  for (int frame = shot.end - 1; frame >= shot.begin; --frame) {
-    backward = std::clamp(rolls[frame], backward - most, backward + most);
-    const float allowed = (backward + forward[frame - shot.begin]) / 2;
-    limiter.note(frame, std::abs(allowed - rolls[frame]));
-    rolls[frame] = allowed;
-  }
-}
-
 }  // namespace
 
 std::vector<float> steady_roll(const std::vector<RollSighting>& seen, const Capture& capture,
@@ -101,9 +86,6 @@ std::vector<float> steady_roll(const std::vector<RollSighting>& seen, const Capt
 
   if (!limits.enabled) return roll;
   for (int frame = 0; frame < frames; ++frame) roll[frame] = limiter.angle(frame, roll[frame], -range, range);
-  for (const Span shot : capture.shots()) {
-    limit_speed(roll, shot, radians(limits.roll_deg_per_s) / static_cast<float>(capture.fps), limiter);
-  }
   return roll;
 }
 

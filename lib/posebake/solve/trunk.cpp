@@ -1,6 +1,7 @@
 #include "posebake/core/parallel.hpp"
 #include "posebake/kinematics/limbs.hpp"
 #include "posebake/solve/parts.hpp"
+#include "posebake/solve/slew.hpp"
 
 namespace posebake {
 namespace {
@@ -12,6 +13,22 @@ Vec3 leaning_away(const Vec3& direction, const Vec3& from) {
   return direction + kSharedBend * (direction - from);
 }
 
+void solve_hips(const Capture& capture, const Proportions& proportions, Limiter& limiter, Motion& motion) {
+  const auto hips = [&](int frame) -> Quat& { return motion.rotation(frame, Bone::Hips); };
+  parallel_frames(capture.frames(), [&](int frame) {
+    const TrunkPoints trunk(capture, frame, proportions.spine_curve);
+    const Vec3 lower_back = unit_or(trunk.waist - trunk.hips, Vec3::UnitY());
+    motion.hips[frame] = trunk.hips;
+    hips(frame) = frame_from_left(trunk.hip_line,
+                                  leaning_away(lower_back, unit_or(trunk.top - trunk.waist, lower_back)));
+  });
+  if (!limiter.options.enabled) return;
+  limit_slew(
+      capture.frames(), radians(limiter.options.turn_deg_per_s) / static_cast<float>(capture.fps), limiter,
+      [&](int frame) { return angle_between(hips(frame - 1), hips(frame)); },
+      [&](int frame, float share) { draw_together(hips(frame - 1), hips(frame), share); });
+}
+
 }  // namespace
 
 LimbRoots solve_trunk(const Capture& capture, const Proportions& proportions, Limiter& limiter,
@@ -20,14 +37,12 @@ LimbRoots solve_trunk(const Capture& capture, const Proportions& proportions, Li
   const LimitOptions& limits = limiter.options;
   const Vec3 up = Vec3::UnitY();
   LimbRoots roots(capture.frames(), size_of(kLimbs), Vec3::Zero());
+  solve_hips(capture, proportions, limiter, motion);
 
   parallel_frames(capture.frames(), [&](int frame) {
     const TrunkPoints trunk(capture, frame, proportions.spine_curve);
     const Vec3 lower_back = unit_or(trunk.waist - trunk.hips, up);
-    const Vec3 upper_back = unit_or(trunk.top - trunk.waist, lower_back);
-    const Quat hips = frame_from_left(trunk.hip_line, leaning_away(lower_back, upper_back));
-    motion.hips[frame] = trunk.hips;
-    motion.rotation(frame, Bone::Hips) = hips;
+    const Quat hips = motion.rotation(frame, Bone::Hips);
 
     // Each joint aims from where the one below has put it, and takes a third of the twist.
     Quat turn = hips;
