@@ -47,6 +47,7 @@ struct Command {
 
 Command convert_command();
 Command info_command();
+Command preview_command();
 Command pipeline_command();
 
 /// Every subcommand, each with the options that all of them have.

@@ -2,9 +2,11 @@
 
 #include "command.hpp"
 #include "console.hpp"
+#include "posebake/core/platform.hpp"
 
 int main(int count, char** words) {
   using namespace posebake::cli;
+  posebake::prepare_process();
   try {
     return run_command_line({words + 1, words + count});
   } catch (const std::bad_alloc&) {

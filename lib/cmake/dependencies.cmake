@@ -38,6 +38,18 @@ posebake_dependency(nlohmann_json nlohmann_json::nlohmann_json https://github.co
                     HEADERS include)
 posebake_dependency(FastFloat FastFloat::fast_float https://github.com/fastfloat/fast_float.git v3.9.0
                     HEADERS include)
+
+# stb has neither releases nor a CMake package.
+find_path(STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb)
+if(NOT STB_INCLUDE_DIR)
+  FetchContent_Declare(stb GIT_REPOSITORY https://github.com/nothings/stb.git
+                       GIT_TAG 8b5f1f37b5b75829fc72d38e7b5d4bcbf8a26d55)
+  FetchContent_MakeAvailable(stb)
+  set(STB_INCLUDE_DIR ${stb_SOURCE_DIR})
+endif()
+add_library(stb::stb INTERFACE IMPORTED)
+target_include_directories(stb::stb INTERFACE ${STB_INCLUDE_DIR})
+
 if(POSEBAKE_TESTS)
   posebake_dependency(Catch2 Catch2::Catch2 https://github.com/catchorg/Catch2.git v3.5.4)
 endif()

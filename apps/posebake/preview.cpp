@@ -1,0 +1,38 @@
+#include "posebake/pipeline/preview.hpp"
+
+#include "console.hpp"
+#include "posebake/core/text.hpp"
+#include "posebake/pipeline/summary.hpp"
+#include "settings_options.hpp"
+
+namespace posebake::cli {
+namespace {
+
+ExitStatus run(const Arguments& arguments) {
+  const Baked baked = preview({.input = to_path(arguments.text("FILE")),
+                               .output = to_path(arguments.text("--output")),
+                               .other_inputs = settings_files(arguments),
+                               .settings = settings_from(arguments),
+                               .poses = static_cast<int>(arguments.number("--poses", 8, 1, 96))});
+  tell(
+      fmt::format("{} ({}) -> {}", baked.source.name, source_text(baked.source), arguments.text("--output")));
+  tell_notes(baked.source.name, all_notes(baked));
+  return kDone;
+}
+
+}  // namespace
+
+Command preview_command() {
+  return {
+      "preview",
+      "Draw what a conversion would give",
+      with_settings_options({
+          {"FILE", "", "Any input; - is standard input", true},
+          {"-o,--output", "FILE", "A .png sheet of poses", true},
+          {"--poses", "N", "How many poses the sheet shows (default: 8)"},
+      }),
+      {"preview pos.txt -o sheet.png", "preview pos.txt --preset raw --frames 100:160 --poses 16 -o raw.png"},
+      run};
+}
+
+}  // namespace posebake::cli
