@@ -1,0 +1,8 @@
+const js = require('@eslint/js');
+const globals = require('globals');
+
+module.exports = [
+  js.configs.recommended,
+  { files: ['**/*.mjs', '**/*.cjs'], languageOptions: { globals: globals.node } },
+  { files: ['**/*.js'], languageOptions: { globals: globals.browser, sourceType: 'script' } },
+];

@@ -1,0 +1,78 @@
+# shellcheck shell=bash
+# Shared by apps/run, tests/run and .ci/run: installs what is missing, and builds.
+# Everything here writes to standard error, so that standard output stays the program's own.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cache=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/posebake
+cores=$(getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
+
+build_packages=(g++ cmake ninja-build ccache libeigen3-dev libfmt-dev libspdlog-dev libcli11-dev
+  nlohmann-json3-dev libfast-float-dev libstb-dev)
+
+say() { echo "posebake: $*" >&2; }
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then
+    "$@"
+  elif command -v sudo >/dev/null; then
+    sudo "$@"
+  else
+    say "this needs root, and there is no sudo; run as root: $*"
+    exit 2
+  fi
+}
+
+# install_packages NAME...: Debian's names. Elsewhere it only names them, once.
+install_packages() {
+  local name missing=()
+  if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+    [ -f "$root/build/CMakeCache.txt" ] ||
+      say "this is not Debian or Ubuntu; please have your system's equivalents of: $*"
+    return
+  fi
+  local installed
+  installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n' "$@" 2>/dev/null || true)
+  for name; do
+    grep -qxF "installed $name" <<<"$installed" || missing+=("$name")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  say "installing ${missing[*]}"
+  as_root apt-get update -qq </dev/null >&2
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2
+}
+
+# install_node_modules FOLDER: installs FOLDER's package.json outside the tree, and prints where.
+install_node_modules() {
+  command -v npm >/dev/null || install_packages nodejs npm
+  local place
+  place=$cache/node-$(cksum <"$1/package.json" | cut -d' ' -f1)
+  if [ ! -f "$place/installed" ]; then
+    say "installing the npm packages of ${1#"$root"/}"
+    mkdir -p "$place"
+    cp "$1/package.json" "$place"
+    (cd "$place" && npm install --silent --no-audit --no-fund </dev/null >&2 && touch installed) || exit 2
+  fi
+  echo "$place/node_modules"
+}
+
+# build FOLDER TARGET [CMAKE OPTION]...: says nothing if the target is up to date.
+build() {
+  local folder=$root/$1 target=$2 options=("${@:3}")
+  # Relative paths let any checkout share the compiler cache.
+  export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
+  export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+  if [ ! -f "$folder/CMakeCache.txt" ]; then
+    say "building in $1; the first time takes a few minutes"
+    command -v ninja >/dev/null && options+=(-G Ninja)
+    command -v ccache >/dev/null && options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
+    options=(-DCMAKE_BUILD_TYPE=Release "${options[@]}")
+  fi
+  local log
+  if [ ${#options[@]} -gt 0 ] && ! log=$(cmake -S "$root" -B "$folder" "${options[@]}" 2>&1 </dev/null); then
+    rm -f "$folder/CMakeCache.txt"
+    echo "$log" >&2
+    exit 2
+  fi
+  cmake --build "$folder" --target "$target" -j "$cores" </dev/null 2>&1 |
+    { grep --line-buffered -vE '^ninja: no work|Re-checking globbed|Built target' || true; } >&2 || exit 2
+}

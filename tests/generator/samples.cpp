@@ -1,0 +1,15 @@
+#include "generator/samples.hpp"
+
+#include "generator/performance.hpp"
+#include "generator/tracker.hpp"
+
+namespace posebake::generator {
+
+std::map<std::string, std::string> samples() {
+  const Motion truth = dance();
+  Capture video = track(truth);
+  add_video_faults(video, 1);
+  return {{"dance.txt", pos_txt(video, 1)}, {"dance-clean.txt", pos_txt(track(truth), 2)}};
+}
+
+}  // namespace posebake::generator

@@ -1,0 +1,174 @@
+#include "generator/tracker.hpp"
+
+#include <fmt/core.h>
+
+#include "generator/random.hpp"
+#include "posebake/kinematics/forward.hpp"
+#include "posebake/kinematics/point_tree.hpp"
+#include "posebake/kinematics/smoother.hpp"
+
+namespace posebake::generator {
+namespace {
+
+/// The bone that carries a point of the left or the middle, and where on it the point lies.
+std::pair<Bone, Vec3> mount(Point point) {
+  using enum Point;
+  const Vec3 joint = Vec3::Zero();
+  // clang-format off
+  switch (point) {
+    case Pelvis: return {Bone::Hips, joint};
+    case Spine: return {Bone::Chest, joint};
+    case Chest: return {Bone::UpperChest, joint};
+    case Neck: return {Bone::Neck, joint};
+    case Head: return {Bone::Head, joint};
+    case Nose: return {Bone::Head, {0, 0.02F, 0.10F}};
+    case Crown: return {Bone::Head, {0, 0.15F, 0.01F}};
+    case LeftEye: return {Bone::Head, {0.03F, 0.055F, 0.08F}};
+    case LeftEar: return {Bone::Head, {0.075F, 0.04F, 0}};
+    case LeftClavicle: return {Bone::LeftShoulder, joint};
+    case LeftShoulder: return {Bone::LeftUpperArm, joint};
+    case LeftElbow: return {Bone::LeftLowerArm, joint};
+    case LeftWrist: return {Bone::LeftHand, joint};
+    case LeftHand: return {Bone::LeftHand, {0.08F, 0, 0}};
+    case LeftHandTip: return {Bone::LeftHand, {0.17F, 0, 0}};
+    case LeftThumb: return {Bone::LeftHand, {0.08F, 0, 0.08F}};
+    case LeftIndex: return {Bone::LeftHand, {0.09F, 0, 0.03F}};
+    case LeftPinky: return {Bone::LeftHand, {0.09F, 0, -0.03F}};
+    case LeftHip: return {Bone::LeftUpperLeg, joint};
+    case LeftKnee: return {Bone::LeftLowerLeg, joint};
+    case LeftAnkle: return {Bone::LeftFoot, joint};
+    case LeftHeel: return {Bone::LeftFoot, {0, -0.06F, -0.045F}};
+    default: return {Bone::LeftFoot, {0, -0.06F, 0.15F}};
+  }
+  // clang-format on
+}
+
+/// Trackers are least sure of the ends of limbs.
+float looseness(Point point) {
+  const Point left = on(Side::Left, point);
+  return left == Point::LeftWrist                              ? 1.8F
+         : left == Point::LeftElbow                            ? 1.3F
+         : left == Point::LeftKnee || left == Point::LeftAnkle ? 1
+                                                               : 0.7F;
+}
+
+/// Noise of `size` along each axis that changes over about `seconds`.
+void add_drift(Capture& capture, const Vec3& size, float seconds, Random& random) {
+  for (const Point point : capture.points()) {
+    std::vector<Lanes> noise(capture.frames() + 200);  // With margins, in which the blur settles.
+    for (Lanes& value : noise) value = to_lanes(random.vector());
+    blur(noise, seconds * static_cast<float>(capture.fps));
+    double power = 0;
+    for (int frame = 0; frame < capture.frames(); ++frame) power += noise[frame + 100].square().sum() / 3;
+    const float gain = looseness(point) / static_cast<float>(std::sqrt(power / capture.frames()));
+    for (int frame = 0; frame < capture.frames(); ++frame) {
+      capture.at(frame, point) += gain * to_vec3(noise[frame + 100]).cwiseProduct(size);
+    }
+  }
+}
+
+/// One short span in each `seconds` of the take.
+std::vector<Span> bursts(const Capture& capture, float seconds, int longest, Random& random) {
+  const int period = capture.frames_in(seconds);
+  std::vector<Span> spans;
+  for (int start = 0; start + period <= capture.frames(); start += period) {
+    const int begin = start + 5 + random.below(period - longest - 10);
+    spans.push_back({begin, begin + 1 + random.below(longest)});
+  }
+  return spans;
+}
+
+void add_jumps(Capture& capture, Random& random) {
+  for (const Point point : {Point::LeftWrist, Point::RightWrist, Point::LeftAnkle, Point::RightAnkle}) {
+    for (const Span span : bursts(capture, 6, 3, random)) {
+      const Vec3 direction = random.direction();
+      const Vec3 jump = direction * random.uniform(0.25F, 0.8F);
+      for (int frame = span.begin; frame < span.end; ++frame) capture.at(frame, point) += jump;
+    }
+  }
+}
+
+}  // namespace
+
+const std::vector<Point>& pos_txt_points() {
+  using enum Point;
+  static const std::vector points{Pelvis,    RightHip,  RightKnee,     RightAnkle, LeftHip,   LeftKnee,
+                                  LeftAnkle, Spine,     Neck,          Nose,       Crown,     LeftShoulder,
+                                  LeftElbow, LeftWrist, RightShoulder, RightElbow, RightWrist};
+  return points;
+}
+
+Capture track(const Motion& motion, const std::vector<Point>& points) {
+  Capture capture(
+      points, {{motion.frames(), size_of(points), Vec3::Zero()}, {motion.frames(), size_of(points), 1.0F}});
+  capture.fps = motion.fps;
+  for (int frame = 0; frame < motion.frames(); ++frame) {
+    const WorldPose pose = world_pose(motion, frame);
+    for (const Point point : points) {
+      const Side side = side_of(point).value_or(Side::Left);
+      const auto [left_bone, place] = mount(on(Side::Left, point));
+      const Bone bone = on(side, left_bone);
+      capture.at(frame, point) =
+          pose.position[bone] + pose.rotation[bone] * place.cwiseProduct(Vec3(outwards(side), 1, 1));
+    }
+  }
+  return capture;
+}
+
+void add_shake(Capture& capture, float metres, unsigned seed) {
+  Random random(seed);
+  for (Vec3& point : capture.position.cells()) point += metres * random.vector();
+}
+
+void add_sensor_faults(Capture& capture, unsigned seed) {
+  Random random(seed);
+  add_drift(capture, Vec3::Constant(0.008F), 0, random);
+  add_jumps(capture, random);
+}
+
+void add_video_faults(Capture& capture, unsigned seed) {
+  Random random(seed);
+  const Vec3 axes(1, 1, 2.5F);
+  add_drift(capture, 0.003F * axes, 0, random);
+  add_drift(capture, 0.008F * axes, 0.05F, random);
+  add_jumps(capture, random);
+  for (const Span span : bursts(capture, 4, 6, random)) {
+    exchange_sides(capture, span, random.below(2) == 0 ? Point::LeftElbow : Point::LeftKnee);
+  }
+  centre(capture, Vec3::UnitZ());
+}
+
+void exchange_sides(Capture& capture, Span frames, Point top) {
+  for (const Point point : branch(capture, top)) {
+    for (int frame = frames.begin; frame < frames.end; ++frame) {
+      std::swap(capture.at(frame, point), capture.at(frame, on(Side::Right, point)));
+    }
+  }
+}
+
+void centre(Capture& capture, const Vec3& axes) {
+  for (int frame = 0; frame < capture.frames(); ++frame) {
+    const Vec3 pelvis =
+        capture.has(Point::Pelvis) ? capture.at(frame, Point::Pelvis) : capture.middle(frame, Point::LeftHip);
+    capture.shift(frame, -pelvis.cwiseProduct(axes));
+  }
+}
+
+std::string pos_txt(const Capture& capture, int decimals) {
+  constexpr std::array kLabels{0, 1, 2, 3, 6, 7, 8, 12, 13, 14, 15, 17, 18, 19, 25, 26, 27};
+  std::string text;
+  for (int frame = 0; frame < capture.frames(); ++frame) {
+    for (int entry = 0; entry < size_of(kLabels); ++entry) {
+      const Point point = pos_txt_points()[entry];
+      const Eigen::Vector3d mm = 1000 * capture.at(frame, point).cast<double>();
+      text += capture.trust(frame, point) > 0
+                  ? fmt::format("{0} {1:.{4}f} {2:.{4}f} {3:.{4}f}, ", kLabels[entry], mm.x(), 0 - mm.z(),
+                                mm.y(), decimals)
+                  : fmt::format("{} nan nan nan, ", kLabels[entry]);
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+}  // namespace posebake::generator

@@ -1,0 +1,35 @@
+// What a tracker makes of a true motion.
+#pragma once
+
+#include <string>
+
+#include "posebake/core/capture.hpp"
+#include "posebake/core/motion.hpp"
+
+namespace posebake::generator {
+
+/// In pos.txt's order.
+const std::vector<Point>& pos_txt_points();
+
+/// The exact place of each point, with full confidence.
+Capture track(const Motion& motion, const std::vector<Point>& points = pos_txt_points());
+
+/// Independent noise of `metres` on every point, axis and frame.
+void add_shake(Capture& capture, float metres, unsigned seed);
+
+/// A depth camera: 6 to 14 mm of shake, and now and then a wrist or an ankle that jumps.
+void add_sensor_faults(Capture& capture, unsigned seed);
+
+/// One camera: slow errors that are worst in depth, jumps, exchanged sides, and a pelvis without depth.
+void add_video_faults(Capture& capture, unsigned seed);
+
+/// Exchanges left and right of `top` and all that hangs from it.
+void exchange_sides(Capture& capture, Span frames, Point top);
+
+/// Subtracts the pelvis along the axes where `axes` is 1.
+void centre(Capture& capture, const Vec3& axes);
+
+/// As 3d-pose-baseline writes it, to `decimals` of a millimetre. A point without confidence is "nan".
+std::string pos_txt(const Capture& capture, int decimals = 3);
+
+}  // namespace posebake::generator
