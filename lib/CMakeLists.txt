@@ -9,7 +9,7 @@ posebake_embed(posebake_core ${built_in})
 file(CONFIGURE OUTPUT generated/version.inc CONTENT "return \"@PROJECT_VERSION@\";\n")
 
 posebake_layer(kinematics NEEDS core)
-posebake_layer(formats NEEDS kinematics USES FastFloat::fast_float nlohmann_json::nlohmann_json)
+posebake_layer(formats NEEDS kinematics USES FastFloat::fast_float nlohmann_json::nlohmann_json simdjson::simdjson)
 posebake_layer(clean NEEDS kinematics)
 posebake_layer(solve NEEDS kinematics)
 posebake_layer(retarget NEEDS kinematics)

@@ -38,6 +38,7 @@ posebake_dependency(nlohmann_json nlohmann_json::nlohmann_json https://github.co
                     HEADERS include)
 posebake_dependency(FastFloat FastFloat::fast_float https://github.com/fastfloat/fast_float.git v3.9.0
                     HEADERS include)
+posebake_dependency(simdjson simdjson::simdjson https://github.com/simdjson/simdjson.git v3.10.1)
 
 # stb has neither releases nor a CMake package.
 find_path(STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb)

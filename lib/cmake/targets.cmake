@@ -10,6 +10,10 @@ function(posebake_compile_options target)
                            -ffp-contract=off -fno-math-errno -fno-trapping-math
                            $<$<BOOL:${POSEBAKE_WERROR}>:-Werror>)
   endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # GCC 12 sees overlapping copies in any "text" + std::string.
+    target_compile_options(${target} PRIVATE -Wno-restrict -Wno-stringop-overflow)
+  endif()
 endfunction()
 
 # posebake_layer(<name> [NEEDS <layers>] [USES <private libraries>])

@@ -38,16 +38,21 @@ template <class... Args>
   throw FileError(at, fmt::format(cause, std::forward<Args>(args)...));
 }
 
-/// Runs `work`, and puts `file` in front of any Error that does not yet name one.
+/// Runs `work`, and puts `at` in front of any Error that does not yet name a file.
 template <class Work>
-auto blaming(const std::string& file, const Work& work) {
+auto blaming(const Location& at, const Work& work) {
   try {
     return work();
   } catch (const FileError&) {
     throw;
   } catch (const Error& error) {
-    throw FileError({file}, error.what());
+    throw FileError(at, error.what());
   }
+}
+
+template <class Work>
+auto blaming(const std::string& file, const Work& work) {
+  return blaming(Location{file}, work);
 }
 
 }  // namespace posebake

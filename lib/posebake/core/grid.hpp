@@ -73,6 +73,17 @@ class Grid {
     rows_ = last - first;
   }
 
+  /// These columns in this order, with `fill` where one is negative.
+  Grid picked(const std::vector<int>& columns, const T& fill) const {
+    Grid result(rows_, size_of(columns), fill);
+    for (int frame = 0; frame < rows_; ++frame) {
+      for (int column = 0; column < size_of(columns); ++column) {
+        if (columns[column] >= 0) result(frame, column) = (*this)(frame, columns[column]);
+      }
+    }
+    return result;
+  }
+
  private:
   std::size_t start(int frame) const { return static_cast<std::size_t>(frame) * columns_; }
   std::ptrdiff_t offset(int frame) const { return static_cast<std::ptrdiff_t>(start(frame)); }

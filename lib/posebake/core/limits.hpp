@@ -7,10 +7,19 @@ namespace posebake {
 
 inline constexpr int kMaxFrames = 5'000'000;
 inline constexpr std::size_t kMaxLineBytes = std::size_t{1} << 20U;
+inline constexpr std::size_t kMaxRecordBytes = std::size_t{64} << 20U;  ///< One frame of JSON.
 inline constexpr int kMaxJsonDepth = 64;
+inline constexpr int kMaxBones = 4096;   ///< Of a rig, or joints of a body.
+inline constexpr int kMaxBodies = 4096;  ///< Ids in one recording.
+inline constexpr int kMaxBodiesInFrame = 64;
 inline constexpr double kMinFps = 0.1;
 inline constexpr double kMaxFps = 1000;
 /// In a file's own unit. Squares of larger numbers would overflow a float on the way.
 inline constexpr float kMaxCoordinate = 1e8F;
+
+/// The most frames that a file of sparse keys or timestamps may ask for: an hour, and more as it grows.
+constexpr double justified_frames(double bytes) {
+  return 120'000 + bytes / 4 < kMaxFrames ? 120'000 + bytes / 4 : kMaxFrames;
+}
 
 }  // namespace posebake

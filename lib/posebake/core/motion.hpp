@@ -17,6 +17,8 @@ struct Skeleton {
   /// From its joint to the end of a bone that has no next_of().
   PerBone<Vec3> tip = PerBone<Vec3>::filled(Vec3::Zero());
 
+  bool operator==(const Skeleton&) const = default;
+
   int bone_count() const { return has_fingers ? kBoneCount : kBodyBoneCount; }
   std::span<const Bone> bones() const { return std::span(kAllBones).first(bone_count()); }
 

@@ -21,15 +21,20 @@ enum class Travel : std::uint8_t {
 struct SourceTraits {
   Travel travel = Travel::Full;
   bool knows_height = true;   ///< False where the pelvis, or the lowest joint, stays at one height.
-  bool levelled = false;      ///< Its producer has taken the camera's tilt out already.
+  bool levelled = false;      ///< Its producer has taken out the camera's tilt, and chosen the origin.
+  bool has_hands = false;     ///< It tracks the palm and the finger tips, if not always.
   bool depth_camera = false;  ///< Positions are measured in a fixed room, so the floor is one plane.
 };
+
+/// The confidence of a point that the tracker could not see, and inferred from the others.
+inline constexpr float kInferred = 0.25F;
 
 /// Points by frame and column.
 struct Samples {
   Grid<Vec3> position;
   Grid<float> confidence;  ///< 0 is missing, 1 is sure.
-  /// Empty where the source has none. The bone's turn away from the T-pose; all zeros where unknown.
+  /// Empty where the source has none. Else a column for each Bone of the body: its world rotation away
+  /// from the T-pose, with its confidence as its length.
   Grid<Quat> orientation;
 
   /// Keeps the rows from `first` up to, but not including, `last`.
@@ -37,6 +42,12 @@ struct Samples {
     position.crop(first, last);
     confidence.crop(first, last);
     if (!orientation.empty()) orientation.crop(first, last);
+  }
+
+  /// Keeps these columns of the points. A negative one is missing throughout.
+  void pick(const std::vector<int>& columns) {
+    position = position.picked(columns, Vec3::Zero());
+    confidence = confidence.picked(columns, 0);
   }
 };
 

@@ -20,14 +20,25 @@ struct RigNode {
   Vec3 position = Vec3::Zero();
   Quat rotation = Quat::Identity();
   std::optional<Vec3> tip;  ///< Where the bone ends, if the file says.
+  float scale = 1;          ///< glTF: the size of its axes, in which its children's offsets are given.
+  std::vector<std::uint8_t> channels;  ///< BVH: 0 to 2 move along X, Y and Z, and 3 to 5 turn about them.
+  int inherits_from = kNoNode;         ///< MMD: it also turns by a share of that node's local rotation.
+  float inherited_share = 0;
 };
+
+enum class RigKind : std::uint8_t { Plain, Mmd, Vrm0, Vrm1, Bvh };
 
 struct Rig {
   std::string name;
+  RigKind kind = RigKind::Plain;
+  /// From the file's axes and unit to ours, for a format that leaves them open.
+  Quat axes = Quat::Identity();
+  float metres_per_unit = 1;
   std::vector<RigNode> nodes;
   PerBone<int> node_of = PerBone<int>::filled(kNoNode);
   /// Turns each mapped bone from its rest pose into the T-pose, in world axes.
   PerBone<Quat> to_t_pose = PerBone<Quat>::filled(Quat::Identity());
+  float ankle_height = 0;  ///< Above the floor, on a flat foot.
 
   bool has(Bone bone) const { return node_of[bone] != kNoNode; }
   const RigNode& node(Bone bone) const { return nodes[node_of[bone]]; }
@@ -38,6 +49,18 @@ struct Rig {
       if (nodes[index].name == wanted) return index;
     }
     return kNoNode;
+  }
+
+  /// Whether `node` is `ancestor`, or hangs from it.
+  bool descends(int node, int ancestor) const {
+    while (node > ancestor) node = nodes[node].parent;
+    return node == ancestor;
+  }
+
+  /// The lowest node from which both hang, or kNoNode.
+  int common_ancestor(int a, int b) const {
+    while (a != b) (a > b ? a : b) = nodes[std::max(a, b)].parent;
+    return a;
   }
 
   /// The nearest mapped bone above `bone`; Hips for Hips.

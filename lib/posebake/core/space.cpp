@@ -33,6 +33,13 @@ std::optional<Axis> axis_named(std::string_view name) {
   return std::nullopt;
 }
 
+std::string name_of(Handedness handedness) { return handedness == Handedness::Right ? "right" : "left"; }
+
+std::optional<Handedness> handedness_named(std::string_view name) {
+  if (name != "right" && name != "left") return std::nullopt;
+  return name == "right" ? Handedness::Right : Handedness::Left;
+}
+
 std::optional<float> unit_named(std::string_view name) {
   for (const auto& [known, metres] : kUnits) {
     if (known == lowercase(name)) return metres;

@@ -17,6 +17,9 @@ Axis nearest_axis(const Vec3& direction);
 std::string name_of(Axis axis);  ///< "+y", "-z".
 std::optional<Axis> axis_named(std::string_view name);
 
+std::string name_of(Handedness handedness);  ///< "right", "left".
+std::optional<Handedness> handedness_named(std::string_view name);
+
 /// Metres in one "m", "cm", "mm" or "in".
 std::optional<float> unit_named(std::string_view name);
 /// The name of a unit that unit_named knows, or else its length, as in "0.08 m".

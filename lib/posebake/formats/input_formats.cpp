@@ -2,13 +2,20 @@
 
 #include "posebake/core/text.hpp"
 #include "posebake/formats/io/lines.hpp"
+#include "posebake/formats/json/reader.hpp"
+#include "posebake/formats/ntu/reader.hpp"
 #include "posebake/formats/pos_txt/reader.hpp"
+#include "posebake/formats/table/reader.hpp"
 
 namespace posebake {
 
 std::span<const InputFormat> input_formats() {
   static constexpr std::array kFormats{
+      InputFormat{"json", is_json, read_json},
+      InputFormat{"ntu", is_ntu, read_ntu},
       InputFormat{"pos-txt", is_pos_txt, read_pos_txt},
+      InputFormat{"joint-list", is_joint_list, read_joint_list},
+      InputFormat{"table", is_table, read_table},
   };
   return kFormats;
 }

@@ -8,6 +8,10 @@ namespace posebake {
 /// Each overrides what is detected, unless it is "auto" or 0.
 struct ReadOptions {
   std::string format = "auto";
+  std::string layout = "auto";  ///< A built-in layout's name, or a JSON file.
+  std::string unit = "auto";
+  std::string up = "auto";
+  std::string handedness = "auto";
   double fps = 0;
 };
 

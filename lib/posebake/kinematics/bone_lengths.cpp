@@ -21,6 +21,13 @@ float median_distance(const Capture& capture, Point from, Point to) {
   return median(std::move(seen.empty() ? bridged : seen));
 }
 
+float likely_unit(float leg) {
+  for (const char* name : {"m", "cm", "mm", "in"}) {
+    if (const float metres = *unit_named(name); leg * metres > 0.45F && leg * metres < 1.15F) return metres;
+  }
+  return kTypicalLeg / leg;
+}
+
 float bone_length(const Capture& capture, Point from, Point to) {
   float sum = 0;
   for (const Side side : kSides) sum += median_distance(capture, on(side, from), on(side, to));

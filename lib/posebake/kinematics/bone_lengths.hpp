@@ -24,6 +24,10 @@ inline float leg_length(const Capture& capture) {
 /// The performer's size, where a typical adult is 1. Thresholds in metres are multiplied by it.
 inline float body_scale(const Capture& capture) { return std::max(leg_length(capture), 1e-4F) / kTypicalLeg; }
 
+/// Metres in the unit in which a person's leg is `leg` long: a usual unit where one fits, and else
+/// whatever makes the leg typical, since some sources are normalised.
+float likely_unit(float leg);
+
 /// How high the ankle of a flat foot stands above the floor, at a body_scale of 1.
 inline constexpr float kAnkleHeight = 0.075F;
 

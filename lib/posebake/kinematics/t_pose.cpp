@@ -59,6 +59,7 @@ void add_toes(const Rig& rig, Side side, Skeleton& skeleton) {
 
 void find_t_pose(Rig& rig) {
   rig.to_t_pose.fill(Quat::Identity());
+  rig.ankle_height = rig.node(Bone::LeftFoot).position.y();
   for (const Limb& limb : kLimbs) (limb.is_leg ? straighten_leg : straighten_arm)(rig, limb);
 }
 

@@ -1,15 +1,18 @@
 // A joint file's numbers as they stand, before anyone has decided what they mean.
 #pragma once
 
-#include <span>
+#include <limits>
 #include <unordered_map>
 
 #include "posebake/core/error.hpp"
 #include "posebake/core/notes.hpp"
-#include "posebake/core/recording.hpp"
+#include "posebake/formats/joints/layout.hpp"
 #include "posebake/formats/options.hpp"
 
 namespace posebake {
+
+inline constexpr double kNoTime = std::numeric_limits<double>::quiet_NaN();
+inline constexpr float kNoNumber = std::numeric_limits<float>::quiet_NaN();
 
 /// One body in one frame, in the file's joint order, axes and unit.
 struct Sighting {
@@ -24,30 +27,46 @@ struct Sighting {
   }
 };
 
-/// Readers fill one in, frame by frame.
+/// Readers fill one in, frame by frame. Its Errors have no location: the reader adds that.
 class Dump {
  public:
-  /// Sightings that follow belong to a new frame.
-  void begin_frame();
-  /// Throws an Error, which has no location yet, if the sighting does not match those before it.
+  /// Sightings that follow belong to a new frame. Its time is in the file's own unit.
+  void begin_frame(double time = kNoTime);
+  /// For a file that lists bodies and not frames: begins a frame unless this body fits in the current one,
+  /// which it does if it is not there yet and the times are within `tolerance`.
+  void continue_frame(const std::string& id, double time, double tolerance = 0);
+  /// Throws if the sighting does not match those before it.
   void add(const std::string& id, const Sighting& sighting);
+  /// A frame's bodies, from a file without ids. Each gets the id of the most similar pose before.
+  void add_anonymous(const std::vector<Sighting>& sightings);
 
-  int frame_count = 0;
   int joint_count = 0;
-  std::vector<Body> bodies;
+  std::vector<double> times;  ///< One for each frame.
+  std::vector<Body> bodies;   ///< Their columns are the file's joints, the orientations' too.
 
   // What the format or the file says about itself.
-  std::string layout;
-  Space space;
-  SourceTraits traits;
+  std::vector<std::string> joint_names;
+  std::string layout;  ///< Where the format allows only one.
+  SpaceHints space;
+  double seconds_per_time = 0;  ///< 0 where the unit of `times` has to be guessed.
+  double fps = 0;
+  bool quaternion_order_known = true;
   int start_frame = 0;
   int expected_frames = 0;  ///< An estimate from the file's size, to reserve memory by.
 
  private:
+  bool is_in_frame(const std::string& id) const;
+
   std::unordered_map<std::string, std::size_t> body_of_id_;
 };
 
-/// Maps the joints onto points, converts them to posebake's space and marks the missing ones.
+/// Maps the joints onto points, converts them to posebake's space, and marks the missing ones.
+/// Says in `notes` what it had to guess.
 Recording interpret(Dump dump, const ReadOptions& options, Notes& notes);
+
+/// The warning for a file that ends within a frame, as a killed tracker leaves it.
+Note cut_short(long line);
+
+[[noreturn]] void refuse_2d();
 
 }  // namespace posebake

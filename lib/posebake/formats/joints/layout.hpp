@@ -1,30 +1,54 @@
-// A tracker's joints, in its own order, mapped onto posebake's points. Layouts are data: see data/layouts.
+// A tracker's joints, in its own order, mapped onto posebake's points. Layouts are data: see docs/layouts.md.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "posebake/core/bone.hpp"
 #include "posebake/core/recording.hpp"
 
 namespace posebake {
 
 struct LayoutJoint {
-  std::string name;
-  std::optional<Point> point;  ///< Empty for a joint that posebake has no use for.
+  std::vector<std::string> keys;  ///< The name_key of its name and of each alias.
+  std::optional<Point> point;     ///< Empty for a joint whose position is of no use.
+  std::optional<Bone> bone;       ///< What its orientation turns.
+  Quat rest = Quat::Identity();   ///< Its orientation in the T-pose, in the layout's axes.
+};
+
+/// What is known of a file's axes and unit.
+struct SpaceHints {
+  std::optional<Axis> up;
+  std::optional<Axis> facing;
+  std::optional<Handedness> handedness;
+  std::optional<float> metres_per_unit;
 };
 
 struct Layout {
   std::string name;
   std::string description;
   std::vector<LayoutJoint> joints;
+  std::vector<int> padded_counts;  ///< Joint counts of files that start with these joints and hold more.
+  /// A built-in layout's axes are only the usual ones. Those in a user's file are binding.
+  SpaceHints space;
+  bool built_in = false;
+  bool by_name_only = false;  ///< Its order means nothing.
+  bool depth_camera = false;
+  /// What the columns of a table hold, where the file says: those before the joints, and each joint's.
+  std::vector<std::string> first_columns;
+  std::vector<std::string> joint_columns;
 };
 
+/// Throws, naming the key, on anything that is not a layout.
 Layout parse_layout(std::string_view json, const std::string& file);
 
 const std::vector<Layout>& built_in_layouts();
 
-/// Null where no built-in layout has that name.
-const Layout* built_in_layout(std::string_view name);
+/// A built-in layout by its name, or else a JSON file.
+Layout load_layout(const std::string& name_or_path);
+
+/// Whether a built-in layout has a joint with that name_key.
+bool is_joint_key(const std::string& key);
 
 }  // namespace posebake

@@ -4,11 +4,16 @@
 
 namespace posebake {
 
-void find_travel_traits(Recording& recording) {
+void find_traits(Recording& recording) {
   const auto column = [&](Point point) {
     const auto found = std::find(recording.points.begin(), recording.points.end(), point);
     return found == recording.points.end() ? -1 : static_cast<int>(found - recording.points.begin());
   };
+  recording.traits.has_hands = column(Point::LeftHand) >= 0 && column(Point::LeftHandTip) >= 0;
+  // These are 3d-pose-baseline's conventions, whatever file they came in.
+  recording.traits.levelled = recording.layout == "h36m-17" && recording.space.up == Axis::PosZ &&
+                              recording.space.metres_per_unit == 0.001F;
+
   // The root is the pelvis, or else midway between the hips, which is centred less exactly.
   const bool has_pelvis = column(Point::Pelvis) >= 0;
   const int left = column(has_pelvis ? Point::Pelvis : Point::LeftHip);

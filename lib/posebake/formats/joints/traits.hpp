@@ -4,7 +4,8 @@
 
 namespace posebake {
 
-/// Sets `traits.travel` and `traits.knows_height` from the axes along which the root never leaves zero.
-void find_travel_traits(Recording& recording);
+/// Sets what the points and the file's conventions show of the source. Travel and height are lacking
+/// along the axes on which the root never leaves zero.
+void find_traits(Recording& recording);
 
 }  // namespace posebake

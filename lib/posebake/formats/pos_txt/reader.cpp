@@ -128,8 +128,11 @@ int read_start_frame(const std::filesystem::path& path, Notes& notes) {
 bool is_pos_txt(std::string_view head) {
   Row row;
   for (const std::string_view line : first_lines(head, kMostTitleLines + 1)) {
-    const bool whole = row.parse(line);
-    if (row.labelled_entries() >= 2 || whole || (row.count() > 6 && starts_with_triple(line))) return true;
+    row.parse(line);
+    if (row.labelled_entries() >= 2 && row.labelled_entries() >= std::min(kEntries, row.count() / 4) / 2 &&
+        row.count() <= kLabelledNumbers)
+      return true;
+    if (row.count() == kBareNumbers && starts_with_triple(line)) return true;
   }
   return false;
 }
@@ -140,9 +143,6 @@ std::filesystem::path start_frame_file(const std::filesystem::path& input) {
 
 Dump read_pos_txt(Input& input, const ReadOptions& /*options*/, Notes& notes) {
   Dump dump;
-  dump.layout = "h36m-17";
-  dump.space = {.up = Axis::PosZ, .facing = Axis::NegY, .metres_per_unit = 0.001F};
-  dump.traits.levelled = true;
 
   Lines lines(input);
   Row row;
@@ -152,7 +152,7 @@ Dump read_pos_txt(Input& input, const ReadOptions& /*options*/, Notes& notes) {
   bool ends_in_comma = false;
   while (const auto line = lines.next()) {
     bool whole = row.parse(*line) && (expected == 0 || row.count() == expected);
-    if (dump.frame_count == 0 && row.count() <= 1 && ++titles <= kMostTitleLines) continue;
+    if (dump.times.empty() && row.count() <= 1 && ++titles <= kMostTitleLines) continue;
     // A line cut inside its last number has the right count, but not the comma that the others end in.
     if (!lines.was_ended() && ends_in_comma && !trimmed(*line).ends_with(',')) whole = false;
     // One cut after 51 numbers has the count of a line without labels.
@@ -163,9 +163,8 @@ Dump read_pos_txt(Input& input, const ReadOptions& /*options*/, Notes& notes) {
       const std::string problem = row.problem(wanted);
       const bool is_short = row.count() < wanted || !lines.was_ended();
       if (!is_short || lines.next()) fail_at(at, "{}", problem);
-      if (dump.frame_count == 0) fail_at(at, "is truncated: it ends within its first frame");
-      notes.push_back(warning("read", "cut_short",
-                              fmt::format("line {} is cut short, so the last frame is left out", at.line)));
+      if (dump.times.empty()) fail_at(at, "is truncated: it ends within its first frame");
+      notes.push_back(cut_short(at.line));
       break;
     }
     if (expected == 0) {
@@ -178,7 +177,12 @@ Dump read_pos_txt(Input& input, const ReadOptions& /*options*/, Notes& notes) {
     dump.begin_frame();
     dump.add("1", sighting);
   }
-  if (dump.frame_count == 0) fail_at(input.at(), "holds no line of 17 points");
+  if (dump.times.empty()) fail_at(input.at(), "holds no line of 17 points");
+  // Without labels it could be any 17 joints, so the body has to show what they are.
+  if (expected == kLabelledNumbers) {
+    dump.layout = "h36m-17";
+    dump.space = {Axis::PosZ, Axis::NegY, Handedness::Right, 0.001F};
+  }
   if (!input.path().empty()) dump.start_frame = read_start_frame(start_frame_file(input.path()), notes);
   return dump;
 }

@@ -1,0 +1,96 @@
+#include "posebake/formats/joints/body_view.hpp"
+
+#include "posebake/core/limits.hpp"
+#include "posebake/core/statistics.hpp"
+
+namespace posebake {
+namespace {
+
+/// A distance on the left side or across the body, in legs, with how far trackers and people differ from it.
+struct Proportion {
+  const char* name;
+  Point from;
+  Point to;
+  float usual;
+  float spread;  ///< Of its logarithm.
+};
+
+constexpr float kFlank = 0.6F;
+constexpr std::array<Proportion, 7> kProportions{{
+    {"thigh", Point::LeftHip, Point::LeftKnee, 0.51F, 0.10F},
+    {"shin", Point::LeftKnee, Point::LeftAnkle, 0.49F, 0.10F},
+    {"upper arm", Point::LeftShoulder, Point::LeftElbow, 0.33F, 0.16F},
+    {"forearm", Point::LeftElbow, Point::LeftWrist, 0.29F, 0.16F},
+    {"flank", Point::LeftHip, Point::LeftShoulder, kFlank, 0.17F},
+    {"hip width", Point::LeftHip, Point::RightHip, 0.22F, 0.35F},
+    {"shoulder width", Point::LeftShoulder, Point::RightShoulder, 0.4F, 0.2F},
+}};
+
+}  // namespace
+
+JointMatch match_in_order(const Layout& layout, int joint_count) {
+  JointMatch match(joint_count, nullptr);
+  for (int joint = 0; joint < std::min(joint_count, size_of(layout.joints)); ++joint)
+    match[joint] = &layout.joints[joint];
+  return match;
+}
+
+BodyView::BodyView(const Body& body, const JointMatch& match) {
+  const int rows = body.position.rows();
+  for (int row = 0; row < rows; row += (rows / 200) | 1) {
+    auto& pose = poses_.emplace_back(PerPoint<Vec3>::filled(Vec3::Constant(kNoNumber)));
+    for (int joint = 0; joint < size_of(match); ++joint) {
+      const float size = body.position(row, joint).cwiseAbs().sum();
+      if (match[joint] == nullptr || !match[joint]->point || !(size > 0 && size < kMaxCoordinate)) continue;
+      pose[*match[joint]->point] = body.position(row, joint);
+    }
+  }
+}
+
+std::vector<float> BodyView::lengths(Point from, Point to) const {
+  return values([&](int frame) { return (at(frame, to) - at(frame, from)).norm(); });
+}
+
+float BodyView::leg_length() const {
+  const auto both = [&](Point from, Point to) {
+    return std::max(median(lengths(from, to)), median(lengths(on(Side::Right, from), on(Side::Right, to))));
+  };
+  const float thigh = both(Point::LeftHip, Point::LeftKnee);
+  const float shin = both(Point::LeftKnee, Point::LeftAnkle);
+  return thigh > 0 && shin > 0 ? thigh + shin : both(Point::LeftHip, Point::LeftShoulder) / kFlank;
+}
+
+BodyView::Fit BodyView::human_fit() const {
+  const float leg = leg_length();
+  if (!(leg > 0)) return {1e9F, "its hips and shoulders are missing, or all in one place"};
+  Fit fit;
+  int measured = 0;
+  float worst = 0;
+  for (const Proportion& part : kProportions) {
+    std::vector<float> sizes;
+    for (const Side side : kSides) {
+      const bool across = side_of(part.from) != side_of(part.to);
+      std::vector<float> all =
+          across ? lengths(part.from, part.to) : lengths(on(side, part.from), on(side, part.to));
+      if (all.empty()) continue;
+      const float size = std::max(median(all), 1e-3F * leg);
+      const float off = std::abs(std::log(size / leg / part.usual)) / part.spread;
+      const float unsteadiness = (percentile(all, 0.75F) - percentile(all, 0.25F)) / size;
+      fit.misfit += square(off) + square(unsteadiness / 0.12F);
+      ++measured;
+      sizes.push_back(size);
+      if (off > std::max(worst, 5.0F)) {
+        worst = off;
+        fit.reason = fmt::format("its {} would be {:.0f}% of its leg, where about {:.0f}% is human",
+                                 part.name, 100 * size / leg, 100 * part.usual);
+      }
+    }
+    if (sizes.size() == 2) fit.misfit += square(std::log(sizes[0] / sizes[1]) / 0.08F);
+  }
+  fit.misfit /= static_cast<float>(measured);
+  if (fit.reason.empty() && fit.misfit > 9)
+    fit.reason = "its bones would differ from side to side, or change their lengths";
+  return fit;
+}
+
+}  // namespace posebake

@@ -1,0 +1,110 @@
+#include "posebake/formats/joints/clock.hpp"
+
+#include "posebake/core/limits.hpp"
+#include "posebake/core/text.hpp"
+
+namespace posebake {
+namespace {
+
+constexpr double kAssumedFps = 30;
+
+/// The usual time from one frame to the next, in the file's unit; 0 where it has no clock. It is
+/// the mean of the steps near the median, since a clock in milliseconds alternates 33 and 34.
+double usual_step(const std::vector<double>& times) {
+  std::vector<double> steps;
+  for (int frame = 0, last = -1; frame < size_of(times); ++frame) {
+    if (std::isnan(times[frame])) continue;
+    if (last >= 0 && times[frame] > times[last])
+      steps.push_back((times[frame] - times[last]) / (frame - last));
+    last = frame;
+  }
+  if (steps.empty() || 10 * steps.size() < times.size()) return 0;
+  std::ranges::sort(steps);
+  const double middle = steps[(steps.size() - 1) / 2];
+  std::erase_if(steps, [&](double step) { return step < 0.6 * middle || step > 1.4 * middle; });
+  double sum = 0;
+  for (const double step : steps) sum += step;
+  return sum / static_cast<double>(steps.size());
+}
+
+/// Seconds, milliseconds, microseconds, .NET's ticks or nanoseconds: whichever gives the likeliest rate.
+double guess_seconds_per_time(double step) {
+  double best = 1;
+  const auto strangeness = [&](double unit) { return std::abs(std::log(step * unit * 15)); };
+  for (const double unit : {1e-3, 1e-6, 1e-7, 1e-9}) {
+    if (strangeness(unit) < strangeness(best)) best = unit;
+  }
+  return best;
+}
+
+double nominal_rate(double measured) {
+  for (const double common :
+       {5.0, 10.0, 12.0, 15.0, 20.0, 24.0, 25.0, 30.0, 48.0, 50.0, 60.0, 90.0, 100.0, 120.0}) {
+    if (std::abs(measured / common - 1 / 1.001) < 1e-4) return common / 1.001;  // Television's 29.97.
+    if (std::abs(measured / common - 1) < 0.015) return common;
+  }
+  return measured < 2 ? measured : std::round(measured);
+}
+
+std::vector<double> seconds_of(const std::vector<double>& times, double unit, double step, Notes& notes) {
+  std::vector<double> seconds(times.size(), 0);
+  std::vector<Span> mended;
+  int anchor = std::isnan(times[0]) ? -1 : 0;  // The last frame with a timestamp.
+  for (int frame = 1; frame < size_of(times); ++frame) {
+    const double elapsed = anchor < 0 ? kNoTime : (times[frame] - times[anchor]) * unit;
+    if (elapsed >= 0) {
+      seconds[frame] = seconds[anchor] + elapsed;
+      for (int between = anchor + 1; between < frame; ++between)
+        seconds[between] = seconds[anchor] + elapsed * (between - anchor) / (frame - anchor);
+    } else {
+      seconds[frame] = seconds[frame - 1] + step;
+      mended.push_back({frame, frame + 1});
+    }
+    if (!std::isnan(times[frame])) anchor = frame;
+  }
+  if (const int count = size_of(mended); count > 0) {
+    notes.push_back({"read", "mended_times", counted(count, "missing or backward timestamp") + " filled in",
+                     count, merged(mended)});
+  }
+  return seconds;
+}
+
+/// A few bytes of a timestamp must not be able to ask for gigabytes of bridged frames.
+void check_length(const std::vector<double>& seconds, double fps) {
+  const double justified = std::min<double>(kMaxFrames, 10'000 + 20.0 * static_cast<double>(seconds.size()));
+  if (seconds.back() * fps < justified) return;
+  std::size_t jump = 1;
+  for (std::size_t frame = 1; frame < seconds.size(); ++frame) {
+    if (seconds[frame] - seconds[frame - 1] > seconds[jump] - seconds[jump - 1]) jump = frame;
+  }
+  fail(
+      "frame {}: the time jumps by {:.6g} s, too much to bridge in a take of {} frames; use --input-fps to "
+      "ignore the timestamps",
+      jump, seconds[jump] - seconds[jump - 1], seconds.size());
+}
+
+}  // namespace
+
+void read_clock(const Dump& dump, double given_fps, Recording& recording, Notes& notes) {
+  const auto is_rate = [](double fps) { return fps >= kMinFps && fps <= kMaxFps; };
+  recording.fps = given_fps > 0 ? given_fps : is_rate(dump.fps) ? dump.fps : 0;
+  const double step = usual_step(dump.times);
+  double unit = dump.seconds_per_time;
+  // Times that count in ones are frame numbers, which show gaps but no rate.
+  const bool counts_frames = unit == 0 && step == 1;
+  if (step > 0 && !counts_frames && recording.fps == 0) {
+    if (unit == 0 || !is_rate(1 / (step * unit))) unit = guess_seconds_per_time(step);
+    if (is_rate(1 / (step * unit))) {
+      recording.fps = nominal_rate(1 / (step * unit));
+      recording.times = seconds_of(dump.times, unit, step * unit, notes);
+    }
+  }
+  if (recording.fps == 0) {
+    recording.fps = kAssumedFps;
+    notes.push_back({"read", "assumed_rate", "30 fps assumed (--input-fps)"});
+  }
+  if (counts_frames) recording.times = seconds_of(dump.times, 1 / recording.fps, 1 / recording.fps, notes);
+  if (!recording.times.empty()) check_length(recording.times, recording.fps);
+}
+
+}  // namespace posebake

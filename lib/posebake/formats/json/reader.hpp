@@ -1,0 +1,14 @@
+// Bodies in JSON: Azure Kinect's offline_processor, pyKinectAzure, Kinectron, the Kinect v2 SDK's Body,
+// MMPose, MediaPipe, and whatever else uses the keys of keys.cpp.
+#pragma once
+
+#include "posebake/formats/io/input.hpp"
+#include "posebake/formats/joints/dump.hpp"
+
+namespace posebake {
+
+bool is_json(std::string_view head);
+
+Dump read_json(Input& input, const ReadOptions& options, Notes& notes);
+
+}  // namespace posebake

@@ -1,0 +1,45 @@
+// Cuts a JSON file of any size into records that are small enough to parse whole.
+#pragma once
+
+#include <string>
+
+#include "posebake/formats/io/input.hpp"
+
+namespace posebake {
+
+/// A record is each value of a JSON Lines file, each element of a file that is one list, or each
+/// element of the "frames" in a file that is one object. Only one is in memory at a time.
+class JsonRecords {
+ public:
+  explicit JsonRecords(Input& input);
+
+  /// Puts the next record into `record`, without white space, and with Python's NaN as null.
+  /// False at the end, also where that comes too soon.
+  bool next(std::string& record);
+
+  /// Where the last record starts.
+  Location at() const { return input_.at(record_line_); }
+  /// Once next() is false: whether the file ended within a record, or before its last bracket.
+  bool was_cut_short() const { return cut_short_; }
+  /// Once next() is false: an object of what stood beside the "frames".
+  std::string metadata() const { return '{' + members_ + '}'; }
+
+ private:
+  /// The next character that is not white space, left unread; '\0' at the end.
+  char peek();
+  void expect(char wanted);
+  bool copy_value(std::string& out);
+  bool next_in_object(std::string& record);
+
+  Input& input_;
+  long line_ = 1;
+  long record_line_ = 1;
+  bool one_list_ = false;
+  bool in_list_ = false;
+  bool in_object_ = false;
+  bool object_had_frames_ = false;
+  bool cut_short_ = false;
+  std::string members_;
+};
+
+}  // namespace posebake

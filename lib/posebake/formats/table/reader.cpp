@@ -1,0 +1,230 @@
+#include "posebake/formats/table/reader.hpp"
+
+#include "posebake/core/text.hpp"
+#include "posebake/formats/io/lines.hpp"
+#include "posebake/formats/table/cells.hpp"
+#include "posebake/formats/table/columns.hpp"
+
+namespace posebake {
+namespace {
+
+using Row = std::vector<std::string_view>;
+
+/// Titles, a header, and frames in which nobody was seen yet may stand above the first full row.
+constexpr std::size_t kSampledLines = 400;
+constexpr int kFewestNumbers = 24;
+
+bool is_comment(std::string_view line) { return line.starts_with('#') || line.starts_with("//"); }
+
+/// How many numbers a cell holds: 1 also for a word, a time or nothing.
+int width_of(std::string_view cell) {
+  const Row parts = parts_of(cell);
+  return std::ranges::all_of(parts, [](std::string_view part) { return parse_cell(part).has_value(); })
+             ? size_of(parts)
+             : 1;
+}
+
+/// Counts up to `enough`. A header such as pandas' "0,1,2,3" has none.
+int numbers_in(std::string_view line, int enough) {
+  Cells cells(separator_of(line));
+  int count = 0;
+  bool counts_up = true;
+  for (const std::string_view cell : cells.split(line)) {
+    for (const std::string_view part : parts_of(cell)) {
+      const std::optional<double> number = parse_cell(part);
+      if (!number || part.empty()) continue;
+      counts_up &= *number == count;
+      if (++count >= enough) return counts_up ? 0 : count;
+    }
+  }
+  return counts_up ? 0 : count;
+}
+
+/// What the start of the file shows of the table.
+struct Shape {
+  char separator = ',';
+  std::size_t first_data_line = 0;  ///< Among the lines that are not blank.
+  std::vector<int> widths;          ///< Of each cell.
+  Row header;
+  Grid<double> sample;
+};
+
+/// A row's cells, with those that hold several numbers taken apart. Absent ones are empty.
+void flatten(const Row& cells, const std::vector<int>& widths, Row& flat) {
+  flat.clear();
+  for (std::size_t cell = 0; cell < widths.size(); ++cell) {
+    const std::string_view text = cell < cells.size() ? cells[cell] : "";
+    if (widths[cell] == 1) {
+      flat.push_back(text);
+      continue;
+    }
+    const Row parts = parts_of(text);
+    if (size_of(parts) != widths[cell] && !parse_cell(text))
+      fail("expected {} numbers in the cell {}", widths[cell], quote(text));
+    for (int part = 0; part < widths[cell]; ++part)
+      flat.push_back(size_of(parts) == widths[cell] ? parts[part] : "");
+  }
+}
+
+Shape shape_of(std::string_view head) {
+  Row lines = first_lines(head, kSampledLines);
+  if (lines.size() > 2) lines.pop_back();  // It may be cut.
+  const auto full = std::ranges::find_if(lines, [](std::string_view line) {
+    return !is_comment(line) && numbers_in(line, kFewestNumbers) >= kFewestNumbers;
+  });
+  if (full == lines.end()) fail("has no row of numbers near its start");
+  Shape shape{separator_of(*full), static_cast<std::size_t>(full - lines.begin())};
+  Cells cells(shape.separator);
+
+  // Above the first full row: rows with a time and nothing else, then the header.
+  while (shape.first_data_line > 0) {
+    std::string_view line = lines[shape.first_data_line - 1];
+    const Row above = cells.split(line.starts_with('#') ? line.substr(1) : line);
+    const bool is_data =
+        !is_comment(line) && above.size() > 1 && std::ranges::count(above, "") * 2 > size_of(above) &&
+        std::ranges::all_of(above, [](std::string_view cell) { return parse_time(cell).has_value(); });
+    if (!is_data) {
+      shape.header = above;
+      break;
+    }
+    --shape.first_data_line;
+  }
+  std::size_t first_size = 0;
+  for (auto line = full; line != lines.end() && line - full < 20; ++line) {
+    const Row& row = cells.split(*line);
+    if (line == full) first_size = row.size();
+    if (row.size() > first_size) break;  // A bad row, which is reported once the rows are read.
+    std::size_t used = row.size();
+    while (used > 0 && row[used - 1].empty() &&
+           (used > shape.header.size() || shape.header[used - 1].empty()))
+      --used;
+    shape.widths.resize(std::max(shape.widths.size(), used), 1);
+    for (std::size_t cell = 0; cell < used; ++cell)
+      shape.widths[cell] = std::max(shape.widths[cell], width_of(row[cell]));
+  }
+
+  Row flat;
+  for (auto line = full; line != lines.end() && shape.sample.rows() < 60; ++line) {
+    try {
+      flatten(cells.split(*line), shape.widths, flat);
+    } catch (const Error&) {
+      continue;  // Reported with its line number, once the rows are read.
+    }
+    std::vector<double> numbers;
+    for (const std::string_view cell : flat) numbers.push_back(parse_time(cell).value_or(kNoTime));
+    if (shape.sample.empty()) shape.sample = Grid<double>(size_of(numbers));
+    shape.sample.append(numbers);
+  }
+  return shape;
+}
+
+Columns columns_of(const Shape& shape, const ReadOptions& options, Notes& notes) {
+  const std::vector<Layout> layouts =
+      options.layout == "auto" ? built_in_layouts() : std::vector{load_layout(options.layout)};
+  if (!layouts.front().joint_columns.empty()) {
+    Columns listed = columns_from_layout(layouts.front());
+    if (size_of(listed.columns) > shape.sample.columns())
+      fail("has {}, and the layout lists {}", counted(shape.sample.columns(), "column"),
+           listed.columns.size());
+    listed.columns.resize(shape.sample.columns());
+    return listed;
+  }
+  if (2 * shape.header.size() > shape.widths.size()) {
+    if (auto named = columns_from_header(shape.header, shape.widths)) {
+      for (int column = 0; column < size_of(named->columns); ++column) {
+        Role& role = named->columns[column].role;
+        if (role == Role::Id && role_of_extra(shape.sample, column) == Role::Frame)
+          role = Role::Skip;  // It numbers the rows.
+      }
+      return std::move(*named);
+    }
+  }
+  Columns guessed = columns_from_numbers(shape.sample, layouts);
+  std::vector<std::string> extras;
+  for (const auto& [role, name] : {std::pair{Role::Time, "times"},
+                                   {Role::Frame, "frame numbers"},
+                                   {Role::Id, "body ids"},
+                                   {Role::Confidence, "confidences"},
+                                   {Role::TurnW, "quaternions"}}) {
+    if (guessed.has(role)) extras.emplace_back(name);
+  }
+  notes.push_back({"read", "guessed_columns",
+                   fmt::format("columns taken as {} joints{}{}", guessed.joint_count,
+                               extras.empty() ? "" : " with ", joined(extras))});
+  return guessed;
+}
+
+void add_row(const Row& flat, const Columns& columns, bool has_time, Sighting& sighting, Dump& dump) {
+  double time = kNoTime;
+  std::optional<std::string> id;
+  for (std::size_t at = 0; at < flat.size(); ++at) {
+    const Column column = columns.columns[at];
+    if (column.role <= Role::Confidence) {
+      store(column, static_cast<float>(cell_number(flat[at])), sighting);
+    } else if (column.role == Role::Id) {
+      id = flat[at];
+    } else if (column.role == (has_time ? Role::Time : Role::Frame)) {
+      const std::optional<double> read = parse_time(flat[at]);
+      if (!read) fail("{} is not a time", quote(flat[at]));
+      time = *read;
+    }
+  }
+  if (id) {
+    dump.continue_frame(*id, time);
+  } else {
+    dump.begin_frame(time);
+  }
+  if (id != "") dump.add(id.value_or("1"), sighting);
+}
+
+}  // namespace
+
+bool is_table(std::string_view head) {
+  return !is_binary(head) && std::ranges::any_of(first_lines(head, kSampledLines), [](std::string_view line) {
+    return numbers_in(line, kFewestNumbers) >= kFewestNumbers;
+  });
+}
+
+Dump read_table(Input& input, const ReadOptions& options, Notes& notes) {
+  const Shape shape = shape_of(input.window());
+  const Columns columns = columns_of(shape, options, notes);
+  Dump dump;
+  for (const std::string& name : columns.joint_names) dump.joint_names.push_back(decoded(name));
+  dump.seconds_per_time = columns.seconds_per_time;
+  dump.quaternion_order_known = columns.quaternion_order_known;
+  const bool has_time = columns.has(Role::Time);
+  Sighting sighting;
+  columns.prepare(sighting);
+
+  Lines lines(input);
+  for (std::size_t skipped = 0; skipped < shape.first_data_line; ++skipped) lines.next();
+  Cells cells(shape.separator);
+  Row flat;
+  while (const auto line = lines.next()) {
+    if (is_comment(*line)) continue;
+    const Row& row = cells.split(*line);
+    const auto filled = static_cast<std::size_t>(
+        std::find_if(row.rbegin(), row.rend(), [](std::string_view cell) { return !cell.empty(); }).base() -
+        row.begin());
+    // A row of no more than a time and an id is a frame in which nobody was seen.
+    const bool is_short = row.size() < shape.widths.size() && (filled > 3 || !lines.was_ended());
+    if (is_short || filled > shape.widths.size()) {
+      const Location at = lines.at();
+      const std::size_t found = row.size();
+      if (!is_short || lines.next() || dump.times.empty())
+        fail_at(at, "expected {} cells, found {}", shape.widths.size(), found);
+      notes.push_back(cut_short(at.line));
+      break;
+    }
+    try {
+      flatten(row, shape.widths, flat);
+      add_row(flat, columns, has_time, sighting, dump);
+    } catch (const Error& error) {
+      if (lines.was_ended() || dump.times.empty()) throw FileError(lines.at(), error.what());
+      notes.push_back(cut_short(lines.at().line));
+    }
+  }
+  return dump;
+}
+
+}  // namespace posebake
