@@ -15,6 +15,12 @@ struct NamedFlag {
 std::vector<NamedFlag> named_flags() {
   return {
       {{"--from", "FORMAT", "The input's format (default: recognised by content)"}, "input.format"},
+      {{"--layout", "NAME|FILE", "The input's joints (default: recognised)"}, "input.layout"},
+      {{"--input-unit", "m|cm|mm|in", "The input's unit (default: from the body's size)"}, "input.unit"},
+      {{"--input-up", "AXIS", "The input's up axis, such as z or -y (default: from the body)"}, "input.up"},
+      {{"--input-handedness", "right|left", "The input's handedness (default: from the body)"},
+       "input.handedness"},
+      {{"--person", "ID|all", "Whom to convert (default: whoever is seen longest)"}, "input.person"},
       {{"--input-fps", "N", "The input's frame rate (default: the file's, or 30)"}, "input.fps"},
       {{"--frames", "A:B", "Source frames from 0, both included; either may be left out"}, "input.frames"},
       {{"--fps", "N", "The output's frame rate (default: the input's; VMD is always 30)"}, "output.fps"},

@@ -75,7 +75,7 @@ TEST_CASE("a jump survives, even where the source has no height") {
 }
 
 TEST_CASE("a bow, a handstand and a floor move survive") {
-  const float pitch = GENERATE(0.0F, 180.0F, 88.0F);
+  const float pitch = GENERATE(0.0F, 180.0F, -89.0F);
   const Motion truth = animate(150, [&](Poser& pose) {
     if (pitch == 0) {
       stand_still(pose);
@@ -83,7 +83,7 @@ TEST_CASE("a bow, a handstand and a floor move survive") {
           .turn(Bone::Chest, Vec3::UnitX(), 25 * ease(0.8F, 1.5F, pose.time));
       return;
     }
-    pose.turn(Bone::Hips, Vec3::UnitX(), pitch).hips().y() = pitch > 90 ? 1.01F : 0.07F;
+    pose.turn(Bone::Hips, Vec3::UnitX(), pitch).hips().y() = pitch > 90 ? 1.01F : 0.08F;
     for (const Side side : kSides) pose.arm(side, pitch > 90 ? -90 : 0, 0, 0, 0);
   });
   Capture capture = track(truth);

@@ -1,3 +1,4 @@
+#include "posebake/pipeline/summary.hpp"
 #include "support/motions.hpp"
 #include "support/texts.hpp"
 
@@ -52,7 +53,8 @@ TEST_CASE("exchanged sides are put back") {
     for (const Point top : tops) generator::exchange_sides(capture, span, top);
   }
   const Baked result = bake_bytes(pos_txt(capture));
-  CHECK(note_of(result, "exchanged_sides").frames == spans);
+  CAPTURE(name_of(tops.front()), tops.size());
+  CHECK(spans_text(note_of(result, "exchanged_sides").frames) == "20, 22, 24-26, 45-79");
   CHECK(worst_pose_error(result.takes.front().motion, truth) < 0.03F);
 }
 

@@ -82,6 +82,12 @@ float worst_pose_error(const Motion& motion, const Motion& truth) {
   return worst(motion, [&](int frame) { return pose_error(motion, truth, frame); });
 }
 
+float worst_error_deg(const Motion& motion, const Motion& truth, Bone bone) {
+  return worst(motion, [&](int frame) {
+    return degrees(angle_between(rotation_of(motion, frame, bone), rotation_of(truth, frame, bone)));
+  });
+}
+
 float largest_step_deg(const Motion& motion, Bone bone) {
   return worst({1, motion.frames()}, [&](int frame) {
     return degrees(angle_between(rotation_of(motion, frame - 1, bone), rotation_of(motion, frame, bone)));

@@ -42,6 +42,8 @@ inline float worst(const Motion& motion, const std::function<float(int)>& measur
 /// The furthest that a limb joint is from the truth in a frame, relative to the hips.
 float pose_error(const Motion& motion, const Motion& truth, int frame);
 float worst_pose_error(const Motion& motion, const Motion& truth);
+/// The furthest that a bone's world rotation is from the truth.
+float worst_error_deg(const Motion& motion, const Motion& truth, Bone bone);
 /// The largest turn of a bone from one frame to the next, in degrees.
 float largest_step_deg(const Motion& motion, Bone bone);
 /// The height of the lowest joint or toe tip of the feet.

@@ -102,9 +102,12 @@ void find_floor(std::span<Capture> people, const FloorOptions& options, Notes& n
     heights.insert(heights.end(), own.begin(), own.end());
   }
   const float floor = percentile(std::move(heights), 0.25F);
+  Vec3 origin = Vec3::Zero();
+  if (options.centre && !people.front().traits.levelled) origin = people.front().middle(0, Point::LeftHip);
+  origin.y() = floor;
   float drift = 0;
   for (Capture& capture : people) {
-    for (Vec3& point : capture.position.cells()) point.y() -= floor;
+    for (Vec3& point : capture.position.cells()) point -= origin;
     capture.grounded = true;
     if (options.follow && capture.traits.knows_height && (!is_clean(capture) || !capture.cuts.empty()))
       drift = std::max(drift, follow_floor(capture));

@@ -11,6 +11,7 @@ namespace posebake {
 struct FloorOptions {
   bool enabled = true;
   bool follow = true;  ///< In a noisy take, the floor may rise and sink slowly, and differ between shots.
+  bool centre = true;  ///< The first person starts over the origin, unless the source has chosen one.
 };
 
 /// For each frame, how far above Y = 0 the lowest part of the body is, flesh and sole allowed for.

@@ -70,15 +70,24 @@ std::optional<Point> witness(const Capture& capture, Span gap) {
   return std::nullopt;
 }
 
-/// Lets the parts of limbs that were never seen hang straight down, at a typical length for the trunk.
-void hang_unseen(Capture& capture, const PerPoint<bool>& unseen) {
-  const float scale = bone_length(capture, Point::LeftHip, Point::LeftShoulder) / 0.48F;
-  for (const Limb& limb : kLimbs) {
-    const float length = scale * (limb.is_leg ? kTypicalLeg / 2 : 0.26F);
-    for (const Link link : {Link{limb.root(), limb.joint()}, Link{limb.joint(), limb.end()}}) {
-      for (int frame = 0; unseen[link.child] && frame < capture.frames(); ++frame) {
-        capture.at(frame, link.child) = capture.at(frame, link.parent) - Vec3(0, length, 0);
-      }
+/// A depth camera makes up legs that are out of view, and marks them as inferred.
+void forget_made_up_legs(Capture& capture) {
+  if (!capture.traits.depth_camera || !capture.has(Point::LeftAnkle) || !capture.has(Point::RightAnkle))
+    return;
+  const auto seen = spans_where(capture.frames(), [&](int frame) {
+    return std::max(capture.trust(frame, Point::LeftAnkle), capture.trust(frame, Point::RightAnkle)) >
+           kInferred;
+  });
+  const auto trunk_seen = spans_where(
+      capture.frames(), [&](int frame) { return capture.trust(frame, Point::LeftShoulder) > kInferred; });
+  if (10 * total_length(seen) >= total_length(trunk_seen)) return;
+  for (const Side side : kSides) {
+    for (const Point point : branch(capture, on(side, Point::LeftKnee))) {
+      for (int frame = 0; frame < capture.frames(); ++frame) capture.trust(frame, point) = 0;
+    }
+    for (int frame = 0; frame < capture.orientation.rows(); ++frame) {
+      for (const Bone bone : {Bone::LeftUpperLeg, Bone::LeftLowerLeg, Bone::LeftFoot})
+        capture.orientation(frame, on(side, bone)).coeffs().setZero();
     }
   }
 }
@@ -162,13 +171,26 @@ void bridge_gaps(Capture& capture, const GapOptions& options) {
   }
 }
 
+void hang_unseen_limbs(Capture& capture) {
+  for (const Limb& limb : kLimbs) {
+    for (const Link link : {Link{limb.root(), limb.joint()}, Link{limb.joint(), limb.end()}}) {
+      if (has_been_seen(capture, link.child)) continue;
+      const float length =
+          bone_length(capture, Point::LeftHip, Point::LeftShoulder) * (limb.is_leg ? 0.83F : 0.53F);
+      for (int frame = 0; frame < capture.frames(); ++frame)
+        capture.at(frame, link.child) = capture.at(frame, link.parent) - Vec3(0, length, 0);
+    }
+  }
+}
+
 void fill_gaps(Capture& capture, const GapOptions& options, Notes& notes) {
+  forget_made_up_legs(capture);
   const PerPoint<bool> unseen = settle_points(capture, notes);
   if (std::ranges::all_of(capture.confidence.cells(), [](float c) { return c > 0; })) return;
   report(capture, unseen, notes);
   bridge_gaps(capture, options);
   if (std::ranges::find(unseen, true) == unseen.end()) return;
-  hang_unseen(capture, unseen);
+  hang_unseen_limbs(capture);
   bridge_gaps(capture, options);  // Again, for whatever hangs from a point that has only now been placed.
 }
 

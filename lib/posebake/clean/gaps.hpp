@@ -14,6 +14,9 @@ struct GapOptions {
 /// is dropped, unless the solver needs it: such a limb hangs straight. Throws if the trunk is never seen.
 void fill_gaps(Capture& capture, const GapOptions& options, Notes& notes);
 
+/// Lets the parts of limbs that are never seen hang straight down, at a typical length for the trunk.
+void hang_unseen_limbs(Capture& capture);
+
 /// Moves each point with a confidence of 0 to where the frames around suggest. It follows its parent
 /// and turns with the trunk, so a bone keeps its length. The confidence stays 0.
 void bridge_gaps(Capture& capture, const GapOptions& options = {});

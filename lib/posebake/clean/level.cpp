@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "posebake/clean/gaps.hpp"
 #include "posebake/core/statistics.hpp"
 #include "posebake/kinematics/bone_lengths.hpp"
 #include "posebake/kinematics/rotation.hpp"
@@ -26,6 +27,7 @@ Vec3 median_of(const std::vector<Vec3>& vectors) {
 /// crouch. Nothing where people seldom stand, as in a take of floor moves.
 std::optional<Vec3> balance(std::span<const Capture> people) {
   std::vector<std::pair<float, Vec3>> stances;  // By how tall the body stands.
+  std::vector<float> trunk_rolls;
   int sampled_frames = 0;
   for (const Capture& capture : people) {
     const bool has_legs =
@@ -33,6 +35,7 @@ std::optional<Vec3> balance(std::span<const Capture> people) {
     for (int frame = 0; frame < capture.frames();
          frame += sampling_step(capture.frames()), ++sampled_frames) {
       const Vec3 hips = capture.middle(frame, Point::LeftHip);
+      trunk_rolls.push_back(unit_or(capture.middle(frame, Point::LeftShoulder) - hips, Vec3::Zero()).x());
       const Vec3 rise = capture.middle(frame, Point::LeftShoulder) -
                         (has_legs ? capture.middle(frame, Point::LeftAnkle) : hips);
       if (rise.y() > rise.norm() * std::cos(radians(50)))
@@ -43,7 +46,11 @@ std::optional<Vec3> balance(std::span<const Capture> people) {
   std::ranges::stable_sort(stances, [](const auto& a, const auto& b) { return a.first > b.first; });
   std::vector<Vec3> directions;
   for (int at = 0; at <= size_of(stances) / 2; ++at) directions.push_back(stances[at].second);
-  return median_of(directions).normalized();
+  // Cameras are pitched, and seldom rolled. A lean to the side counts only as far as the trunk shares it.
+  Vec3 up = median_of(directions);
+  const float trunk_roll = median(std::move(trunk_rolls));
+  up.x() = std::clamp(up.x(), std::min(0.0F, trunk_roll), std::max(0.0F, trunk_roll));
+  return up.normalized();
 }
 
 /// One low, still ankle for each patch of floor, so that standing long in one place has no more say.
@@ -95,11 +102,11 @@ Vec3 floor_normal(const std::vector<Vec3>& prints, float scatter) {
 
 }  // namespace
 
-void level(std::span<Capture> people, const LevelOptions& options, Notes& notes) {
-  if (!options.enabled) return;
+Quat level(std::span<Capture> people, const LevelOptions& options, Notes& notes) {
+  if (!options.enabled) return Quat::Identity();
   const Capture& first = people.front();
   std::optional<Vec3> up = balance(people);
-  if (!up) return;
+  if (!up) return Quat::Identity();
   if (first.traits.travel == Travel::Full) {
     const Quat roughly_level = shortest_turn(*up, Vec3::UnitY());
     const float scatter = 0.012F * body_scale(first) + 2 * first.noise[Point::LeftAnkle].y();
@@ -115,7 +122,7 @@ void level(std::span<Capture> people, const LevelOptions& options, Notes& notes)
                    .text = tilted ? fmt::format("levelled by {:.1f} degrees", tilt) : "level already",
                    .count = tilted ? 1 : 0,
                    .figures = {{"angle_deg", tilt}}});
-  if (!tilted) return;
+  if (!tilted) return Quat::Identity();
 
   const Quat turn = shortest_turn(*up, Vec3::UnitY());
   const Mat3 matrix = turn.toRotationMatrix();
@@ -123,7 +130,9 @@ void level(std::span<Capture> people, const LevelOptions& options, Notes& notes)
   for (Capture& capture : people) {
     for (Vec3& point : capture.position.cells()) point = pivot + matrix * (point - pivot);
     for (Quat& orientation : capture.orientation.cells()) orientation = turn * orientation;
+    hang_unseen_limbs(capture);
   }
+  return turn;
 }
 
 }  // namespace posebake

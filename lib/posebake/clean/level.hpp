@@ -17,6 +17,7 @@ struct LevelOptions {
 
 /// Tilts everyone alike so that the floor is level. The floor is a plane through the standing feet;
 /// along any direction in which they spread too little, the way people balance over them decides.
-void level(std::span<Capture> people, const LevelOptions& options, Notes& notes);
+/// Returns the turn that it applied.
+Quat level(std::span<Capture> people, const LevelOptions& options, Notes& notes);
 
 }  // namespace posebake

@@ -41,7 +41,7 @@ Vec3 shake_of(const Capture& capture, Point point) {
     for (int axis = 0; axis < 3; ++axis) sizes[axis].push_back(std::abs(fourth[axis]));
   }
   return Vec3(median(std::move(sizes[0])), median(std::move(sizes[1])), median(std::move(sizes[2]))) /
-         (kMedianOfNormal * std::sqrt(70.0F));
+         (kMedianOfNormal * std::sqrt(70.0F) * coarseness(capture));
 }
 
 void measure_noise(Capture& capture) {
@@ -54,6 +54,8 @@ void measure_noise(Capture& capture) {
   const float factor = std::clamp(median(std::move(ratios)) / kMedianOfNormal, 1.0F, 8.0F);
   for (const Point point : capture.points()) {
     Vec3& noise = capture.noise[point] *= factor;
+    // A depth camera's SDK smooths its joints, which hides errors that remain.
+    if (capture.traits.depth_camera && noise.maxCoeff() > 0.0004F) noise = noise.cwiseMax(0.0025F);
     // One camera only guesses at depth, and its guess errs smoothly, so it shakes less than it is wrong.
     if (capture.traits.travel != Travel::Full)
       noise.z() = std::max(noise.z(), 1.25F * (noise.x() + noise.y()));

@@ -5,6 +5,11 @@
 
 namespace posebake {
 
+/// 1 from 15 fps on. At lower rates a real movement looks like noise and jumps, by this factor.
+inline float coarseness(const Capture& capture) {
+  return std::max(1.0F, square(15 / static_cast<float>(capture.fps)));
+}
+
 /// The shake of each point from frame to frame, as a standard deviation along each axis. Fourth
 /// differences leave almost nothing of a real movement, and their median ignores what remains.
 Vec3 shake_of(const Capture& capture, Point point);

@@ -70,7 +70,8 @@ class Accelerations {
 
 /// The spans in which a point is thrown aside and then comes back.
 std::vector<Span> jumps(const Capture& capture, Point point, const OutlierOptions& options, float scale) {
-  const Vec3 smallest = (5 * shake_of(capture, point)).cwiseMax(options.jump_mm / 1000 * scale);
+  const Vec3 smallest =
+      (5 * shake_of(capture, point)).cwiseMax(options.jump_mm / 1000 * scale * coarseness(capture));
   const int longest = capture.frames_in(options.longest_s);
   std::vector<Span> found;
   for (const Span shot : capture.shots()) {

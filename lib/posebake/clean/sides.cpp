@@ -31,10 +31,10 @@ float facing_cost(const Capture& capture, int frame, float /*length*/) {
   return capture.traits.depth_camera ? 0 : 0.3F * std::clamp(ahead, -0.04F, 0.04F);
 }
 
-/// Shoulders and hips point the same way.
+/// Shoulders and hips point the same way. Where they do not, continuity must say which half is wrong.
 float twist_cost(const Capture& capture, int frame, float /*length*/) {
   const Vec3 hips = unit_or(capture.across(frame, Point::LeftHip), Vec3::Zero());
-  return 0.2F * hips.dot(unit_or(capture.across(frame, Point::LeftShoulder), Vec3::Zero()));
+  return std::max(-0.01F, 0.2F * hips.dot(unit_or(capture.across(frame, Point::LeftShoulder), Vec3::Zero())));
 }
 
 /// An elbow or a knee lies one bone from its own shoulder or hip.

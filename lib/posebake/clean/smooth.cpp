@@ -85,6 +85,7 @@ void smooth_point(Capture& capture, Point point, const Lanes& noise, float scale
 }  // namespace
 
 void remove_flicker(Capture& capture) {
+  if (capture.fps < 14) return;  // A body can really alternate so slowly.
   const int columns = size_of(capture.points());
   for (const Span shot : capture.shots()) {
     // Each frame loses a sixteenth of its fourth difference, the second difference of the accelerations.

@@ -10,22 +10,26 @@
 namespace posebake {
 namespace {
 
-/// The flight that starts at `start` with the speed that `standing` has there, or nothing where that
-/// is too short or too low to be a jump. It overwrites the heights of its frames.
-std::optional<Span> fly(std::vector<float>& standing, int start, Span shot, double fps, float scale) {
-  const float fall = kGravity / square(static_cast<float>(fps));
-  const float speed = standing[start] - standing[start - 1];
-  const auto height = [&](int frame) {
-    const auto t = static_cast<float>(frame - start);
-    return standing[start] + speed * t - fall * t * t / 2;
-  };
-  int end = start + 1;
-  float highest = 0;
-  for (; end < shot.end && height(end) > standing[end]; ++end)
-    highest = std::max(highest, height(end) - standing[end]);
-  if (end - start < 0.17 * fps || end - start > 1.2 * fps || highest < 0.04F * scale) return std::nullopt;
-  for (int frame = start + 1; frame < end; ++frame) standing[frame] = height(frame);
-  return Span{start + 1, end};
+/// The flight that leaves the floor at `start`, if one does. `hips` are their heights over the lowest
+/// foot. In a jump they rise fast, stop at once as the feet leave, and sink as fast after the landing;
+/// in a squat they slow down gradually.
+std::optional<Span> flight_from(const std::vector<float>& hips, int start, Span shot, const Capture& capture,
+                                float scale) {
+  const auto fps = static_cast<float>(capture.fps);
+  const auto speed = [&](int frame) { return (hips[frame] - hips[frame - 1]) * fps; };
+  const float take_off = speed(start);
+  const int brake = capture.frames_in(0.13F);
+  if (take_off < 0.6F * std::sqrt(scale) || start + brake + 2 >= shot.end) return std::nullopt;
+  if (speed(start + 1) > take_off || speed(start - 1) > take_off || speed(start + brake) > 0.3F * take_off)
+    return std::nullopt;
+  // Smoothing and the ankles' own push hide up to half of the true speed.
+  const int latest =
+      std::min(shot.end - 1, start + capture.frames_in(std::min(1.0F, 4.5F * take_off / kGravity)));
+  int landing = std::min(latest, start + brake + 1);
+  for (int frame = landing; frame <= latest; ++frame)
+    landing = speed(frame) < speed(landing) ? frame : landing;
+  if (speed(landing) > -0.6F * take_off || landing - start < capture.frames_in(0.25F)) return std::nullopt;
+  return Span{start + 1, landing - 1};
 }
 
 std::vector<Span> recover_height(Capture& capture) {
@@ -36,15 +40,18 @@ std::vector<Span> recover_height(Capture& capture) {
     hips[frame] = capture.middle(frame, Point::LeftHip).y() - lowest[frame];
 
   std::vector<Span> flights;
-  const float take_off = 0.8F * std::sqrt(scale) / static_cast<float>(capture.fps);
   for (const Span shot : capture.shots()) {
-    for (int frame = shot.begin + 1; frame + 1 < shot.end; ++frame) {
-      const float speed = hips[frame] - hips[frame - 1];
-      if (speed < take_off || hips[frame + 1] - hips[frame] > speed) continue;
-      if (const auto flight = fly(hips, frame, shot, capture.fps, scale)) {
-        flights.push_back(*flight);
-        frame = flight->end;
+    for (int start = shot.begin + 2; start < shot.end; ++start) {
+      const std::optional<Span> flight = flight_from(hips, start, shot, capture, scale);
+      if (!flight) continue;
+      const auto length = static_cast<float>(flight->length());
+      for (int frame = flight->begin + 1; frame < flight->end; ++frame) {
+        const auto t = static_cast<float>(frame - flight->begin);
+        const float arc = kGravity * t * (length - t) / (2 * square(static_cast<float>(capture.fps)));
+        hips[frame] = std::max(hips[frame], mix(hips[flight->begin], hips[flight->end], t / length) + arc);
       }
+      flights.push_back(*flight);
+      start = flight->end;
     }
   }
   for (int frame = 0; frame < capture.frames(); ++frame) {

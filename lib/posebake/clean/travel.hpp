@@ -13,7 +13,7 @@ struct TravelOptions {
 
 /// Adds whatever `capture.traits` says is lacking. Along the floor it is the movement that keeps the
 /// standing foot still; in the air the body keeps its speed. Height comes from the lowest part of the
-/// body, until that would take a fall faster than gravity: then the body flies.
+/// body, except between a take-off and a landing: then the body flies under gravity.
 void recover_travel(Capture& capture, const TravelOptions& options, Notes& notes);
 
 }  // namespace posebake

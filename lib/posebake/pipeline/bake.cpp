@@ -1,6 +1,6 @@
 #include "posebake/pipeline/bake.hpp"
 
-#include "posebake/clean/people.hpp"
+#include "posebake/clean/time_grid.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/formats/input_formats.hpp"
 #include "posebake/kinematics/rotation.hpp"
@@ -27,8 +27,31 @@ void shift(std::vector<Span>& spans, int frames) {
   for (Span& span : spans) span = {span.begin + frames, span.end + frames};
 }
 
-Appearance appearance(const Capture& capture, int first_frame) {
-  Appearance result{capture.person, spans_where(capture.frames(), [&](int frame) {
+/// Indices into the cast.
+std::vector<int> chosen_people(const Cast& cast, const std::string& wanted, Notes& notes) {
+  std::vector<int> chosen;
+  std::vector<std::string> others;
+  for (int index = 0; index < size_of(cast.people); ++index) {
+    const bool is_named = std::ranges::find(cast.ids[index], wanted) != cast.ids[index].end();
+    if (wanted == "all" || is_named || (wanted == "auto" && index == 0)) {
+      chosen.push_back(index);
+    } else {
+      others.push_back(printable(cast.people[index].person));
+    }
+  }
+  if (chosen.empty()) fail("has no person {}; there is {}", quote(wanted), joined(others));
+  if (wanted == "auto" && !others.empty()) {
+    notes.push_back({"people", "others_left_out",
+                     fmt::format("person {} is seen longest; also there: {} (--person ID|all)",
+                                 printable(cast.people[0].person), joined(others)),
+                     size_of(others)});
+  }
+  return chosen;
+}
+
+Appearance appearance(const Cast& cast, int index, int first_frame) {
+  const Capture& capture = cast.people[index];
+  Appearance result{cast.ids[index], spans_where(capture.frames(), [&](int frame) {
                       return std::ranges::any_of(capture.confidence.row(frame),
                                                  [](float c) { return c > 0; });
                     })};
@@ -72,27 +95,38 @@ Baked bake(Recording recording, const Settings& settings, Detail detail) {
                                    .frames = recording.frame_count,
                                    .fps = recording.fps,
                                    .start_frame = recording.start_frame};
+  source.seconds = (grid_frame(recording, recording.frame_count - 1) + 1) / recording.fps;
   const Span range = chosen_frames(settings, recording.frame_count, baked.notes);
+  const int skipped = grid_frame(recording, range.begin);
   crop(recording, range);
-  Cast cast = find_people(std::move(recording), baked.notes);
+  const std::size_t earlier_notes = baked.notes.size();
+  Cast cast = find_people(std::move(recording), settings.people, baked.notes);
+  for (Note& note : std::span(baked.notes).subspan(earlier_notes)) shift(note.frames, skipped);
+  for (int index = 0; index < size_of(cast.people); ++index)
+    source.people.push_back(appearance(cast, index, skipped));
+  const std::vector<int> chosen = chosen_people(cast, settings.person, baked.notes);
 
+  // Everyone helps to find the floor, so that any choice of people ends up in the same space.
   std::vector<Performer> performers;
   performers.reserve(cast.people.size());
-  for (Capture& capture : cast.people) {
-    source.people.push_back(appearance(capture, range.begin));
-    performers.emplace_back(capture, settings, detail).repair();
+  for (int index = 0; index < size_of(cast.people); ++index) {
+    const bool is_chosen = std::ranges::find(chosen, index) != chosen.end();
+    performers.emplace_back(cast.people[index], settings, is_chosen ? detail : Detail::Motion).repair();
   }
-  level(cast.people, settings.level, baked.notes);
-  for (Performer& performer : performers) performer.measure("level", settings.level.enabled);
+  const Quat tilt = level(cast.people, settings.level, baked.notes);
+  for (Performer& performer : performers) {
+    performer.follow_level(tilt);
+    performer.measure("level", settings.level.enabled);
+  }
   find_floor(cast.people, settings.floor, baked.notes);
   for (Performer& performer : performers) performer.measure("floor", settings.floor.enabled);
 
   const int held = lead_in(source, settings, baked.notes);
-  for (std::size_t index = 0; index < performers.size(); ++index) {
+  for (const int index : chosen) {
     const int first = cast.people[index].first_frame;
     Take& take = baked.takes.emplace_back(performers[index].finish());
-    cast.people[index].select({});  // Frees its memory.
-    for (Note& note : take.notes) shift(note.frames, range.begin + first);
+    cast.people[index] = Capture({}, {});  // Frees its memory.
+    for (Note& note : take.notes) shift(note.frames, skipped + first);
     hold_ends(take.motion, held + first, cast.frames - first - take.motion.frames());
     if (take.input) take.input->first_frame += held;
     edit(take, settings);

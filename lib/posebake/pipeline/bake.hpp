@@ -32,7 +32,7 @@ struct Take {
 };
 
 struct Appearance {
-  std::string person;
+  std::vector<std::string> ids;  ///< The first is the one that names the person.
   std::vector<Span> seen;
 };
 
@@ -45,6 +45,7 @@ struct Source {
   SourceTraits traits;
   int frames = 0;
   double fps = 30;
+  double seconds = 0;
   int start_frame = 0;
   std::vector<Appearance> people;
 };

@@ -20,11 +20,20 @@ const OutputFormat& format_for(const fs::path& output, const std::string& chosen
   return *blaming(to_utf8(output), [&] { return &output_format(extension.substr(1)); });
 }
 
+/// NAME.person-ID.EXT. An id comes from the input, so nothing in it may lead to another folder.
+fs::path path_for_person(fs::path path, const std::string& person) {
+  std::string id = printable(person.substr(0, 64));
+  std::ranges::replace_if(
+      id, [](char c) { return std::string_view(R"(/\:*?"<>|)").find(c) != std::string_view::npos; }, '_');
+  return path.replace_extension(to_path(fmt::format(".person-{}{}", id, to_utf8(path.extension()))));
+}
+
 /// Opens outputs, refusing any that would replace an input or another output.
 class Drafts {
  public:
   explicit Drafts(const Conversion& conversion) : inputs_(conversion.other_inputs) {
     inputs_.push_back(conversion.input);
+    inputs_.push_back(to_path(conversion.settings.read.layout));
     inputs_.push_back(start_frame_file(conversion.input));
   }
 
@@ -90,18 +99,26 @@ Converted convert(const Conversion& conversion) {
   for (const fs::path& output : conversion.outputs) formats.push_back(&format_for(output, conversion.format));
   Input input(conversion.input);
   Drafts drafts(conversion);
+  const bool everyone = conversion.settings.person == "all";
   std::vector<OutputFile*> files;
-  for (const fs::path& output : conversion.outputs) files.push_back(&drafts.open(output));
+  for (const fs::path& output : conversion.outputs) {
+    if (everyone && output == "-")
+      fail("--person all writes a file for each person, which standard output cannot take");
+    if (!everyone) files.push_back(&drafts.open(output));
+  }
   OutputFile* report = conversion.report.empty() ? nullptr : &drafts.open(conversion.report);
 
   Converted result{bake(input, conversion.settings, report != nullptr ? Detail::Stages : conversion.detail)};
-  Take& take = result.baked.takes.front();
-  for (std::size_t index = 0; index < files.size(); ++index) {
-    const std::string name = to_utf8(conversion.outputs[index]);
-    blaming(name, [&] {
-      write_motion(take.motion, *formats[index], conversion.settings, *files[index], take.notes);
-    });
-    result.files.push_back({name, std::string(formats[index]->name), take.person});
+  for (Take& take : result.baked.takes) {
+    for (std::size_t index = 0; index < formats.size(); ++index) {
+      const fs::path path =
+          everyone ? path_for_person(conversion.outputs[index], take.person) : conversion.outputs[index];
+      OutputFile& file = everyone ? drafts.open(path) : *files[index];
+      blaming(to_utf8(path),
+              [&] { write_motion(take.motion, *formats[index], conversion.settings, file, take.notes); });
+      file.close();
+      result.files.push_back({to_utf8(path), std::string(formats[index]->name), take.person});
+    }
   }
   if (report != nullptr) report->write(report_json(result));
   drafts.commit();

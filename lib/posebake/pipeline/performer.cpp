@@ -11,6 +11,7 @@ namespace posebake {
 Performer::Performer(Capture& capture, const Settings& settings, Detail detail)
     : capture_(capture), settings_(settings), detail_(detail) {
   take_.person = capture.person;
+  if (!settings.solve.orientations.enabled) capture.orientation = {};
   fill_gaps(capture, settings.gaps, take_.notes);
   if (detail == Detail::Motion) return;
   take_.input = capture;
@@ -36,12 +37,16 @@ void Performer::measure(const char* stage, bool enabled) {
   if (enabled && detail_ == Detail::Stages) record(stage, solve_plainly(capture_));
 }
 
+void Performer::follow_level(const Quat& turn) {
+  if (!take_.input) return;
+  for (Vec3& point : take_.input->position.cells()) point = turn * point;
+}
+
 void Performer::repair() {
   find_cuts(capture_, settings_.cuts, take_.notes);
   run("sides", repair_sides, settings_.sides);
   run("outliers", remove_outliers, settings_.outliers);
-  if (settings_.smooth.enabled || settings_.lengths.enabled || settings_.feet.enabled)
-    measure_noise(capture_);
+  measure_noise(capture_);
   run("smooth", smooth, settings_.smooth);
   run("lengths", fit_lengths, settings_.lengths);
 }
@@ -64,7 +69,7 @@ Take Performer::finish() {
     Notes none;
     record("limits", solve(capture_, settings_.solve, none));
   }
-  pin_feet(capture_, settings_.feet, take_.notes);
+  if (!settings_.solve.orientations.only) pin_feet(capture_, settings_.feet, take_.notes);
   Motion& motion = take_.motion;
   if (settings_.classic.enabled) {
     motion = solve_classic(capture_, measure_proportions(capture_).skeleton, settings_.classic);

@@ -12,6 +12,8 @@ class Performer {
 
   /// The stages that need no floor.
   void repair();
+  /// Turns the input as the level stage has turned the capture, so that the two still compare.
+  void follow_level(const Quat& turn);
   /// Call it after a stage that was run on everyone at once.
   void measure(const char* stage, bool enabled);
   /// The stages that need the floor, and the solver. The motion has the capture's frames.

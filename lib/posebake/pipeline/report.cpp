@@ -45,15 +45,17 @@ Json quality_json(const Quality& quality) {
 Json source_json(const Source& source) {
   Json people = Json::array();
   for (const Appearance& person : source.people) {
-    people.push_back(
-        {{"id", person.person}, {"frames", total_length(person.seen)}, {"seen", spans_json(person.seen)}});
+    people.push_back({{"id", person.ids.front()},
+                      {"ids", person.ids},
+                      {"frames", total_length(person.seen)},
+                      {"seen", spans_json(person.seen)}});
   }
   return {{"file", source.name},
           {"format", source.format},
           {"layout", source.layout},
           {"frames", source.frames},
           {"fps", rounded(source.fps)},
-          {"seconds", rounded(source.frames / source.fps)},
+          {"seconds", rounded(source.seconds)},
           {"start_frame", source.start_frame},
           {"unit", unit_name(source.space.metres_per_unit)},
           {"up", name_of(source.space.up)},

@@ -34,6 +34,7 @@ void assign(const Setting& setting, std::string_view text, bool& value) {
 
 void assign(const Setting& setting, std::string_view text, std::string& value) {
   value = setting.choices.empty() ? std::string(text) : lowercase(text);
+  if (const auto axis = axis_named(value); axis && setting.key == "input.up") value = name_of(*axis);
   if (!setting.choices.empty() && std::ranges::find(setting.choices, value) == setting.choices.end()) {
     fail("{} must be one of {}, not {}", setting.key, joined(setting.choices), quote(text));
   }

@@ -12,6 +12,7 @@
 #include "posebake/clean/lengths.hpp"
 #include "posebake/clean/level.hpp"
 #include "posebake/clean/outliers.hpp"
+#include "posebake/clean/people.hpp"
 #include "posebake/clean/sides.hpp"
 #include "posebake/clean/smooth.hpp"
 #include "posebake/clean/travel.hpp"
@@ -27,7 +28,9 @@ struct Switch {
 
 struct Settings {
   ReadOptions read;
-  std::string frames = ":";  ///< "A:B", source frames from 0, both included.
+  std::string frames = ":";     ///< "A:B", source frames from 0, both included.
+  std::string person = "auto";  ///< An id, "all", or "auto" for whoever is seen longest.
+  PeopleOptions people;
   GapOptions gaps;
   CutOptions cuts;
   SideOptions sides;

@@ -4,8 +4,6 @@
 
 namespace posebake {
 
-std::string name_of(Handedness handedness) { return handedness == Handedness::Right ? "right" : "left"; }
-
 std::string name_of(Travel travel) {
   constexpr std::array kNames{"full", "no-depth", "none"};
   return kNames[index_of(travel)];
@@ -47,13 +45,12 @@ std::string info_text(const Baked& baked) {
   row("format", source.layout.empty()
                     ? source.format
                     : fmt::format("{}, layout {}", source.format, printable(source.layout)));
-  row("frames",
-      fmt::format("{} at {:.5g} fps, {:.2f} s", source.frames, source.fps, source.frames / source.fps));
+  row("frames", fmt::format("{} at {:.5g} fps, {:.2f} s", source.frames, source.fps, source.seconds));
   row("unit", unit_name(source.space.metres_per_unit));
   row("axes", fmt::format("{} up, {}-handed", name_of(source.space.up), name_of(source.space.handedness)));
   row("travel", name_of(source.traits.travel));
   for (const Appearance& person : source.people) {
-    row("person", fmt::format("{}: seen in {} ({})", printable(person.person),
+    row("person", fmt::format("{}: seen in {} ({})", printable(joined(person.ids, " = ")),
                               counted(total_length(person.seen), "frame"), spans_text(person.seen)));
   }
   for (const Note& note : all_notes(baked)) {

@@ -5,7 +5,6 @@
 
 namespace posebake {
 
-std::string name_of(Handedness handedness);
 std::string name_of(Travel travel);
 
 /// "3-5, 9, 12-40", cut short after a few.

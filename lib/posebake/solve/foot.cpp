@@ -3,6 +3,7 @@
 #include "posebake/kinematics/smoother.hpp"
 #include "posebake/kinematics/sole.hpp"
 #include "posebake/solve/parts.hpp"
+#include "posebake/solve/steady.hpp"
 
 namespace posebake {
 namespace {
@@ -11,6 +12,59 @@ namespace {
 constexpr float kRelaxedPitch = radians(15);
 /// How far a planted foot can stay behind when its leg turns.
 constexpr float kAnklePlay = radians(30);
+
+bool is_foot_seen(const Capture& capture, Side side) {
+  return capture.has(on(side, Point::LeftToe)) || is_tracked(capture, on(side, Bone::LeftFoot));
+}
+
+/// The foot against the shin as the tracker has it, with its weight as its length, up to a constant pitch.
+Quat seen_foot(const Capture& capture, Side side, int frame, const Quat& shin) {
+  if (const Quat turn = tracked(capture, frame, on(side, Bone::LeftFoot)); turn.squaredNorm() > 0)
+    return shin.conjugate() * turn;
+  const Point toe = on(side, Point::LeftToe);
+  const Point back = on(side, capture.has(on(side, Point::LeftHeel)) ? Point::LeftHeel : Point::LeftAnkle);
+  if (!capture.has(toe)) return {0, 0, 0, 0};
+  const Vec3 ahead = shin.conjugate() * (capture.at(frame, toe) - capture.at(frame, back));
+  // Its pitch in the shin's own plane, and then its turn out of that plane.
+  const Quat pitched = turn_about(Vec3::UnitX(), arctangent(-ahead.y(), ahead.z()));
+  return weighted(aimed(pitched, Vec3::UnitZ(), ahead),
+                  std::min(capture.trust(frame, toe), capture.trust(frame, back)));
+}
+
+/// Where on the foot a tracker puts its points varies, so the pitch of the lower foot counts as flat.
+float flat_pitch(const Capture& capture, Side side, const std::vector<Quat>& turns, const Motion& motion) {
+  std::vector<float> pitches;
+  for (int frame = 0; frame < capture.frames(); frame += sampling_step(capture.frames())) {
+    const float above = capture.across(frame, Point::LeftAnkle).y() * outwards(side);
+    const Quat& shin = motion.rotation(frame, on(side, Bone::LeftLowerLeg));
+    if (turns[frame].squaredNorm() == 0 || above > 0.03F || (shin * Vec3::UnitY()).y() < 0.7F) continue;
+    const Vec3 ahead = shin * turns[frame].normalized() * Vec3::UnitZ();
+    pitches.push_back(arctangent(-ahead.y(), ground_length(ahead)));
+  }
+  return median(std::move(pitches));
+}
+
+/// Turns the foot as it would be without a floor.
+void hang_foot(const Capture& capture, Side side, const OrientationOptions& options, Limiter& limiter,
+               Motion& motion) {
+  const Bone foot = on(side, Bone::LeftFoot);
+  if (!is_foot_seen(capture, side)) {
+    const Quat relaxed = turn_about(Vec3::UnitX(), kRelaxedPitch);
+    for (int frame = 0; frame < capture.frames(); ++frame) motion.rotation(frame, foot) *= relaxed;
+    return;
+  }
+  std::vector<Quat> turns(capture.frames());
+  for (int frame = 0; frame < capture.frames(); ++frame)
+    turns[frame] = seen_foot(capture, side, frame, motion.rotation(frame, foot));
+  const Quat flatten = turn_about(Vec3::UnitX(), -flat_pitch(capture, side, turns, motion));
+  for (Quat& turn : turns) turn *= flatten;
+  steady(turns, options.steady ? 3.5F : 0, capture);
+  for (int frame = 0; frame < capture.frames(); ++frame) {
+    Quat& shin = motion.rotation(frame, foot);
+    shin = limiter.joint(frame, shin, shin * turns[frame], Vec3::UnitY(), limiter.options.ankle_deg,
+                         limiter.options.ankle_deg * 0.75F);
+  }
+}
 
 /// The height of a standing ankle.
 float standing_height(const Capture& capture, const Sole& sole) {
@@ -38,6 +92,7 @@ std::vector<float> support(const Capture& capture, Side side, const Motion& moti
   const Point ankle = on(side, Point::LeftAnkle);
   const float scale = body_scale(capture);
   const int reach = capture.frames_in(0.05F);
+  const bool is_seen = is_foot_seen(capture, side);
   std::vector<float> shares(capture.frames());
   for (int frame = 0; frame < capture.frames(); ++frame) {
     const int before = std::max(0, frame - reach);
@@ -46,13 +101,16 @@ std::vector<float> support(const Capture& capture, Side side, const Motion& moti
                         static_cast<float>(capture.fps) / static_cast<float>(2 * reach) / scale;
     const float lift = (capture.at(frame, ankle).y() - standing) / scale;
     const float upright = (motion.rotation(frame, on(side, Bone::LeftLowerLeg)) * Vec3::UnitY()).y();
-    shares[frame] = ease(0.18F, 0.08F, lift) * ease(1.6F, 0.5F, speed) * ease(0.1F, 0.45F, upright);
+    // Only a foot that nobody tracks is taken to reach for the floor with its toes.
+    const bool planted = !capture.contacts.empty() && capture.contacts[frame][side];
+    shares[frame] = (is_seen && !planted ? ease(0.05F, 0.02F, lift) : ease(0.18F, 0.08F, lift)) *
+                    ease(1.6F, 0.5F, speed) * ease(0.1F, 0.45F, upright);
   }
   blur(shares, 0.025F * static_cast<float>(capture.fps));
   return shares;
 }
 
-/// Where the foot heads over the floor: where the knee does, but held while the foot is planted.
+/// Where the foot heads over the floor: where it would in the air, but held while the foot is planted.
 std::vector<float> headings(const Capture& capture, Side side, const Motion& motion) {
   std::vector<float> free(capture.frames());
   for (int frame = 0; frame < capture.frames(); ++frame) {
@@ -79,18 +137,19 @@ std::vector<float> headings(const Capture& capture, Side side, const Motion& mot
 
 }  // namespace
 
-void solve_foot(const Capture& capture, Side side, Motion& motion) {
+void solve_foot(const Capture& capture, Side side, const SolveOptions& options, Limiter& limiter,
+                Motion& motion) {
+  hang_foot(capture, side, options.orientations, limiter, motion);
   const Sole sole(motion.skeleton, side);
   const float standing = standing_height(capture, sole);
   const std::vector<float> supported = support(capture, side, motion, standing);
   const std::vector<float> heading = headings(capture, side, motion);
-  const Quat relaxed = turn_about(Vec3::UnitX(), kRelaxedPitch);
 
   for (int frame = 0; frame < capture.frames(); ++frame) {
     Quat& foot = motion.rotation(frame, on(side, Bone::LeftFoot));
     Quat& toes = motion.rotation(frame, on(side, Bone::LeftToes));
     const float lift = capture.at(frame, on(side, Point::LeftAnkle)).y() - standing;
-    toes = foot = foot * relaxed;
+    toes = foot;
     if (supported[frame] > 1e-3F) {
       const Quat flat = turn_about(Vec3::UnitY(), wrap_angle(heading[frame]));
       const float share = std::min(1.0F, 1.02F * supported[frame]);

@@ -1,6 +1,7 @@
 #include "posebake/core/parallel.hpp"
 #include "posebake/core/statistics.hpp"
 #include "posebake/solve/parts.hpp"
+#include "posebake/solve/steady.hpp"
 
 namespace posebake {
 namespace {
@@ -31,6 +32,17 @@ Quat seen_head(const Capture& capture, int frame, const Quat& chest) {
   return frame_from_left(left, up + unit_or(capture.at(frame, top) - nose, up));
 }
 
+void use_orientation(const Capture& capture, const OrientationOptions& options, Motion& motion) {
+  std::vector<Quat> turns(motion.frames());
+  for (int frame = 0; frame < motion.frames(); ++frame) {
+    turns[frame] = motion.rotation(frame, Bone::UpperChest).conjugate() * tracked(capture, frame, Bone::Head);
+  }
+  steady(turns, options.steady ? 3.0F : 0, capture);
+  for (int frame = 0; frame < motion.frames(); ++frame) {
+    motion.rotation(frame, Bone::Head) = motion.rotation(frame, Bone::UpperChest) * turns[frame];
+  }
+}
+
 /// How far the face points below level, in the axes of `turn`'s parent.
 float pitch_of(const Quat& turn) {
   const Vec3 up = turn.conjugate() * Vec3::UnitY();
@@ -52,16 +64,17 @@ float usual_pitch(const Motion& motion) {
 
 }  // namespace
 
-void solve_head(const Capture& capture, const HeadOptions& options, Limiter& limiter, Motion& motion) {
-  const bool seen =
-      options.enabled && (capture.has(Point::Nose) || capture.has(Point::Head) || capture.has(Point::Crown));
+void solve_head(const Capture& capture, const SolveOptions& options, Limiter& limiter, Motion& motion) {
+  const bool seen = options.head.enabled &&
+                    (capture.has(Point::Nose) || capture.has(Point::Head) || capture.has(Point::Crown));
   parallel_frames(motion.frames(), [&](int frame) {
     const Quat& chest = motion.rotation(frame, Bone::UpperChest);
     motion.rotation(frame, Bone::Head) = seen ? seen_head(capture, frame, chest) : chest;
   });
 
+  if (seen && is_tracked(capture, Bone::Head)) use_orientation(capture, options.orientations, motion);
   const Quat levelling =
-      turn_about(Vec3::UnitX(), seen ? -usual_pitch(motion) - radians(options.pitch_deg) : 0);
+      turn_about(Vec3::UnitX(), seen ? -usual_pitch(motion) - radians(options.head.pitch_deg) : 0);
   parallel_frames(motion.frames(), [&](int frame) {
     const Quat& chest = motion.rotation(frame, Bone::UpperChest);
     Quat& head = motion.rotation(frame, Bone::Head);

@@ -1,6 +1,7 @@
 #include "posebake/solve/parts.hpp"
 #include "posebake/solve/roll.hpp"
 #include "posebake/solve/slew.hpp"
+#include "posebake/solve/steady.hpp"
 
 namespace posebake {
 namespace {
@@ -71,6 +72,10 @@ void solve_limb(const Capture& capture, int index, const LimbRoots& roots, const
     const Vec3 normal = upper.cross(lower);
     const float sine = normal.norm();
     seen[frame] = {angle_about(upper, unrolled * hinge, normal), arctangent(sine, upper.dot(lower)), sine};
+    if (const Quat turn = tracked(capture, frame, limb.upper()); turn.squaredNorm() > 0) {
+      seen[frame].tracked_roll = angle_about(upper, unrolled * hinge, turn.normalized() * hinge);
+      seen[frame].tracked_weight = turn.norm();
+    }
     motion.rotation(frame, limb.upper()) = unrolled;
   }
 

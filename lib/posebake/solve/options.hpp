@@ -6,6 +6,7 @@ namespace posebake {
 struct RollOptions {
   bool enabled = true;     ///< Off: a straight limb keeps the roll of its last bent frame.
   float straight_deg = 6;  ///< A limb bent less than this says nothing about its roll.
+  float exact_deg = 180;   ///< From this bend on, the roll is exactly that of the points.
   float steadiness = 1;
 };
 
@@ -17,6 +18,9 @@ struct LimitOptions {
   float neck_bend_deg = 65;  ///< Of the head against the chest.
   float neck_twist_deg = 80;
   float clavicle_deg = 45;
+  float wrist_bend_deg = 70;
+  float wrist_twist_deg = 110;
+  float ankle_deg = 60;
   float arm_roll_deg = 150;  ///< Either way from the natural roll.
   float leg_roll_deg = 90;
   float roll_deg_per_s = 1140;  ///< Of a limb bone about itself.
@@ -26,6 +30,17 @@ struct LimitOptions {
 struct HeadOptions {
   bool enabled = true;  ///< Off: the head follows the chest.
   float pitch_deg = 0;  ///< Lifts the face above the take's usual pitch, which counts as level.
+};
+
+struct OrientationOptions {
+  bool enabled = true;  ///< Use the tracker's orientations where they add to its points.
+  bool steady = true;   ///< Smooth them, and the hands and feet that come from points.
+  bool only = false;    ///< Take every rotation straight from them.
+};
+
+struct HandOptions {
+  bool enabled = true;  ///< Off: hands follow the forearms, and there are no fingers.
+  float curl_deg = 70;  ///< The most that a finger's joint bends.
 };
 
 struct ClassicOptions {
@@ -39,6 +54,8 @@ struct SolveOptions {
   RollOptions roll;
   LimitOptions limits;
   HeadOptions head;
+  OrientationOptions orientations;
+  HandOptions hands;
 };
 
 }  // namespace posebake

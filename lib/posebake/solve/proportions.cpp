@@ -49,6 +49,21 @@ void measure_trunk(const Capture& capture, float scale, Proportions& result) {
   }
 }
 
+/// No tracker measures fingers, so they are those of a typical hand.
+void add_fingers(Side side, float scale, Skeleton& skeleton) {
+  const Vec3 out(outwards(side), 0, 0);
+  for (int finger = 0; finger < kFingerCount; ++finger) {
+    const bool thumb = finger == 0;
+    const Vec3 along = thumb ? Vec3((out + Vec3::UnitZ()).normalized()) : out;
+    const float length = scale * (finger == kFingerCount - 1 ? 0.026F : 0.033F);
+    const Vec3 knuckle = 0.08F * out + Vec3(0, 0, 0.045F - 0.018F * static_cast<float>(finger));
+    skeleton.offset[finger_bone(side, finger, 0)] = scale * (thumb ? Vec3(0.025F * along) : knuckle);
+    skeleton.offset[finger_bone(side, finger, 1)] = 1.15F * length * along;
+    skeleton.offset[finger_bone(side, finger, 2)] = 0.8F * length * along;
+    skeleton.tip[finger_bone(side, finger, 2)] = 0.65F * length * along;
+  }
+}
+
 }  // namespace
 
 TrunkPoints::TrunkPoints(const Capture& capture, int frame, float spine_curve)
@@ -89,6 +104,7 @@ Proportions measure_proportions(const Capture& capture) {
       skeleton.tip[on(limb.side, Bone::LeftToes)] = {0, 0, 0.055F * scale};
     } else {
       skeleton.tip[limb.extremity()] = limb.along() * 0.16F * scale;
+      add_fingers(limb.side, scale, skeleton);
     }
   }
   skeleton.offset[Bone::Hips] = {0, skeleton.leg_length() + kAnkleHeight * scale, 0};

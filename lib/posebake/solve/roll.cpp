@@ -35,6 +35,20 @@ float usual_roll(const std::vector<RollSighting>& seen, const Limb& limb) {
   return median(std::move(rolls));
 }
 
+/// A tracker's own roll is good for legs and doubtful for a straight arm, which it can report turned
+/// right over. It counts for less where it jumps.
+float tracked_trust(const std::vector<RollSighting>& seen, int frame, const Limb& limb) {
+  const RollSighting& now = seen[frame];
+  if (now.tracked_weight == 0) return 0;
+  float jump = 0;
+  for (const int other : {std::max(0, frame - 1), std::min(size_of(seen) - 1, frame + 1)}) {
+    if (seen[other].tracked_weight > 0)
+      jump = std::max(jump, std::abs(wrap_angle(seen[other].tracked_roll - now.tracked_roll)));
+  }
+  const float plausible = ease(radians(95), radians(65), std::abs(now.tracked_roll));
+  return now.tracked_weight * plausible / (square(radians(limb.is_leg ? 12.0F : 20.0F)) + square(3 * jump));
+}
+
 }  // namespace
 
 std::vector<float> steady_roll(const std::vector<RollSighting>& seen, const Capture& capture,
@@ -52,6 +66,7 @@ std::vector<float> steady_roll(const std::vector<RollSighting>& seen, const Capt
   const float pull = 1 / square(kWander * kRelaxation);
   const float usual = usual_roll(seen, limb);
   const float straight = radians(options.straight_deg);
+  const float exact = radians(options.exact_deg);
 
   std::vector<float> roll(frames);
   std::vector<float> trust(frames);
@@ -59,12 +74,18 @@ std::vector<float> steady_roll(const std::vector<RollSighting>& seen, const Capt
     const RollSighting& now = seen[frame];
     roll[frame] = now.roll;
     trust[frame] = ease(straight, straight + radians(14), now.bend) * square(now.sine * sharpness);
+    if (options.exact_deg < 180) trust[frame] += 1e4F * square(square(ease(0.6F * exact, exact, now.bend)));
     if (limits.enabled || now.bend < kWellBent) {
       // Far out of range, it is the joint that seems to bend backwards, not the limb that has rolled over.
       trust[frame] *=
           ease(std::min(range + radians(40), kPi + 0.01F), std::min(range, kPi), std::abs(now.roll));
     } else if (frame > 0 && seen[frame - 1].bend >= kWellBent) {
       roll[frame] = roll[frame - 1] + wrap_angle(now.roll - roll[frame - 1]);
+    }
+    if (const float extra = tracked_trust(seen, frame, limb); extra > 0) {
+      roll[frame] =
+          now.tracked_roll + wrap_angle(now.roll - now.tracked_roll) * trust[frame] / (trust[frame] + extra);
+      trust[frame] += extra;
     }
   }
 
