@@ -23,7 +23,7 @@ endforeach()
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp */*_test.cpp)
 add_executable(posebake_tests ${sources})
 target_link_libraries(posebake_tests PRIVATE posebake_generator posebake_pipeline nlohmann_json::nlohmann_json
-                      stb::stb Catch2::Catch2)
+                      stb::stb Catch2::Catch2 lo)
 # Only this file knows where the checkout is, so that the others can come from a compiler cache.
 set_source_files_properties(support/places.cpp PROPERTIES COMPILE_DEFINITIONS
   "POSEBAKE_PROGRAM=\"$<TARGET_FILE:posebake_cli>\";POSEBAKE_SOURCE=\"${PROJECT_SOURCE_DIR}\"")

@@ -5,6 +5,7 @@
 #include "posebake/kinematics/limbs.hpp"
 #include "posebake/kinematics/rotation.hpp"
 #include "posebake/kinematics/two_bone.hpp"
+#include "posebake/kinematics/typical.hpp"
 
 namespace posebake::generator {
 namespace {
@@ -50,32 +51,6 @@ void dance_above_the_hips(Poser& pose, float time) {
 
 }  // namespace
 
-Skeleton dancer() {
-  Skeleton skeleton;
-  auto& offset = skeleton.offset;
-  offset[Bone::Hips] = {0, 0.895F, 0};
-  offset[Bone::Spine] = {0, 0.085F, 0};
-  offset[Bone::Chest] = {0, 0.155F, 0};
-  offset[Bone::UpperChest] = {0, 0.115F, 0};
-  offset[Bone::Neck] = {0, 0.135F, 0};
-  offset[Bone::Head] = {0, 0.10F, 0};
-  skeleton.tip[Bone::Head] = {0, 0.15F, 0};
-  for (const Side side : kSides) {
-    const float out = outwards(side);
-    offset[on(side, Bone::LeftShoulder)] = {0.025F * out, 0.095F, 0};
-    offset[on(side, Bone::LeftUpperArm)] = {0.145F * out, 0, 0};
-    offset[on(side, Bone::LeftLowerArm)] = {0.28F * out, 0, 0};
-    offset[on(side, Bone::LeftHand)] = {0.25F * out, 0, 0};
-    skeleton.tip[on(side, Bone::LeftHand)] = {0.16F * out, 0, 0};
-    offset[on(side, Bone::LeftUpperLeg)] = {0.1F * out, 0, 0};
-    offset[on(side, Bone::LeftLowerLeg)] = {0, -0.42F, 0};
-    offset[on(side, Bone::LeftFoot)] = {0, -0.40F, 0};
-    offset[on(side, Bone::LeftToes)] = {0, -kStandingAnkle, 0.13F};
-    skeleton.tip[on(side, Bone::LeftToes)] = {0, 0, 0.055F};
-  }
-  return skeleton;
-}
-
 Poser& Poser::turn(Bone bone, const Vec3& axis, float angle_deg) {
   motion_.rotation(frame, bone) *= turn_about(axis, radians(angle_deg));
   return *this;
@@ -107,7 +82,7 @@ void Poser::stand(Side side, const Vec3& ankle, float heading_deg) {
 }
 
 Motion animate(int frames, const std::function<void(Poser&)>& pose, double fps) {
-  Motion motion(dancer(), fps, frames);
+  Motion motion(typical_skeleton(), fps, frames);
   for (int frame = 0; frame < frames; ++frame) {
     Poser poser(motion, frame);
     pose(poser);

@@ -7,9 +7,6 @@
 
 namespace posebake::generator {
 
-/// An adult with a leg of 820 mm.
-Skeleton dancer();
-
 /// Poses one frame, which starts as the T-pose.
 class Poser {
  public:
@@ -31,7 +28,7 @@ class Poser {
   Motion& motion_;
 };
 
-/// Contacts are set where an ankle stands still on the floor.
+/// On the typical skeleton. Contacts are set where an ankle stands still on the floor.
 Motion animate(int frames, const std::function<void(Poser&)>& pose, double fps = 30);
 
 /// Twelve seconds, repeated: steps to the side, forwards and back, a full turn and a jump, with arm

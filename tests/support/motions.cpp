@@ -16,10 +16,11 @@ Motion baked(const Capture& capture, const Settings& settings) {
   return bake_bytes(generator::pos_txt(capture), settings).takes.front().motion;
 }
 
-std::string written(const Motion& motion, const std::string& format, const Settings& settings) {
+std::string written(const Motion& motion, const std::string& format, const Settings& settings,
+                    const std::optional<Rig>& avatar) {
   StringSink sink;
   Notes notes;
-  write_motion(motion, output_format(format), settings, sink, notes);
+  write_motion(motion, output_format(format), settings, avatar, sink, notes);
   return sink.bytes;
 }
 

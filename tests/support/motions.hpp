@@ -19,7 +19,8 @@ using generator::Poser;
 Baked bake_bytes(std::string_view bytes, const Settings& settings = {}, Detail detail = Detail::Motion);
 /// The capture as a pos.txt through the whole pipeline.
 Motion baked(const Capture& capture, const Settings& settings = {});
-std::string written(const Motion& motion, const std::string& format, const Settings& settings = {});
+std::string written(const Motion& motion, const std::string& format, const Settings& settings = {},
+                    const std::optional<Rig>& avatar = {});
 
 /// "key=value" changes to a preset.
 Settings settings_with(const std::vector<std::string>& changes, const std::string& preset_name = "auto");

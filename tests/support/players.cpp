@@ -1,5 +1,7 @@
 #include "support/players.hpp"
 
+#include <lo/lo.h>
+
 #include <bit>
 #include <future>
 #include <nlohmann/json.hpp>
@@ -138,6 +140,22 @@ Played receive_vmc(const std::vector<std::string>& datagrams) {
     hear(datagram, bones, played);
   }
   return played;
+}
+
+std::vector<std::string> addresses_by_liblo(const std::vector<std::string>& bundles) {
+  std::vector<std::string> addresses;
+  for (const std::string& bundle : bundles) {
+    for (OscCursor cursor{std::string_view(bundle).substr(16)}; !cursor.bytes.empty();) {
+      const std::size_t size = cursor.word();
+      std::string element(cursor.bytes.substr(0, size));
+      cursor.bytes.remove_prefix(size);
+      if (lo_message message = lo_message_deserialise(element.data(), size, nullptr)) {
+        addresses.emplace_back(lo_get_path(element.data(), static_cast<ssize_t>(size)));
+        lo_message_free(message);
+      }
+    }
+  }
+  return addresses;
 }
 
 Played play_with_liblo(const std::string& vmc) {

@@ -23,6 +23,9 @@ Played play_with_babylon(const std::string& vmd, const Rig& model, int frames, b
 Played play_with_liblo(const std::string& vmc);
 Played receive_vmc(const std::vector<std::string>& datagrams);
 
+/// The address of each message that liblo's parser accepts in these bundles.
+std::vector<std::string> addresses_by_liblo(const std::vector<std::string>& bundles);
+
 /// Runs a script of tests/players, bundled by tests/run, on the files of `arguments`.
 std::string node_command(const std::string& script, const std::string& arguments);
 Played parse_played(const std::string& json, const Vec3& scale);

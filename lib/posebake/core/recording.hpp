@@ -59,7 +59,6 @@ struct Body : Samples {
 
 /// Its points are in posebake's space.
 struct Recording {
-  std::string format;
   std::string layout;
   Space space;                ///< The file's own.
   std::vector<Point> points;  ///< What each column is.

@@ -43,6 +43,10 @@ struct Rig {
   bool has(Bone bone) const { return node_of[bone] != kNoNode; }
   const RigNode& node(Bone bone) const { return nodes[node_of[bone]]; }
 
+  float parent_scale(int node) const {
+    return nodes[node].parent == kNoNode ? 1 : nodes[nodes[node].parent].scale;
+  }
+
   /// The first node of that name, or kNoNode.
   int find(std::string_view wanted) const {
     for (int index = 0; index < size_of(nodes); ++index) {
@@ -54,7 +58,7 @@ struct Rig {
   /// Whether `node` is `ancestor`, or hangs from it.
   bool descends(int node, int ancestor) const {
     while (node > ancestor) node = nodes[node].parent;
-    return node == ancestor;
+    return node == ancestor && node != kNoNode;
   }
 
   /// The lowest node from which both hang, or kNoNode.
@@ -70,5 +74,7 @@ struct Rig {
     return bone;
   }
 };
+
+inline bool is_vrm(const Rig& rig) { return rig.kind == RigKind::Vrm0 || rig.kind == RigKind::Vrm1; }
 
 }  // namespace posebake

@@ -24,6 +24,17 @@ std::size_t character_length(std::string_view text) {
   return length;
 }
 
+void append_utf8(std::string& text, char32_t code) {
+  if (code < 0x80) {
+    text += static_cast<char>(code);
+    return;
+  }
+  const unsigned following = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+  text += static_cast<char>((0xFF80U >> following) | (code >> (6 * following)));
+  for (unsigned left = following; left-- > 0;)
+    text += static_cast<char>(0x80U | ((code >> (6 * left)) & 0x3FU));
+}
+
 }  // namespace
 
 std::string_view trimmed(std::string_view text) {
@@ -87,15 +98,19 @@ bool is_utf8(std::string_view text) {
   return true;
 }
 
-void append_utf8(std::string& text, char32_t code) {
-  if (code < 0x80) {
-    text += static_cast<char>(code);
-    return;
+std::string from_utf16(std::string_view bytes) {
+  std::string text;
+  char32_t high = 0;
+  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
+    const char32_t unit =
+        static_cast<unsigned char>(bytes[at]) + 256U * static_cast<unsigned char>(bytes[at + 1]);
+    if (unit >= 0xD800 && unit < 0xDC00) {
+      high = unit & 0x3FFU;
+    } else {
+      append_utf8(text, unit >= 0xDC00 && unit < 0xE000 ? 0x10000 + (high << 10U) + (unit & 0x3FFU) : unit);
+    }
   }
-  const unsigned following = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  text += static_cast<char>((0xFF80U >> following) | (code >> (6 * following)));
-  for (unsigned left = following; left-- > 0;)
-    text += static_cast<char>(0x80U | ((code >> (6 * left)) & 0x3FU));
+  return text;
 }
 
 std::optional<double> parse_number(std::string_view text) {

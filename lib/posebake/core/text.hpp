@@ -26,7 +26,9 @@ std::string quote(std::string_view text);
 /// `text` with "?" for each control character and each byte that is not UTF-8.
 std::string printable(std::string_view text);
 bool is_utf8(std::string_view text);
-void append_utf8(std::string& text, char32_t code);
+
+/// From little-endian UTF-16.
+std::string from_utf16(std::string_view bytes);
 
 /// The whole of `text` as a number. Takes a leading plus sign, exponents, "nan" and "inf".
 std::optional<double> parse_number(std::string_view text);

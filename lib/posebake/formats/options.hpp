@@ -13,9 +13,17 @@ struct ReadOptions {
   std::string up = "auto";
   std::string handedness = "auto";
   double fps = 0;
+  std::string avatar;    ///< The rig that a VMD or a VMC stream was made for; empty for none.
+  std::string bone_map;  ///< For that rig, or for the bones of a BVH or a GLB.
+};
+
+struct KeyOptions {
+  bool enabled = true;
+  float error_mm = 5;  ///< The furthest that key reduction moves any joint; 0 keeps every frame.
 };
 
 struct WriteOptions {
+  KeyOptions keys;
   std::string names = "humanoid";  ///< Of a BVH's joints: "humanoid" or "mixamo".
   std::string unit = "cm";         ///< Of a BVH.
 };

@@ -3,6 +3,7 @@
 #include "posebake/core/error.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/formats/bvh/writer.hpp"
+#include "posebake/formats/gltf/writer.hpp"
 #include "posebake/formats/mmd/model.hpp"
 #include "posebake/formats/mmd/vmd_writer.hpp"
 #include "posebake/formats/vmc/writer.hpp"
@@ -11,9 +12,9 @@ namespace posebake {
 
 std::span<const OutputFormat> output_formats() {
   static constexpr std::array kFormats{
-      OutputFormat{"bvh", 0, nullptr, write_bvh},
-      OutputFormat{"vmd", kMmdFps, stock_mmd_rig, write_vmd},
-      OutputFormat{"vmc", 0, nullptr, write_vmc},
+      OutputFormat{"bvh", 0, nullptr, write_bvh}, OutputFormat{"vmd", kMmdFps, stock_mmd_rig, write_vmd},
+      OutputFormat{"vmc", 0, nullptr, write_vmc}, OutputFormat{"vrma", 0, nullptr, write_vrma},
+      OutputFormat{"glb", 0, nullptr, write_glb},
   };
   return kFormats;
 }

@@ -22,7 +22,7 @@ struct WriteJob {
 struct OutputFormat {
   std::string_view name;        ///< Also its extension.
   double required_fps;          ///< 0 where any rate will do.
-  const Rig& (*default_rig)();  ///< Null where the performer's skeleton will do.
+  const Rig& (*default_rig)();  ///< Null where any skeleton will do. Else only a rig of its kind does.
   void (*write)(const WriteJob&);
 };
 

@@ -1,6 +1,7 @@
 #include "posebake/kinematics/contacts.hpp"
 
-#include "posebake/core/grid.hpp"
+#include "posebake/kinematics/bone_lengths.hpp"
+#include "posebake/kinematics/forward.hpp"
 
 namespace posebake {
 namespace {
@@ -109,6 +110,19 @@ class Finder {
 
 std::vector<Contact> find_contacts(std::span<const Vec3> ankle, Span shot, const Footing& footing) {
   return Finder(ankle, shot, footing).find();
+}
+
+void mark_contacts(Motion& motion) {
+  const AnkleTracks ankles = ankle_tracks(motion);
+  std::ranges::fill(motion.contacts, Contacts{});
+  for (const Side side : kSides) {
+    const Footing footing{motion.fps, motion.skeleton.leg_length() / kTypicalLeg,
+                          motion.skeleton.rest_position(on(side, Bone::LeftFoot)).y()};
+    for (const Contact& contact : find_contacts(ankles[side], {0, motion.frames()}, footing)) {
+      for (int frame = contact.frames.begin; frame < contact.frames.end; ++frame)
+        motion.contacts[frame][side] = true;
+    }
+  }
 }
 
 }  // namespace posebake

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "posebake/core/math.hpp"
+#include "posebake/core/motion.hpp"
 #include "posebake/core/spans.hpp"
 
 namespace posebake {
@@ -25,5 +25,8 @@ struct Contact {
 /// The stretches within `shot` in which the ankle is low and stays in one place. Two of them are always
 /// a few frames apart, which gives the foot time to get from one to the next.
 std::vector<Contact> find_contacts(std::span<const Vec3> ankle, Span shot, const Footing& footing);
+
+/// Sets a finished motion's contacts from its own ankles.
+void mark_contacts(Motion& motion);
 
 }  // namespace posebake

@@ -1,5 +1,7 @@
 #include "posebake/kinematics/timeline.hpp"
 
+#include <numeric>
+
 #include "posebake/core/error.hpp"
 #include "posebake/core/limits.hpp"
 #include "posebake/core/parallel.hpp"
@@ -81,6 +83,13 @@ void mirror(Motion& motion) {
 void remove_travel(Motion& motion) {
   for (Vec3& hips : motion.hips) hips = {0, hips.y(), 0};
   std::ranges::fill(motion.contacts, PerSide<bool>{});
+}
+
+void drop_fingers(Motion& motion) {
+  std::vector<int> body(kBodyBoneCount);
+  std::iota(body.begin(), body.end(), 0);
+  motion.rotation = motion.rotation.picked(body, Quat::Identity());
+  motion.skeleton.has_fingers = false;
 }
 
 }  // namespace posebake

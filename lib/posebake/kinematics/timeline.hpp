@@ -23,4 +23,6 @@ void mirror(Motion& motion);
 /// Keeps the hips over the origin. Feet then move as on a treadmill, so no contact remains.
 void remove_travel(Motion& motion);
 
+void drop_fingers(Motion& motion);
+
 }  // namespace posebake

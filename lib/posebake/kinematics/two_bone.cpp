@@ -24,8 +24,13 @@ TwoBoneTurns solve_two_bone(const Vec3& upper, const Vec3& lower, const Vec3& hi
   Quat bend = Quat::Identity();
   if (terms.swinging > 1e-10F) {
     const float cosine = std::clamp((square(reach) - terms.fixed) / terms.swinging, -1.0F, 1.0F);
-    const float wanted = arctangent(std::sqrt(1 - square(cosine)), cosine);
-    bend = turn_about(hinge, wanted - angle_about(hinge, upper, lower));
+    // As half angles, whose sines and cosines are the quaternion's parts, so no trigonometry is needed.
+    const Eigen::Vector2f wanted(std::sqrt((1 + cosine) / 2), std::sqrt((1 - cosine) / 2));
+    Eigen::Vector2f now(terms.swinging / 2 + upper.dot(lower) - upper.dot(hinge) * lower.dot(hinge),
+                        hinge.dot(upper.cross(lower)));
+    now = now.squaredNorm() > 1e-8F * square(terms.swinging) ? now.normalized() : Eigen::Vector2f(0, 1);
+    bend.w() = wanted.dot(now);
+    bend.vec() = hinge * (wanted.y() * now.x() - wanted.x() * now.y());
   }
   const Vec3 now = unit_or(upper + bend * lower, Vec3::UnitY());
   return {shortest_turn(now, unit_or(direction, now)), bend};

@@ -56,6 +56,7 @@ Motion retarget(const Motion& motion, const Rig& rig, const RetargetOptions& opt
   const Skeleton& source = motion.skeleton;
   Skeleton skeleton = t_pose_skeleton(rig);
   skeleton.has_fingers &= source.has_fingers;
+  if (skeleton == source) return motion;
   Motion result(skeleton, motion.fps, motion.frames());
   result.contacts = motion.contacts;
 

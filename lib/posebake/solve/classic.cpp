@@ -4,6 +4,7 @@
 #include "posebake/core/parallel.hpp"
 #include "posebake/kinematics/forward.hpp"
 #include "posebake/kinematics/rotation.hpp"
+#include "posebake/kinematics/t_pose.hpp"
 
 namespace posebake {
 namespace {
@@ -52,27 +53,35 @@ PerBone<Quat> looks(const At& at) {
 
 }  // namespace
 
-Motion solve_classic(const Capture& capture, const Skeleton& rest, const ClassicOptions& options) {
+Motion solve_classic(const Capture& capture, const Rig& rig, const ClassicOptions& options) {
   for (const Point point : {Point::Pelvis, Point::Spine, Point::Neck, Point::Crown}) {
     if (!capture.has(point))
       fail("the classic formula needs the 17 points of pos.txt, and there is no {}", name_of(point));
   }
   auto driven = PerBone<bool>::filled(false);
   driven[Bone::Hips] = true;
-  for (const auto& pair : kPairs) driven[pair.first.joint] = true;
-  const PerBone<Quat> at_rest = looks([&](Entry entry) { return rest.rest_position(entry.joint); });
+  for (const auto& pair : kPairs) driven[pair.first.joint] = rig.has(pair.first.joint);
+  Skeleton rest = t_pose_skeleton(rig);
+  rest.has_fingers = false;
+  const PerBone<Quat> at_rest = looks([&](Entry entry) {
+    return rig.node(rig.has(entry.joint) ? entry.joint : rig.mapped_parent(entry.joint)).position;
+  });
 
   Motion motion(rest, capture.fps, capture.frames());
   parallel_frames(capture.frames(), [&](int frame) {
     const PerBone<Quat> posed = looks([&](Entry entry) { return capture.at(frame, entry.point); });
     const std::span<Quat> turns = motion.rotation.row(frame);
     for (const Bone bone : rest.bones()) {
-      turns[index_of(bone)] =
-          driven[bone] ? posed[bone] * at_rest[bone].conjugate() : turns[index_of(parent_of(bone))];
+      // The formula turns bones from the rig's own rest pose, and a motion from the T-pose.
+      const Bone above = rig.mapped_parent(bone);
+      const Quat turn = driven[bone] ? posed[bone] * at_rest[bone].conjugate()
+                                     : turns[index_of(above)] * rig.to_t_pose[above];
+      turns[index_of(bone)] = turn * rig.to_t_pose[rig.has(bone) ? bone : above].conjugate();
     }
     make_local(turns);
     motion.hips[frame] =
         capture.at(frame, Point::Pelvis) * (1000 * options.scale) + Vec3(0, options.hips_lift_m, 0);
+    if (!rig.has(Bone::Neck)) return;
 
     const WorldPose pose = world_pose(motion, frame);
     const Vec3 left =

@@ -3,12 +3,12 @@
 
 #include "posebake/core/capture.hpp"
 #include "posebake/core/motion.hpp"
+#include "posebake/core/rig.hpp"
 #include "posebake/solve/options.hpp"
 
 namespace posebake {
 
-/// docs/method.md gives the formula. `rest` is the skeleton that it drives.
-[[nodiscard]] Motion solve_classic(const Capture& capture, const Skeleton& rest,
-                                   const ClassicOptions& options);
+/// docs/method.md gives the formula. The motion is on the T-pose skeleton of `rig`, which it drives.
+[[nodiscard]] Motion solve_classic(const Capture& capture, const Rig& rig, const ClassicOptions& options);
 
 }  // namespace posebake

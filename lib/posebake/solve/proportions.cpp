@@ -4,6 +4,7 @@
 #include "posebake/kinematics/bone_lengths.hpp"
 #include "posebake/kinematics/limbs.hpp"
 #include "posebake/kinematics/rotation.hpp"
+#include "posebake/kinematics/typical.hpp"
 
 namespace posebake {
 namespace {
@@ -49,21 +50,6 @@ void measure_trunk(const Capture& capture, float scale, Proportions& result) {
   }
 }
 
-/// No tracker measures fingers, so they are those of a typical hand.
-void add_fingers(Side side, float scale, Skeleton& skeleton) {
-  const Vec3 out(outwards(side), 0, 0);
-  for (int finger = 0; finger < kFingerCount; ++finger) {
-    const bool thumb = finger == 0;
-    const Vec3 along = thumb ? Vec3((out + Vec3::UnitZ()).normalized()) : out;
-    const float length = scale * (finger == kFingerCount - 1 ? 0.026F : 0.033F);
-    const Vec3 knuckle = 0.08F * out + Vec3(0, 0, 0.045F - 0.018F * static_cast<float>(finger));
-    skeleton.offset[finger_bone(side, finger, 0)] = scale * (thumb ? Vec3(0.025F * along) : knuckle);
-    skeleton.offset[finger_bone(side, finger, 1)] = 1.15F * length * along;
-    skeleton.offset[finger_bone(side, finger, 2)] = 0.8F * length * along;
-    skeleton.tip[finger_bone(side, finger, 2)] = 0.65F * length * along;
-  }
-}
-
 }  // namespace
 
 TrunkPoints::TrunkPoints(const Capture& capture, int frame, float spine_curve)
@@ -85,9 +71,13 @@ Proportions measure_proportions(const Capture& capture) {
   Proportions result;
   Skeleton& skeleton = result.skeleton;
   const float scale = std::max(body_scale(capture), 0.02F);
+  // No tracker measures the head, the feet or the fingers.
+  skeleton = typical_skeleton();
+  for (const Bone bone : kAllBones) {
+    skeleton.offset[bone] *= scale;
+    skeleton.tip[bone] *= scale;
+  }
   measure_trunk(capture, scale, result);
-  skeleton.offset[Bone::Head] = {0, 0.10F * scale, 0};
-  skeleton.tip[Bone::Head] = {0, 0.16F * scale, 0};
 
   const float half_hips =
       std::max(kShortestBone, median_distance(capture, Point::LeftHip, Point::RightHip) / 2);
@@ -97,15 +87,7 @@ Proportions measure_proportions(const Capture& capture) {
     };
     skeleton.offset[limb.lower()] = bone(limb.root(), limb.joint());
     skeleton.offset[limb.extremity()] = bone(limb.joint(), limb.end());
-    if (limb.is_leg) {
-      skeleton.offset[limb.upper()] = {outwards(limb.side) * half_hips, 0, 0};
-      // The toes' joint lies on the sole, so that nothing of a foot is lower than its joints.
-      skeleton.offset[on(limb.side, Bone::LeftToes)] = scale * Vec3(0, -kAnkleHeight, 0.13F);
-      skeleton.tip[on(limb.side, Bone::LeftToes)] = {0, 0, 0.055F * scale};
-    } else {
-      skeleton.tip[limb.extremity()] = limb.along() * 0.16F * scale;
-      add_fingers(limb.side, scale, skeleton);
-    }
+    if (limb.is_leg) skeleton.offset[limb.upper()] = {outwards(limb.side) * half_hips, 0, 0};
   }
   skeleton.offset[Bone::Hips] = {0, skeleton.leg_length() + kAnkleHeight * scale, 0};
   return result;

@@ -5,9 +5,28 @@
 #include "posebake/core/space.hpp"
 #include "posebake/formats/bvh/euler.hpp"
 #include "posebake/formats/io/decimal.hpp"
+#include "posebake/kinematics/rig_pose.hpp"
 
 namespace posebake {
 namespace {
+
+constexpr int kBlock = 128;
+
+/// In the file's own axes and unit. Each joint is followed by all that hang from it.
+struct Joint {
+  std::string name;
+  int depth = 0;
+  Vec3 offset;
+  std::optional<Vec3> end_site;
+  std::vector<std::uint8_t> channels;  ///< As in RigNode.
+};
+
+/// A row for each joint and a column for each frame of a block. Only joints with position channels have
+/// places.
+struct Block {
+  Grid<Quat> turns;
+  Grid<Vec3> places;
+};
 
 std::string mixamo_name(Bone bone) {
   constexpr std::array kBody{"Hips", "Spine",   "Spine1", "Spine2", "Neck", "Head", "Shoulder",
@@ -20,47 +39,36 @@ std::string mixamo_name(Bone bone) {
   return fmt::format("{}Hand{}{}", side, kFingers[place / kFingerJoints], place % kFingerJoints + 1);
 }
 
-class Hierarchy {
- public:
-  Hierarchy(const Skeleton& skeleton, const WriteOptions& options)
-      : scale(1 / *unit_named(options.unit)), skeleton_(skeleton), mixamo_(options.names == "mixamo") {
-    add(Bone::Hips, "");
-  }
-
-  float scale;
+std::string hierarchy_text(const std::vector<Joint>& joints) {
   std::string text = "HIERARCHY\n";
-  std::vector<Bone> order;  ///< Of the channels in a frame.
-
- private:
-  void add_offset(const Vec3& offset, const std::string& indent) {
-    text += indent + "\tOFFSET";
-    for (int axis = 0; axis < 3; ++axis) append_decimal<6>(text, offset[axis] * scale);
-    text += '\n';
-  }
-
-  void add(Bone bone, const std::string& indent) {
-    const bool root = bone == Bone::Hips;
-    order.push_back(bone);
-    text += fmt::format("{0}{1} {2}\n{0}{{\n", indent, root ? "ROOT" : "JOINT",
-                        mixamo_ ? mixamo_name(bone) : name_of(bone));
-    // Programs disagree on whether a root's offset adds to its position channels, so it has none.
-    add_offset(root ? Vec3::Zero() : skeleton_.offset[bone], indent);
-    text += fmt::format("{}\tCHANNELS {}Zrotation Xrotation Yrotation\n", indent,
-                        root ? "6 Xposition Yposition Zposition " : "3 ");
-    for (const Bone child : skeleton_.bones().subspan(1)) {
-      if (parent_of(child) == bone) add(child, indent + '\t');
+  const auto line = [&](int depth, std::string_view words) {
+    text.append(depth, '\t').append(words).append("\n");
+  };
+  const auto offset_line = [&](int depth, const Vec3& offset) {
+    std::string words = "OFFSET";
+    for (int axis = 0; axis < 3; ++axis) append_decimal<6>(words, offset[axis]);
+    line(depth, words);
+  };
+  for (std::size_t index = 0; index < joints.size(); ++index) {
+    const Joint& joint = joints[index];
+    line(joint.depth, (joint.depth == 0 ? "ROOT " : "JOINT ") + joint.name);
+    line(joint.depth, "{");
+    offset_line(joint.depth + 1, joint.offset);
+    std::string channels = fmt::format("CHANNELS {}", joint.channels.size());
+    for (const int channel : joint.channels)
+      channels += fmt::format(" {}{}", "XYZ"[channel % 3], channel < 3 ? "position" : "rotation");
+    line(joint.depth + 1, channels);
+    if (joint.end_site) {
+      line(joint.depth + 1, "End Site");
+      line(joint.depth + 1, "{");
+      offset_line(joint.depth + 2, *joint.end_site);
+      line(joint.depth + 1, "}");
     }
-    if (order.back() == bone) {
-      text += fmt::format("{0}\tEnd Site\n{0}\t{{\n", indent);
-      add_offset(skeleton_.tip[bone], indent + '\t');
-      text += indent + "\t}\n";
-    }
-    text += indent + "}\n";
+    for (int depth = joint.depth; depth >= (index + 1 < joints.size() ? joints[index + 1].depth : 0); --depth)
+      line(depth, "}");
   }
-
-  const Skeleton& skeleton_;
-  bool mixamo_;
-};
+  return text;
+}
 
 /// As few digits as give the time exactly, and else 9, which keeps an hour within a millisecond.
 std::string frame_time(double fps) {
@@ -69,41 +77,140 @@ std::string frame_time(double fps) {
   return text;
 }
 
-}  // namespace
+EulerOrder order_of(const Joint& joint) {
+  std::vector<int> axes;
+  for (const int channel : joint.channels) {
+    if (channel >= 3) axes.push_back(channel - 3);
+  }
+  return axes.size() == 3 ? EulerOrder{axes[0], axes[1], axes[2]} : kZxy;
+}
 
-void write_bvh(const WriteJob& job) {
-  const Motion& motion = job.motion;
-  const Hierarchy hierarchy(motion.skeleton, job.options);
-  job.out.write(fmt::format("{}MOTION\nFrames: {}\nFrame Time: {}\n", hierarchy.text, motion.frames(),
-                            frame_time(motion.fps)));
+/// `fill(frames, block)` gives the joints' values.
+template <class Fill>
+void write_joints(const WriteJob& job, const std::vector<Joint>& joints, const Fill& fill) {
+  const int frames = job.motion.frames();
+  job.out.write(fmt::format("{}MOTION\nFrames: {}\nFrame Time: {}\n", hierarchy_text(joints), frames,
+                            frame_time(job.motion.fps)));
 
-  constexpr int kBlock = 128;
-  const int joints = size_of(hierarchy.order);
-  std::vector<EulerTrack> tracks(joints);
-  Grid<EulerAngles> angles(joints, kBlock, {});
-  std::vector<Quat> turns(kBlock);
-  std::string text(std::size_t{kBlock} * 3 * (joints + 1) * (kDecimalBytes + 1), ' ');
-  for (int start = 0; start < motion.frames(); start += kBlock) {
-    const int count = std::min(kBlock, motion.frames() - start);
-    for (int joint = 0; joint < joints; ++joint) {
-      for (int at = 0; at < count; ++at) turns[at] = motion.rotation(start + at, hierarchy.order[joint]);
-      tracks[joint].advance(std::span(turns).first(count), angles.row(joint));
-    }
+  const int count = size_of(joints);
+  std::vector<EulerTrack> tracks;
+  tracks.reserve(joints.size());
+  for (const Joint& joint : joints) tracks.emplace_back(order_of(joint));
+  Block block{{count, kBlock, Quat::Identity()}, {count, kBlock, Vec3::Zero()}};
+  Grid<EulerAngles> angles(count, kBlock, {});
+  std::string text(std::size_t{kBlock} * 6 * count * (kDecimalBytes + 1), ' ');
+  for (int start = 0; start < frames; start += kBlock) {
+    const Span span{start, std::min(frames, start + kBlock)};
+    fill(span, block);
+    for (int joint = 0; joint < count; ++joint)
+      tracks[joint].advance(block.turns.row(joint).first(span.length()), angles.row(joint));
     char* end = text.data();
-    for (int at = 0; at < count; ++at) {
-      for (int axis = 0; axis < 3; ++axis) {
-        end = put_decimal<6>(end, static_cast<double>(motion.hips[start + at][axis]) * hierarchy.scale);
-        *end++ = ' ';
-      }
-      for (int joint = 0; joint < joints; ++joint) {
-        for (const double angle : angles(joint, at)) {
-          end = put_decimal<4>(end, angle);
+    for (int at = 0; at < span.length(); ++at) {
+      for (int joint = 0; joint < count; ++joint) {
+        const double* angle = angles(joint, at).data();
+        for (const int channel : joints[joint].channels) {
+          end = channel < 3 ? put_decimal<6>(end, block.places(joint, at)[channel])
+                            : put_decimal<4>(end, *angle++);
           *end++ = ' ';
         }
       }
       end[-1] = '\n';
     }
     job.out.write({text.data(), end});
+  }
+}
+
+void add_bone(const WriteJob& job, Bone bone, int depth, std::vector<Joint>& joints,
+              std::vector<Bone>& bones) {
+  const Skeleton& skeleton = job.motion.skeleton;
+  const float scale = 1 / *unit_named(job.options.unit);
+  Joint joint{job.options.names == "mixamo" ? mixamo_name(bone) : name_of(bone),
+              depth,
+              skeleton.offset[bone] * scale,
+              {},
+              {5, 3, 4}};
+  if (bone == Bone::Hips) {
+    // Programs disagree on whether a root's offset adds to its position channels, so it has none.
+    joint.offset.setZero();
+    joint.channels = {0, 1, 2, 5, 3, 4};
+  }
+  joints.push_back(std::move(joint));
+  bones.push_back(bone);
+  for (const Bone child : skeleton.bones().subspan(1)) {
+    if (parent_of(child) == bone) add_bone(job, child, depth + 1, joints, bones);
+  }
+  if (bones.back() == bone) joints.back().end_site = skeleton.tip[bone] * scale;
+}
+
+void write_humanoid(const WriteJob& job) {
+  std::vector<Joint> joints;
+  std::vector<Bone> bones;
+  add_bone(job, Bone::Hips, 0, joints, bones);
+  const float scale = 1 / *unit_named(job.options.unit);
+  write_joints(job, joints, [&](Span frames, Block& block) {
+    for (int frame = frames.begin; frame < frames.end; ++frame) {
+      block.places(0, frame - frames.begin) = job.motion.hips[frame] * scale;
+      for (int joint = 0; joint < size_of(bones); ++joint)
+        block.turns(joint, frame - frames.begin) = job.motion.rotation(frame, bones[joint]);
+    }
+  });
+}
+
+/// The avatar's own channels, unless it has too few for what it must do.
+std::vector<std::uint8_t> channels_for(const RigNode& node, bool moves, bool turns) {
+  std::vector<std::uint8_t> channels;
+  const auto complete = [&](std::vector<std::uint8_t> usual, bool needed) {
+    std::vector<std::uint8_t> own = node.channels;
+    std::erase_if(own, [&](int channel) { return std::ranges::count(usual, channel) == 0; });
+    const bool whole = std::ranges::is_permutation(own, usual);
+    if (whole || needed || !own.empty())
+      channels.insert(channels.end(), (whole ? own : usual).begin(), (whole ? own : usual).end());
+  };
+  complete({0, 1, 2}, moves);
+  complete({5, 3, 4}, turns);
+  return std::ranges::is_permutation(channels, node.channels) ? node.channels : channels;
+}
+
+void write_on_avatar(const WriteJob& job) {
+  const Rig& rig = *job.rig;
+  RigPoser poser(rig, job.motion);
+  const auto in_file = [&](int node, Transform local) {
+    if (rig.nodes[node].parent == kNoNode) local = Transform{Vec3::Zero(), rig.axes.conjugate()} * local;
+    local.position /= rig.metres_per_unit;
+    return local;
+  };
+  const NodePose rest = rest_locals(rig);
+  std::vector<Joint> joints;
+  for (int index = 0; index < size_of(rig.nodes); ++index) {
+    const RigNode& node = rig.nodes[index];
+    const bool mapped = std::ranges::count(rig.node_of, index) > 0;
+    joints.push_back({node.name,
+                      node.parent == kNoNode ? 0 : joints[node.parent].depth + 1,
+                      in_file(index, rest[index]).position,
+                      {},
+                      channels_for(node, index == poser.mover(), mapped)});
+    if (node.tip)
+      joints.back().end_site = rig.axes.conjugate() * (*node.tip - node.position) / rig.metres_per_unit;
+  }
+  write_joints(job, joints, [&](Span frames, Block& block) {
+    for (int frame = frames.begin; frame < frames.end; ++frame) {
+      const NodePose& pose = poser.at(frame);
+      for (int node = 0; node < size_of(pose); ++node) {
+        const Transform local = in_file(node, pose[node]);
+        block.places(node, frame - frames.begin) = local.position;
+        block.turns(node, frame - frames.begin) = local.rotation;
+      }
+    }
+  });
+}
+
+}  // namespace
+
+void write_bvh(const WriteJob& job) {
+  if (job.rig != nullptr && job.rig->kind == RigKind::Bvh) {
+    write_on_avatar(job);
+  } else {
+    write_humanoid(job);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "posebake/core/text.hpp"
 
@@ -48,30 +49,21 @@ void Input::detect_encoding() {
   if (head.starts_with("\xFF\xFE") || is_ascii_utf16(head, 1)) encoding_ = Encoding::Utf16Little;
   if (head.starts_with("\xFE\xFF") || is_ascii_utf16(head, 0)) encoding_ = Encoding::Utf16Big;
   if (encoding_ != Encoding::Bytes) {
-    const std::string bytes(head);
     end_ = 0;
-    append_utf16(bytes);
+    append_utf16(std::string(head));
     if (window().starts_with("\xEF\xBB\xBF")) consume(3);
   }
   if (trimmed(window()).empty() && !extend()) fail_at(at(), "is empty");
 }
 
-void Input::append_utf16(std::string_view bytes) {
-  buffer_.resize(end_);
-  const std::size_t high = encoding_ == Encoding::Utf16Big ? 0 : 1;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    const auto byte = [&](std::size_t which) -> char32_t {
-      return static_cast<unsigned char>(bytes[at + which]);
-    };
-    const char32_t unit = (byte(high) << 8U) | byte(1 - high);
-    if (unit >= 0xD800 && unit < 0xDC00) {
-      high_surrogate_ = unit & 0x3FFU;
-    } else if (unit >= 0xDC00 && unit < 0xE000) {
-      append_utf8(buffer_, 0x10000 + (high_surrogate_ << 10U) + (unit & 0x3FFU));
-    } else {
-      append_utf8(buffer_, unit);
-    }
+void Input::append_utf16(std::string bytes) {
+  if (encoding_ == Encoding::Utf16Big) {
+    for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) std::swap(bytes[at], bytes[at + 1]);
   }
+  bytes.insert(0, std::exchange(half_pair_, ""));
+  if (bytes.size() >= 2 && (static_cast<unsigned char>(bytes.back()) & 0xFCU) == 0xD8)
+    half_pair_ = bytes.substr(bytes.size() - 2);
+  buffer_.replace(end_, std::string::npos, from_utf16(bytes));
   end_ = buffer_.size();
 }
 

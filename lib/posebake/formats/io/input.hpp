@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "posebake/core/error.hpp"
-#include "posebake/core/platform.hpp"
+#include "posebake/core/platform/system.hpp"
 
 namespace posebake {
 
@@ -38,7 +38,7 @@ class Input {
   enum class Encoding : std::uint8_t { Bytes, Utf16Little, Utf16Big };
 
   void detect_encoding();
-  void append_utf16(std::string_view bytes);
+  void append_utf16(std::string bytes);
 
   std::string name_;
   std::filesystem::path path_;
@@ -48,7 +48,7 @@ class Input {
   std::size_t begin_ = 0;
   std::size_t end_ = 0;
   Encoding encoding_ = Encoding::Bytes;
-  char32_t high_surrogate_ = 0;  ///< Waits here for its partner in the next block.
+  std::string half_pair_;  ///< A high surrogate waits here for its partner in the next block.
 };
 
 /// Whether the bytes look like anything but text.

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "posebake/core/platform.hpp"
+#include "posebake/core/platform/system.hpp"
 
 namespace posebake {
 

@@ -85,6 +85,11 @@ void check_length(const std::vector<double>& seconds, double fps) {
 
 }  // namespace
 
+double rate_of(const std::vector<double>& seconds) {
+  const double step = usual_step(seconds);
+  return step >= 1 / kMaxFps && step <= 1 / kMinFps ? nominal_rate(1 / step) : kAssumedFps;
+}
+
 void read_clock(const Dump& dump, double given_fps, Recording& recording, Notes& notes) {
   const auto is_rate = [](double fps) { return fps >= kMinFps && fps <= kMaxFps; };
   recording.fps = given_fps > 0 ? given_fps : is_rate(dump.fps) ? dump.fps : 0;

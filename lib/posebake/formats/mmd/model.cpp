@@ -1,5 +1,8 @@
 #include "posebake/formats/mmd/model.hpp"
 
+#include "posebake/core/text.hpp"
+#include "posebake/formats/io/input.hpp"
+#include "posebake/formats/rigs/humanoid_map.hpp"
 #include "posebake/kinematics/t_pose.hpp"
 
 namespace posebake {
@@ -65,7 +68,7 @@ void add_stock_fingers(Rig& rig, Side side) {
 
 Rig make_stock_rig() {
   const SpaceMap mmd(kMmdSpace);
-  Rig rig{.name = "posebake"};
+  Rig rig{.name = "posebake", .kind = RigKind::Mmd};
   for (const StockBone& bone : kStockTrunk) {
     add_node(rig, std::string(bone.name), rig.find(bone.parent), mmd.to_ours(Vec3(bone.position.data())));
   }
@@ -82,7 +85,48 @@ Rig make_stock_rig() {
   return rig;
 }
 
+/// Puts a new node between `children` and the parent of the first of them.
+int insert_above(Rig& rig, std::string name, const std::vector<std::string>& children, const Vec3& position) {
+  add_node(rig, std::move(name), rig.nodes[rig.find(children.front())].parent, position);
+  for (const std::string& child : children) rig.nodes[rig.find(child)].parent = size_of(rig.nodes) - 1;
+  return size_of(rig.nodes) - 1;
+}
+
+Rig make_semi_standard_rig() {
+  Rig rig = make_stock_rig();
+  const auto at = [&](const std::string& name) { return rig.nodes[rig.find(name)].position; };
+  const std::string centre(kMmdCentre);
+  insert_above(rig, std::string(kMmdGroove), {"上半身", "下半身"}, at(centre));
+  const int waist = insert_above(rig, "腰", {"上半身", "下半身"},
+                                 mix(at("下半身"), midpoint(at("左足"), at("右足")), 0.4F));
+  insert_above(rig, "上半身2", {"首", "左肩", "右肩"}, mix(at("上半身"), at("首"), 0.35F));
+  for (const Side side : kSides) {
+    const auto sided = [&](std::string_view name) { return mmd_sided(side, name); };
+    const auto undo = [&](int node, int source) {
+      std::tie(rig.nodes[node].inherits_from, rig.nodes[node].inherited_share) = std::pair(source, -1.0F);
+    };
+    undo(insert_above(rig, "腰キャンセル" + sided(""), {sided("足")}, at(sided("足"))), waist);
+    const int shrug = insert_above(rig, sided("肩P"), {sided("肩")}, at(sided("肩")));
+    undo(insert_above(rig, sided("肩C"), {sided("腕")}, at(sided("腕"))), shrug);
+    insert_above(rig, sided(kMmdArmTwist), {sided("ひじ")}, midpoint(at(sided("腕")), at(sided("ひじ"))));
+    insert_above(rig, sided(kMmdWristTwist), {sided("手首")}, midpoint(at(sided("ひじ")), at(sided("手首"))));
+    insert_above(rig, sided("親指０"), {sided("親指１")}, midpoint(at(sided("手首")), at(sided("親指１"))));
+    insert_above(rig, sided("足IK親"), {sided(kMmdLegIk)}, at(sided(kMmdLegIk)).cwiseProduct(Vec3(1, 0, 1)));
+  }
+  insert_above(rig, "全ての親", {centre, "左足IK親", "右足IK親"}, Vec3::Zero());
+  sort_parents_first(rig);
+  map_mmd_bones(rig);
+  find_t_pose(rig);
+  return rig;
+}
+
 }  // namespace
+
+std::string mmd_text(std::string_view cp932) {
+  cp932 = cp932.substr(0, cp932.find('\0'));
+  if (auto whole = from_cp932(cp932)) return std::move(*whole);
+  return from_cp932(cp932.substr(0, cp932.size() - 1)).value_or(printable(cp932));
+}
 
 std::string mmd_sided(Side side, std::string_view name) {
   return std::string(side == Side::Left ? "左" : "右").append(name);
@@ -103,13 +147,19 @@ void map_mmd_bones(Rig& rig) {
   }
   for (const Side side : kSides) {
     const int toe_tip = rig.find(mmd_sided(side, "つま先"));
-    const int foot = rig.node_of[on(side, Bone::LeftFoot)];
-    if (toe_tip != kNoNode && foot != kNoNode) rig.nodes[foot].tip = rig.nodes[toe_tip].position;
+    for (const Bone bone : {on(side, Bone::LeftFoot), on(side, Bone::LeftToes)}) {
+      if (toe_tip != kNoNode && rig.has(bone)) rig.nodes[rig.node_of[bone]].tip = rig.nodes[toe_tip].position;
+    }
   }
 }
 
 const Rig& stock_mmd_rig() {
   static const Rig rig = make_stock_rig();
+  return rig;
+}
+
+const Rig& semi_standard_mmd_rig() {
+  static const Rig rig = make_semi_standard_rig();
   return rig;
 }
 

@@ -12,6 +12,15 @@ inline constexpr Space kMmdSpace{
 inline constexpr double kMmdFps = 30;
 
 inline constexpr std::string_view kMmdCentre = "センター";
+inline constexpr std::string_view kMmdGroove = "グルーブ";
+// These follow a side.
+inline constexpr std::string_view kMmdLegIk = "足ＩＫ";
+inline constexpr std::string_view kMmdToeIk = "つま先ＩＫ";
+inline constexpr std::string_view kMmdArmTwist = "腕捩";
+inline constexpr std::string_view kMmdWristTwist = "手捩";
+
+/// A name of a fixed width as UTF-8. It ends at its first NUL, and may be cut within a character.
+std::string mmd_text(std::string_view cp932);
 
 /// "左" or "右" in front of `name`.
 std::string mmd_sided(Side side, std::string_view name);
@@ -24,5 +33,8 @@ void map_mmd_bones(Rig& rig);
 
 /// The standard bones, in the proportions and the A-pose that most models share.
 const Rig& stock_mmd_rig();
+
+/// The same with the semi-standard bones, so that a motion that keys them plays whole.
+const Rig& semi_standard_mmd_rig();
 
 }  // namespace posebake

@@ -1,65 +1,86 @@
 #include "posebake/formats/mmd/vmd_writer.hpp"
 
+#include "posebake/core/parallel.hpp"
 #include "posebake/formats/io/binary.hpp"
 #include "posebake/formats/mmd/model.hpp"
-#include "posebake/kinematics/forward.hpp"
+#include "posebake/formats/mmd/vmd_reduce.hpp"
 
 namespace posebake {
 namespace {
 
-/// Straight lines with control points (0, 0) and (127, 127). With MMD's own (20, 20) and (107, 107),
-/// three.js takes the physics flag in bytes 2 and 3 for part of a curve.
-std::string linear_curves() {
-  const std::string row = std::string(8, '\0') + std::string(8, '\x7F');
-  std::string bytes;
-  for (std::size_t shift = 0; shift < 4; ++shift) bytes.append(row, shift).append(shift, '\0');
-  return bytes;
+/// Blocks are reduced on their own, which keeps them in the cache and lets threads share the work.
+constexpr int kBlockFrames = 600;
+constexpr std::size_t kKeyLimit32 = 300'000;
+constexpr std::size_t kKeyLimit64 = 600'000;
+
+/// In CP932, cut between characters to `width` bytes.
+std::string file_name(std::string name, std::size_t width) {
+  for (; !name.empty(); name.pop_back()) {
+    if (const auto bytes = to_cp932(name); bytes && bytes->size() <= width) return *bytes;
+  }
+  return name;
+}
+
+void put_key(ByteWriter& out, const std::string& name, const VmdKey& key, const Vec3& move) {
+  static const SpaceMap mmd(kMmdSpace);
+  out.put_padded(name, kVmdNameBytes);
+  out.put(static_cast<std::uint32_t>(key.frame));
+  out.put(mmd.from_ours(move));
+  out.put(mmd.from_ours(key.turn));
+  out.bytes.append(pack_curves(key.curves).data(), kVmdCurveBytes);
+}
+
+Note too_many_keys(std::size_t count) {
+  const bool any = count > kKeyLimit64;
+  return warning(
+      "keys", "key_limit",
+      fmt::format(
+          "the VMD has {} keys, and {}MMD loads {}; raise keys.error_mm, or split the take with --frames",
+          count, any ? "" : "32-bit ", any ? kKeyLimit64 : kKeyLimit32));
 }
 
 }  // namespace
 
 void write_vmd(const WriteJob& job) {
-  const Motion& motion = job.motion;
-  const Rig& rig = *job.rig;
-  const SpaceMap mmd(kMmdSpace);
-  const std::string curves = linear_curves();
+  const VmdTracks model(job.motion, *job.rig);
+  const int last = job.motion.frames() - 1;
+  const float bound = job.options.keys.enabled ? job.options.keys.error_mm / 1000 : 0;
+  std::vector<std::vector<std::vector<VmdKey>>> blocks(std::max(1, (last + kBlockFrames - 1) / kBlockFrames));
+  parallel_for(size_of(blocks), [&](int block) {
+    blocks[block] =
+        reduce_keys(model, {block * kBlockFrames, std::min(last, (block + 1) * kBlockFrames) + 1}, bound);
+    for (std::vector<VmdKey>& keys : blocks[block]) {
+      if (block > 0 && !keys.empty()) keys.erase(keys.begin());  // The block before ends in the same key.
+      keys.shrink_to_fit();
+    }
+  });
 
-  std::vector<Bone> bones;
-  std::vector<std::string> names;
-  for (const Bone bone : motion.skeleton.bones()) {
-    if (!rig.has(bone)) continue;
-    bones.push_back(bone);
-    names.push_back(*to_cp932(rig.node(bone).name));
+  // Animators keep height on the groove, where a model has one, and travel on the centre.
+  const bool has_groove = job.rig->descends(job.rig->node_of[Bone::Hips], job.rig->find(kMmdGroove));
+  const std::string groove = file_name(std::string(kMmdGroove), kVmdNameBytes);
+  std::size_t count = 0;
+  for (const auto& block : blocks) {
+    for (const auto& keys : block) count += keys.size();
+    count += has_groove ? block[model.centre].size() : 0;
   }
-  names.push_back(*to_cp932(kMmdCentre));
-  for (const Side side : kSides) names.push_back(*to_cp932(mmd_sided(side, "足ＩＫ")));
+  job.notes.push_back({"keys", "keys", fmt::format("{} VMD keys", count), static_cast<int>(count)});
+  if (count > kKeyLimit32) job.notes.push_back(too_many_keys(count));
 
   ByteWriter out;
   out.put_padded("Vocaloid Motion Data 0002", 30);
-  out.put_padded(rig.name, 20);
-  out.put(static_cast<std::uint32_t>(names.size() * motion.frames()));
-  for (int frame = 0; frame < motion.frames(); ++frame) {
-    auto name = names.begin();
-    const auto put_key = [&](const Vec3& move, const Quat& turn) {
-      out.put_padded(*name++, 15);
-      out.put(static_cast<std::uint32_t>(frame));
-      out.put(mmd.from_ours(move));
-      out.put(mmd.from_ours(turn.normalized()));
-      out.bytes += curves;
-    };
-    const WorldPose pose = world_pose(motion, frame);
-    const auto turned = [&](Bone bone) { return pose.rotation[bone] * rig.to_t_pose[bone]; };
-    const auto moved = [&](Bone bone) -> Vec3 { return pose.position[bone] - rig.node(bone).position; };
-    for (const Bone bone : bones) {
-      // The upper and the lower body are siblings under the centre, which does not turn.
-      const bool on_centre = bone == Bone::Hips || bone == Bone::Spine;
-      put_key(Vec3::Zero(),
-              on_centre ? turned(bone) : turned(rig.mapped_parent(bone)).conjugate() * turned(bone));
+  out.put_padded(file_name(job.rig->name, 20), 20);
+  out.put(static_cast<std::uint32_t>(count));
+  for (int track = 0; track < size_of(model.tracks); ++track) {
+    const std::string name = file_name(model.tracks[track].name, kVmdNameBytes);
+    for (const auto& block : blocks) {
+      for (const VmdKey& key : block[track]) {
+        const Vec3 lift(0, has_groove && track == model.centre ? key.move.y() : 0, 0);
+        put_key(out, name, key, key.move - lift);
+        if (has_groove && track == model.centre) put_key(out, groove, key, lift);
+      }
+      job.out.write(out.bytes);
+      out.bytes.clear();
     }
-    put_key(moved(Bone::Hips), Quat::Identity());
-    for (const Side side : kSides) put_key(moved(on(side, Bone::LeftFoot)), turned(on(side, Bone::LeftFoot)));
-    job.out.write(out.bytes);
-    out.bytes.clear();
   }
   // No morphs, cameras, lights, shadows or IK switches. Some players refuse a file without these counts.
   for (int section = 0; section < 5; ++section) out.put(std::uint32_t{0});

@@ -1,11 +1,8 @@
 // The VMC protocol's messages for one frame of a motion.
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "posebake/core/motion.hpp"
-#include "posebake/core/rig.hpp"
+#include "posebake/formats/vmc/osc.hpp"
+#include "posebake/kinematics/rig_pose.hpp"
 
 namespace posebake {
 
@@ -17,25 +14,24 @@ inline constexpr std::string_view kVmcTime = "/VMC/Ext/T";
 /// So many messages make a bundle of at most 1,100 bytes, well within one Ethernet frame.
 inline constexpr int kVmcMessagesPerBundle = 12;
 
-/// An OSC message whose text, if it has one, comes before its numbers, as in all that posebake needs of VMC.
-struct OscMessage {
-  std::string address;
-  std::string types;  ///< Without the comma.
-  std::string text;
-  std::vector<float> numbers;
-};
+/// The nodes whose local transforms VMC carries for a rig. For VRM 1.0 they are the avatar's own; for
+/// VRM 0.x its Humanoid bones at rest, without rest rotations.
+Rig vmc_rig(const Rig& avatar);
 
 /// Each frame is Root, every bone, OK and T, in Unity's axes. Root stays at rest, Hips carries the
 /// travel, and the other bones carry their rest offsets, since some receivers apply them.
 class VmcFrames {
  public:
-  explicit VmcFrames(const Motion& motion);
+  /// `avatar` is what the motion has been retargeted onto, or null.
+  VmcFrames(const Motion& motion, const Rig* avatar);
 
   /// Valid until the next call. `seconds` is the sender's clock.
   const std::vector<OscMessage>& messages(int frame, double seconds);
 
  private:
-  const Motion& motion_;
+  Rig rig_;
+  RigPoser poser_;
+  std::vector<int> nodes_;
   std::vector<OscMessage> messages_;
 };
 

@@ -26,7 +26,7 @@ void append_line(std::string& text, const std::string& time_tag, const OscMessag
 }  // namespace
 
 void write_vmc(const WriteJob& job) {
-  VmcFrames frames(job.motion);
+  VmcFrames frames(job.motion, job.rig);
   std::string text;
   std::string time_tag;
   for (int frame = 0; frame < job.motion.frames(); ++frame) {

@@ -1,8 +1,9 @@
-#include "posebake/core/platform.hpp"
+#include "posebake/core/platform/system.hpp"
 
 #include <iconv.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstdint>
@@ -12,6 +13,8 @@
 
 namespace posebake {
 namespace {
+
+std::atomic<bool> interrupted = false;
 
 std::optional<std::string> recoded(std::string_view text, const char* from, const char* to) {
   iconv_t converter = iconv_open(to, from);
@@ -48,6 +51,17 @@ void prepare_process() {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 }
+
+void catch_interrupts() {
+  for (const int signal : {SIGINT, SIGTERM}) {
+    std::signal(signal, [](int which) {
+      interrupted = true;
+      std::signal(which, SIG_DFL);
+    });
+  }
+}
+
+bool was_interrupted() { return interrupted; }
 
 std::optional<std::string> to_cp932(std::string_view utf8) { return recoded(utf8, "UTF-8", "CP932"); }
 

@@ -30,6 +30,10 @@ long process_id();
 /// signal that would leave a draft behind.
 void prepare_process();
 
+/// From now on the first Ctrl-C, or request to terminate, only makes was_interrupted() true.
+void catch_interrupts();
+bool was_interrupted();
+
 /// Japanese Windows' code page, which MMD uses. Nothing where a character has no counterpart.
 std::optional<std::string> to_cp932(std::string_view utf8);
 std::optional<std::string> from_cp932(std::string_view bytes);

@@ -1,0 +1,36 @@
+// UDP sockets.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace posebake {
+
+class UdpSocket {
+ public:
+  enum class Role { Send, Listen };
+
+  /// `host` is a name or an address. A listener's port may be 0, for any that is free. Throws on failure.
+  UdpSocket(Role role, const std::string& host, int port);
+  ~UdpSocket();
+  UdpSocket(const UdpSocket&) = delete;
+  UdpSocket& operator=(const UdpSocket&) = delete;
+
+  /// Nobody need be listening.
+  void send(std::string_view datagram);
+  /// Valid until the next call; nothing if none came within `seconds`.
+  std::optional<std::string_view> receive(double seconds);
+
+  /// "127.0.0.1:39539", with the port that a listener got.
+  const std::string& name() const { return name_; }
+
+ private:
+  std::intptr_t handle_ = -1;
+  std::string address_;  ///< The system's own structure.
+  std::string name_;
+  std::string buffer_;
+};
+
+}  // namespace posebake

@@ -1,0 +1,170 @@
+#include "posebake/formats/mmd/vmd_reduce.hpp"
+
+#include "posebake/formats/mmd/vmd_fit.hpp"
+#include "posebake/kinematics/two_bone.hpp"
+
+namespace posebake {
+namespace {
+
+using Kind = VmdTrack::Kind;
+
+/// A bone's roll may move no joint, so it is held as if the bone had a point this far off its axis.
+constexpr float kRollLever = 0.08F;
+/// Players round, and their IK stops just short.
+constexpr float kMargin = 0.96F;
+
+/// Tracks are fitted from the root down, each with those above it as they will be played and those
+/// below it exact. A track may use a larger share of the bound than the one above, so a key always fits,
+/// and the last track over a joint checks that joint's whole error.
+class Reducer {
+ public:
+  Reducer(const VmdTracks& model, Span frames, float bound)
+      : model_(model),
+        frames_(frames),
+        bound_(kMargin * bound),
+        exact_(model.sample(frames)),
+        played_(exact_),
+        below_(model.tracks.size()),
+        depth_(model.tracks.size(), 1),
+        height_(model.tracks.size(), 0) {
+    const int count = size_of(model.tracks);
+    for (int index = model.centre + 1; index < count; ++index) {
+      const int parent = model.tracks[index].parent;
+      depth_[index] = depth_[parent] + 1;
+      for (int above = parent, steps = 0; above >= 0; above = model.tracks[above].parent, ++steps) {
+        below_[above].push_back(index);
+        if (model.tracks[index].kind != Kind::Tip) height_[above] = std::max(height_[above], steps + 1);
+      }
+    }
+    for (auto& joints : below_) std::ranges::reverse(joints);  // The furthest fail first.
+  }
+
+  std::vector<VmdKey> keys_of(int index) {
+    const VmdTrack& track = model_.tracks[index];
+    if (track.kind == Kind::Tip) return {};
+    const bool moves = track.kind == Kind::Centre || track.kind == Kind::LegIk;
+    const std::vector<int> stops =
+        track.kind == Kind::LegIk ? hold_contacts(index) : std::vector{frames_.length() - 1};
+    for (int at = 0; !moves && at < frames_.length(); ++at) {
+      played_.position(index, at) =
+          played_.position(track.parent, at) + played_.world(track.parent, at) * track.offset;
+    }
+
+    TrackFit fit(exact_.local.row(index), moves ? exact_.position.row(index) : std::span<Vec3>());
+    const float allowed = bound_ * std::sqrt(share_of(index));
+    const auto play = [&](int at) {
+      if (moves) played_.position(index, at) = fit.played_moves[at];
+      played_.world(index, at) =
+          moves ? fit.played_turns[at] : played_.world(track.parent, at) * fit.played_turns[at];
+    };
+    std::vector<VmdKey> keys{fit.key_at(0)};
+    for (const int stop : stops) {
+      fit.add_keys(
+          keys.back().frame, stop, [&](int at) { return bound_ > 0 && (play(at), fits(index, at, allowed)); },
+          keys);
+    }
+    for (int at = 0; at < frames_.length(); ++at) play(at);
+    for (VmdKey& key : keys) {
+      key.frame += frames_.begin;
+      if (moves) key.move -= track.offset;
+    }
+    return keys;
+  }
+
+ private:
+  /// Of the squared bound. A leg's IK comes before the centre, and its share of the knee must be no larger.
+  float share_of(int index) const {
+    const int own = model_.tracks[index].kind == Kind::LegIk ? model_.centre : index;
+    return static_cast<float>(depth_[own]) / static_cast<float>(depth_[own] + height_[own]);
+  }
+
+  /// The frames that must have keys: each contact's ends, and the last. Within a contact that is still
+  /// but for rounding, every frame gets the very same position.
+  std::vector<int> hold_contacts(int index) {
+    const Side side = *side_of(model_.tracks[index].bone);
+    const std::span<Vec3> places = exact_.position.row(index);
+    std::vector<int> stops;
+    for (const Span contact : spans_where(
+             frames_.length(), [&](int at) { return model_.motion.contacts[frames_.begin + at][side]; })) {
+      stops.insert(stops.end(), {contact.begin, contact.end - 1});
+      int landing = frames_.begin + contact.begin;  // It may lie in an earlier block.
+      while (landing > 0 && model_.motion.contacts[landing - 1][side]) --landing;
+      const Vec3 place = landing < frames_.begin ? model_.sample({landing, landing + 1}).position(index, 0)
+                                                 : places[contact.begin];
+      for (int at = contact.begin; at < contact.end; ++at) {
+        if ((places[at] - place).norm() < 5e-5F) places[at] = place;
+      }
+    }
+    stops.push_back(frames_.length() - 1);
+    return stops;
+  }
+
+  bool fits(int index, int at, float allowed) const {
+    const Quat off = played_.world(index, at) * exact_.world(index, at).conjugate();
+    const Vec3& pivot = played_.position(index, at);
+    const auto played = [&](int joint) -> Vec3 {
+      return pivot + off * (exact_.position(joint, at) - exact_.position(index, at));
+    };
+    const auto is_near = [&](const Vec3& place, int joint) {
+      return (place - exact_.position(joint, at)).squaredNorm() <= square(allowed);
+    };
+    const VmdTrack& track = model_.tracks[index];
+
+    if (track.kind == Kind::LegIk) {
+      const VmdLeg& leg = model_.legs[*side_of(track.bone)];
+      // The toes follow this track alone, so they may use more of the bound than the knee does.
+      const auto toe_fits = [&](int joint) {
+        return (played(joint) - exact_.position(joint, at)).squaredNorm() <= square(0.7F * bound_);
+      };
+      return is_near(pivot, index) && std::ranges::all_of(below_[leg.ankle], toe_fits) &&
+             is_near(ik_knee(leg, at, exact_.position(leg.thigh, at), exact_.world(leg.thigh, at)), leg.knee);
+    }
+    if (track.kind == Kind::Centre) {
+      if (!is_near(pivot, index)) return false;
+    } else {
+      const float own_turn = (played_.world(track.parent, at).conjugate() * played_.world(index, at) *
+                              exact_.local(index, at).conjugate())
+                                 .vec()
+                                 .squaredNorm();
+      if (4 * own_turn * square(kRollLever) > square(bound_) ||
+          !std::ranges::all_of(below_[index], [&](int joint) { return is_near(played(joint), joint); }))
+        return false;
+    }
+    return std::ranges::all_of(model_.legs, [&](const VmdLeg& leg) {
+      const bool carries =
+          index == model_.centre || index == leg.thigh || index == model_.tracks[leg.thigh].parent;
+      return leg.ik < 0 || !carries ||
+             is_near(ik_knee(leg, at, played(leg.thigh), off * exact_.world(leg.thigh, at)), leg.knee);
+    });
+  }
+
+  /// Where MMD's IK puts the knee. In a nearly straight leg a small error at the hip or the ankle moves it
+  /// far.
+  Vec3 ik_knee(const VmdLeg& leg, int at, const Vec3& hip, const Quat& thigh) const {
+    const Vec3& upper = model_.tracks[leg.knee].offset;
+    const Vec3 target = thigh.conjugate() * (played_.position(leg.ik, at) - hip);
+    const Vec3 lower = exact_.local(leg.knee, at) * model_.tracks[leg.ankle].offset;
+    return hip + thigh * (solve_two_bone(upper, lower, Vec3::UnitX(), target, target.norm()).swing * upper);
+  }
+
+  const VmdTracks& model_;
+  Span frames_;
+  float bound_;
+  VmdSamples exact_;
+  VmdSamples played_;
+  std::vector<std::vector<int>> below_;
+  std::vector<int> depth_;   ///< Keyed tracks from the centre down to this one,
+  std::vector<int> height_;  ///< and on the longest way further down.
+};
+
+}  // namespace
+
+std::vector<std::vector<VmdKey>> reduce_keys(const VmdTracks& model, Span frames, float bound) {
+  Reducer reducer(model, frames, bound);
+  std::vector<std::vector<VmdKey>> keys;
+  keys.reserve(model.tracks.size());
+  for (int index = 0; index < size_of(model.tracks); ++index) keys.push_back(reducer.keys_of(index));
+  return keys;
+}
+
+}  // namespace posebake

@@ -1,0 +1,106 @@
+#include "posebake/formats/mmd/vmd_tracks.hpp"
+
+#include "posebake/core/error.hpp"
+#include "posebake/formats/mmd/model.hpp"
+#include "posebake/kinematics/forward.hpp"
+#include "posebake/kinematics/rotation.hpp"
+
+namespace posebake {
+
+using Kind = VmdTrack::Kind;
+
+VmdTracks::VmdTracks(const Motion& source, const Rig& rig) : motion(source), rig_(rig) {
+  if (rig.find(kMmdCentre) == kNoNode)
+    fail("the model has no bone {}, which carries a VMD's travel", kMmdCentre);
+  for (const Side side : kSides) {
+    const std::string name = mmd_sided(side, kMmdLegIk);
+    const int node = rig.find(name);
+    if (node != kNoNode)
+      legs[side].ik = add({.kind = Kind::LegIk, .name = name, .bone = on(side, Bone::LeftFoot)},
+                          rig.nodes[node].position);
+  }
+  centre = add({.kind = Kind::Centre, .name = std::string(kMmdCentre)}, rig.node(Bone::Hips).position);
+  for (const Bone bone : motion.skeleton.bones()) add_bone(bone);
+  for (const Side side : kSides) {
+    legs[side].thigh = track_of_[on(side, Bone::LeftUpperLeg)];
+    legs[side].knee = track_of_[on(side, Bone::LeftLowerLeg)];
+    legs[side].ankle = track_of_[on(side, Bone::LeftFoot)];
+  }
+}
+
+int VmdTracks::add(VmdTrack track, const Vec3& position) {
+  track.offset = position - (track.parent < 0 ? Vec3::Zero() : rest_[track.parent]);
+  tracks.push_back(std::move(track));
+  rest_.push_back(position);
+  return size_of(tracks) - 1;
+}
+
+int VmdTracks::add_twist(const std::string& name, int parent, Bone below) {
+  const int node = rig_.find(name);
+  if (node == kNoNode || !rig_.descends(rig_.node_of[below], node)) return -1;
+  return add({.kind = Kind::Twist, .name = name, .parent = parent}, rig_.nodes[node].position);
+}
+
+void VmdTracks::add_bone(Bone bone) {
+  const Bone above = rig_.mapped_parent(bone);
+  const Side side = side_of(bone).value_or(Side::Left);
+  const auto direction = [&](Bone from, Bone to) {
+    return (rig_.node(to).position - rig_.node(from).position).normalized();
+  };
+  if (rig_.has(bone)) {
+    // The upper and the lower body are siblings under the centre, which does not turn.
+    const bool on_centre = bone == Bone::Hips ||
+                           (bone == Bone::Spine && !rig_.descends(rig_.node_of[bone], rig_.node_of[above]));
+    const int own = track_of_[bone] =
+        add({.name = rig_.node(bone).name, .parent = on_centre ? centre : track_of_[above], .bone = bone},
+            rig_.node(bone).position);
+    const bool is_upper_arm = bone == on(side, Bone::LeftUpperArm);
+    if (is_upper_arm || bone == on(side, Bone::LeftLowerArm)) {
+      if (const int twist =
+              add_twist(mmd_sided(side, is_upper_arm ? kMmdArmTwist : kMmdWristTwist), own, *next_of(bone));
+          twist >= 0) {
+        tracks[own].twist = track_of_[bone] = twist;
+        tracks[own].axis = direction(bone, *next_of(bone));
+      }
+    }
+  }
+  if (next_of(bone) || (!rig_.has(bone) && is_finger(bone))) return;
+  const Bone holder = rig_.has(bone) ? bone : above;
+  const Vec3 reach =
+      motion.skeleton.rest_position(bone) + motion.skeleton.tip[bone] - motion.skeleton.rest_position(holder);
+  add({.kind = Kind::Tip, .parent = track_of_[holder]},
+      rig_.node(holder).position + rig_.to_t_pose[holder].conjugate() * reach);
+}
+
+VmdSamples VmdTracks::sample(Span frames) const {
+  const int count = size_of(tracks);
+  VmdSamples samples{{count, frames.length(), Quat::Identity()},
+                     {count, frames.length(), Quat::Identity()},
+                     {count, frames.length(), Vec3::Zero()}};
+  for (int at = 0; at < frames.length(); ++at) {
+    const WorldPose pose = world_pose(motion, frames.begin + at);
+    samples.position(centre, at) = pose.position[Bone::Hips];
+    for (int index = centre + 1; index < count; ++index) {
+      const VmdTrack& track = tracks[index];
+      const Quat& parent = samples.world(track.parent, at);
+      Quat& local = samples.local(index, at);
+      if (track.kind == Kind::Turn)
+        local = (parent.conjugate() * pose.rotation[track.bone] * rig_.to_t_pose[track.bone]).normalized();
+      if (track.twist >= 0) {
+        const SwingTwist parts = swing_twist(local, track.axis);
+        local = parts.swing;
+        samples.local(track.twist, at) = parts.twist;
+      }
+      samples.world(index, at) = parent * local;
+      samples.position(index, at) = samples.position(track.parent, at) + parent * track.offset;
+    }
+    for (const VmdLeg& leg : legs) {
+      if (leg.ik < 0) continue;
+      samples.position(leg.ik, at) = samples.position(leg.ankle, at);
+      samples.local(leg.ik, at) = samples.world(leg.ik, at) = samples.world(leg.ankle, at).normalized();
+    }
+  }
+  return samples;
+}
+
+}  // namespace posebake

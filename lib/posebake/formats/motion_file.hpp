@@ -1,0 +1,24 @@
+// What the readers of motion files share.
+#pragma once
+
+#include "posebake/core/motion.hpp"
+#include "posebake/core/notes.hpp"
+#include "posebake/core/space.hpp"
+#include "posebake/formats/io/input.hpp"
+#include "posebake/formats/options.hpp"
+#include "posebake/formats/rigs/humanoid_map.hpp"
+
+namespace posebake {
+
+struct MotionFile {
+  Motion motion;
+  Space space;  ///< The file's own.
+};
+
+/// Says that things of one kind were not converted, and names the first few.
+void note_left_out(const std::string& kind, const std::vector<std::string>& names, Notes& notes);
+
+/// Throws if a file of `bytes` asks for more `frames` than justified_frames.
+int checked_frame_count(double frames, double bytes);
+
+}  // namespace posebake

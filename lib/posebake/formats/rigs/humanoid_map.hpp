@@ -1,0 +1,28 @@
+// Which of a rig's nodes are the Humanoid bones.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "posebake/core/rig.hpp"
+
+namespace posebake {
+
+/// A user's choice: the node's name for a bone, or an empty name for a bone to leave out.
+using BoneMap = std::map<Bone, std::string>;
+
+/// From a JSON file; empty for an empty path.
+BoneMap load_bone_map(const std::string& path);
+
+/// "leftUpperArm", "left_upper_arm" and "LeftUpperArm" are one bone.
+std::optional<Bone> bone_in_any_case(std::string_view name);
+
+/// Applies `chosen`. If the file had no map of its own, finds the other bones by their usual names, and
+/// the spine by its place. Throws, naming the bone, if a required one is missing or out of place.
+void map_humanoid(Rig& rig, const BoneMap& chosen);
+
+/// Reorders the nodes so that parents come first, and returns each old node's new index. Throws on a
+/// loop, a parent that does not exist, or a position that is not a number.
+std::vector<int> sort_parents_first(Rig& rig);
+
+}  // namespace posebake

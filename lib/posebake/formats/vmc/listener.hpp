@@ -1,0 +1,57 @@
+// From VMC messages, live or replayed, to a motion.
+#pragma once
+
+#include <bitset>
+#include <set>
+
+#include "posebake/core/limits.hpp"
+#include "posebake/formats/motion_file.hpp"
+#include "posebake/formats/vmc/osc.hpp"
+#include "posebake/kinematics/rig_pose.hpp"
+
+namespace posebake {
+
+/// A frame ends at /VMC/Ext/T, or else where a bone comes again. Rotations are local to the Humanoid
+/// hierarchy, and Root is folded into Hips. A bone that is not heard for a second goes back to rest.
+class VmcListener {
+ public:
+  /// `arrival` is in seconds, and never goes back.
+  void hear(const OscMessage& message, double arrival);
+  void count_malformed() { ++malformed_; }
+  bool has_heard_a_bone() const { return heard_.any(); }
+
+  /// Whether another packet could take it past kMaxFrames.
+  bool is_full() const { return frames_.size() + 10'000 > kMaxFrames; }
+
+  /// On an even time grid. `sender` is the avatar that was sent, or null. Throws if no bone was heard.
+  Motion finish(const Rig* sender, Notes& notes);
+
+ private:
+  struct Sample {
+    Bone bone;
+    Quat turn;
+  };
+  struct Frame {
+    double arrival = 0;
+    double clock = 0;     ///< The sender's; NaN where it sent none.
+    std::size_t end = 0;  ///< In samples_.
+    Transform root;
+    std::optional<Vec3> hips;
+  };
+
+  void end_frame(double clock);
+  std::vector<double> frame_times() const;
+  Rig heard_rig() const;
+
+  std::vector<Sample> samples_;
+  std::vector<Frame> frames_;
+  Frame open_;
+  Transform next_root_;
+  std::bitset<kBoneCount> in_frame_;
+  std::bitset<kBoneCount> heard_;
+  PerBone<Vec3> offsets_ = PerBone<Vec3>::filled(Vec3::Zero());
+  std::set<std::string> ignored_;
+  int malformed_ = 0;
+};
+
+}  // namespace posebake

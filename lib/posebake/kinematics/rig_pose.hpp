@@ -1,0 +1,56 @@
+// Between a motion on a rig's Humanoid bones and the transforms of all of the rig's nodes.
+#pragma once
+
+#include <functional>
+
+#include "posebake/core/motion.hpp"
+#include "posebake/core/rig.hpp"
+
+namespace posebake {
+
+struct Transform {
+  Vec3 position = Vec3::Zero();
+  Quat rotation = Quat::Identity();
+
+  Transform operator*(const Transform& child) const {
+    return {position + rotation * child.position, rotation * child.rotation};
+  }
+  Transform inverse() const { return {rotation.conjugate() * -position, rotation.conjugate()}; }
+};
+
+/// One transform for each node of a rig.
+using NodePose = std::vector<Transform>;
+
+/// Each node relative to its parent, at rest.
+NodePose rest_locals(const Rig& rig);
+void to_world(const Rig& rig, NodePose& pose);
+
+/// Poses a rig by a motion that has been retargeted onto it. Nodes outside the Humanoid map stay at rest.
+class RigPoser {
+ public:
+  RigPoser(const Rig& rig, const Motion& motion);
+
+  /// Local transforms, valid until the next call.
+  const NodePose& at(int frame);
+  /// The one node that moves: Hips, or the one above from which all the body hangs.
+  int mover() const { return mover_; }
+
+ private:
+  const Rig& rig_;
+  const Motion& motion_;
+  std::vector<std::optional<Bone>> bone_of_;
+  NodePose rest_;
+  NodePose local_;
+  NodePose world_;
+  int mover_;
+};
+
+/// The other way: a motion of `frames` on the rig's T-pose skeleton, with its contacts. `pose_at` is
+/// called for each frame in turn, and changes the rest pose's local transforms into that frame's.
+Motion motion_from_nodes(const Rig& rig, double fps, int frames,
+                         const std::function<void(int, NodePose&)>& pose_at);
+
+/// Only the rig's Humanoid bones, where they rest but without rest rotations: what VRM calls normalised.
+Rig humanoid_part(const Rig& rig);
+
+}  // namespace posebake

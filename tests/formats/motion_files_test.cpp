@@ -1,0 +1,179 @@
+#include <set>
+
+#include "posebake/formats/io/binary.hpp"
+#include "posebake/formats/mmd/model.hpp"
+#include "posebake/formats/mmd/vmd_key.hpp"
+#include "posebake/kinematics/limbs.hpp"
+#include "posebake/pipeline/adapt.hpp"
+#include "support/motions.hpp"
+#include "support/players.hpp"
+#include "support/rigs.hpp"
+#include "support/texts.hpp"
+
+namespace posebake::test {
+namespace {
+
+Motion read_back(const std::string& bytes, const Settings& settings = {}) {
+  return bake_bytes(bytes, settings).takes.front().motion;
+}
+
+Motion tracked_dance() {
+  Capture capture = generator::track(generator::dance(24));
+  generator::add_video_faults(capture, 1);
+  return baked(capture);
+}
+
+/// Each keyed bone's frames.
+std::map<std::string, std::set<int>> keys_in(const std::string& vmd) {
+  ByteReader in(vmd);
+  in.skip(50);
+  std::map<std::string, std::set<int>> keys;
+  for (std::size_t count = in.count(111); count > 0; --count) {
+    const std::string name = mmd_text(in.take(15));
+    CHECK(keys[name].insert(in.get<int>()).second);
+    in.skip(92);
+  }
+  return keys;
+}
+
+TEST_CASE("each format reads back as the motion that was written, unsmoothed") {
+  Capture capture = generator::track(generator::dance(4, 25));
+  generator::add_shake(capture, 0.01F, 1);
+  const Motion motion = baked(capture, settings_with({"input.fps=25"}, "raw"));
+  const std::string format = GENERATE("bvh", "vmc", "vrma", "glb");
+  const Motion again = read_back(written(motion, format));
+  CAPTURE(format);
+  CHECK(again.fps == 25);
+  CHECK(worst_pose_error(again, motion) < 0.0002F);
+  CHECK(again.hips.back().isApprox(motion.hips.back(), 1e-4F));
+  for (const Bone bone : motion.skeleton.bones()) CHECK(worst_error_deg(again, motion, bone) < 0.05F);
+  CHECK(
+      measure_quality(read_back(written(motion, format), settings_with({"input.clean_motion=true"})), nullptr)
+          .shake_mm_per_frame2 < measure_quality(again, nullptr).shake_mm_per_frame2 / 2);
+}
+
+TEST_CASE("a BVH of any channel order, unit, up axis and rest pose is read") {
+  const Quat axes = GENERATE(Quat(1, 0, 0, 0), turn_about(Vec3::UnitX(), kPi / 2));
+  const Rig rig = avatar_from(bvh_of(
+      shaped_rig(1, 60), [](const std::string& name) { return name; }, GENERATE(0.001F, 0.0254F), axes));
+  const Motion expected = retarget(generator::dance(2), rig);
+  const std::string text = written(generator::dance(2), "bvh", {}, rig);
+  CHECK(worst_pose_error(read_back(text), expected) < 0.0002F);
+  for (const auto& variant : saved_variants(text)) {
+    CAPTURE(variant.first);
+    CHECK((written(read_back(variant.second), "bvh") == written(read_back(text), "bvh")));
+  }
+  CHECK(read_back(text.substr(0, text.size() - 100)).frames() == 59);
+}
+
+TEST_CASE("a BVH whose bones all lie along one axis at rest gets its T-pose from the motion") {
+  const Motion dance = generator::dance(6);
+  const Rig natural = shaped_rig();
+  // Limbs along +X with a quarter roll, as some suits export them.
+  Rig scrambled = natural;
+  for (const Limb& limb : kLimbs) {
+    const Quat laid = turn_about(Vec3::UnitX(), kPi / 2) * shortest_turn(limb.along(), Vec3::UnitX());
+    const Vec3 root = natural.node(limb.upper()).position;
+    for (int node = 0; node < size_of(natural.nodes); ++node) {
+      if (!natural.descends(node, natural.node_of[limb.upper()])) continue;
+      RigNode& moved = scrambled.nodes[node];
+      moved.position = root + laid * (moved.position - root);
+      if (moved.tip) *moved.tip = root + laid * (*moved.tip - root);
+      scrambled.to_t_pose[*bone_named(moved.name)] = laid.conjugate();
+    }
+  }
+  Rig file = avatar_from(bvh_of(scrambled, [](const std::string& name) { return name; }));
+  file.to_t_pose = scrambled.to_t_pose;
+  const Motion again = read_back(written(dance, "bvh", settings_with({"retarget.enabled=false"}), file));
+  for (const Bone bone :
+       {Bone::Hips, Bone::LeftUpperArm, Bone::RightHand, Bone::LeftLowerLeg, Bone::RightFoot})
+    CHECK(worst_error_deg(again, dance, bone) < 0.5F);
+}
+
+TEST_CASE("reduced VMD keys keep every joint within the bound, in another player") {
+  const Motion motion = tracked_dance();
+  const Rig& model = GENERATE(std::cref(stock_mmd_rig()), std::cref(semi_standard_mmd_rig()));
+  const Motion expected = retarget(motion, model);
+  std::size_t most_keys = std::size_t{30} * motion.frames();
+  for (const int bound : {0, 5, 40}) {
+    CAPTURE(bound, model.nodes.size());
+    const std::string vmd =
+        written(motion, "vmd", settings_with({fmt::format("keys.error_mm={}", bound)}), model);
+    for (const bool ik : {true, false}) {
+      CHECK(1000 * worst_distance(play_with_babylon(vmd, model, motion.frames(), ik), expected) <
+            std::max(bound, 1));
+    }
+    const auto keys = keys_in(vmd);
+    std::size_t count = 0;
+    for (const auto& bone : keys) {
+      CHECK((*bone.second.begin() == 0 && *bone.second.rbegin() == motion.frames() - 1));
+      count += bone.second.size();
+    }
+    CHECK((bound == 0 ? count == keys.size() * motion.frames() : count < most_keys * 6 / 10));
+    most_keys = count;
+    for (const char* name : {"グルーブ", "上半身2", "左腕捩", "右手捩"})
+      CHECK(keys.contains(name) == (&model != &stock_mmd_rig()));
+  }
+}
+
+TEST_CASE("planted feet are exactly still in a reduced VMD, which reads back with its IK solved") {
+  const Motion motion = tracked_dance();
+  const std::string vmd = written(motion, "vmd", settings_with({"keys.error_mm=40"}));
+  const Played played = play_with_babylon(vmd, stock_mmd_rig(), motion.frames());
+  CHECK(worst({1, motion.frames()}, [&](int frame) {
+          const bool planted = motion.contacts[frame][Side::Left] && motion.contacts[frame - 1][Side::Left];
+          return planted ? (played[frame].at("左足ＩＫ") - played[frame - 1].at("左足ＩＫ")).norm() : 0;
+        }) == 0);
+  const Motion again = read_back(vmd);
+  for (const Bone bone : {Bone::Head, Bone::LeftHand, Bone::RightFoot}) {
+    CHECK(worst(again, [&](int frame) {
+            return (position_of(again, frame, bone) - played[frame].at(name_of(bone))).norm();
+          }) < 0.004F);
+  }
+}
+
+TEST_CASE("a hand-keyed VMD plays as in babylon-mmd, and what is left out is said") {
+  ByteWriter out;
+  out.put_padded("Vocaloid Motion Data 0002", 50);
+  const auto key = [&](const char* name, int frame, const Vec3& move, const Quat& turn) {
+    out.put_padded(*to_cp932(name), 15);
+    out.put(frame);
+    out.put(move);
+    out.put(turn);
+    const VmdCurve eased{90, 5, 30, 120};
+    out.bytes.append(pack_curves({eased, eased, VmdCurve(), eased}).data(), kVmdCurveBytes);
+  };
+  out.put(6);
+  key("左足ＩＫ", 20, {1, 3, -2}, Quat::Identity());
+  key("左足ＩＫ", 0, Vec3::Zero(), Quat::Identity());
+  key("グルーブ", 0, {0, -1, 0}, Quat::Identity());
+  key("右腕", 0, Vec3::Zero(), Quat::Identity());
+  key("右腕", 20, Vec3::Zero(), turn_about(Vec3::UnitY(), -1));
+  key("しっぽ", 0, Vec3::Zero(), turn_about(Vec3::UnitY(), 1));
+  out.put(1);
+  out.put_padded(*to_cp932("まばたき"), 19);
+  out.put(1.0F);
+  for (int section = 0; section < 4; ++section) out.put(0);
+
+  const Baked result = bake_bytes(out.bytes);
+  const Played played = play_with_babylon(out.bytes, semi_standard_mmd_rig(), 21);
+  const Motion& motion = result.takes.front().motion;
+  for (const Bone bone : {Bone::RightHand, Bone::LeftFoot, Bone::RightFoot}) {
+    CHECK(worst(motion, [&](int frame) {
+            return (position_of(motion, frame, bone) - played[frame].at(name_of(bone))).norm();
+          }) < (bone == Bone::RightHand ? 0.0005F : 0.008F));  // Its iterative IK stops short.
+  }
+  CHECK(result.notes.at(0).text == "1 morph left out (まばたき)");
+  CHECK(result.notes.at(1).text == "1 unknown bone left out (しっぽ)");
+}
+
+TEST_CASE("a VMD past MMD's key limit gets a warning") {
+  StringSink sink;
+  Notes notes;
+  write_motion(generator::dance(500), output_format("vmd"), settings_with({"keys.enabled=false"}), {}, sink,
+               notes);
+  CHECK_CONTAINS(notes.back().text, "32-bit MMD loads 300000");
+}
+
+}  // namespace
+}  // namespace posebake::test
