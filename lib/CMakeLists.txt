@@ -2,7 +2,8 @@ file(GLOB built_in CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/data/layouts/*.json $
 
 posebake_layer(core USES FastFloat::fast_float)
 target_include_directories(posebake_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
-target_link_libraries(posebake_core PUBLIC Eigen3::Eigen fmt::fmt Threads::Threads $<TARGET_NAME_IF_EXISTS:Iconv::Iconv>)
+target_link_libraries(posebake_core PUBLIC Eigen3::Eigen fmt::fmt Threads::Threads $<TARGET_NAME_IF_EXISTS:Iconv::Iconv>
+                      $<$<BOOL:${WIN32}>:ws2_32>)
 target_compile_features(posebake_core PUBLIC cxx_std_20)
 target_precompile_headers(posebake_core PRIVATE <Eigen/Geometry> <fmt/core.h> <filesystem> <optional> <span>)
 posebake_embed(posebake_core ${built_in})
@@ -15,4 +16,5 @@ posebake_layer(solve NEEDS kinematics)
 posebake_layer(retarget NEEDS kinematics)
 posebake_layer(measure NEEDS kinematics)
 posebake_layer(preview NEEDS measure USES stb::stb)
-posebake_layer(pipeline NEEDS formats clean solve retarget preview USES nlohmann_json::nlohmann_json)
+posebake_layer(stream NEEDS formats)
+posebake_layer(pipeline NEEDS stream clean solve retarget preview USES nlohmann_json::nlohmann_json)

@@ -48,6 +48,8 @@ struct Command {
 Command convert_command();
 Command info_command();
 Command preview_command();
+Command play_command();
+Command record_command();
 Command pipeline_command();
 
 /// Every subcommand, each with the options that all of them have.

@@ -4,7 +4,7 @@
 #include <spdlog/sinks/stdout_sinks.h>
 
 #include "posebake/core/text.hpp"
-#include "posebake/formats/io/output.hpp"
+#include "posebake/pipeline/convert.hpp"
 #include "posebake/pipeline/summary.hpp"
 
 namespace posebake::cli {
@@ -50,6 +50,14 @@ void tell_notes(const std::string& file, const Notes& notes) {
     }
   }
   if (!phrases.empty()) tell(joined(phrases, "; "));
+}
+
+void tell_converted(const Converted& result) {
+  std::vector<std::string> names;
+  for (const WrittenFile& file : result.files) names.push_back(file.name);
+  const Source& source = result.baked.source;
+  tell(fmt::format("{} ({}) -> {}", source.name, source_text(source), joined(names)));
+  tell_notes(source.name, all_notes(result.baked));
 }
 
 }  // namespace posebake::cli

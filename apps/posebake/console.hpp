@@ -6,6 +6,10 @@
 
 #include "posebake/core/notes.hpp"
 
+namespace posebake {
+struct Converted;
+}  // namespace posebake
+
 namespace posebake::cli {
 
 enum class Verbosity { Quiet, Normal, Verbose };
@@ -18,5 +22,8 @@ void tell_error(std::string_view line);
 
 /// A line for each warning and one for all other notes; when verbose, a line for each with its frames.
 void tell_notes(const std::string& file, const Notes& notes);
+
+/// What was read and written, and then the notes.
+void tell_converted(const Converted& result);
 
 }  // namespace posebake::cli

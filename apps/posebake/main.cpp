@@ -2,7 +2,7 @@
 
 #include "command.hpp"
 #include "console.hpp"
-#include "posebake/core/platform.hpp"
+#include "posebake/core/platform/system.hpp"
 
 int main(int count, char** words) {
   using namespace posebake::cli;

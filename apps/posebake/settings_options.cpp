@@ -23,6 +23,11 @@ std::vector<NamedFlag> named_flags() {
       {{"--person", "ID|all", "Whom to convert (default: whoever is seen longest)"}, "input.person"},
       {{"--input-fps", "N", "The input's frame rate (default: the file's, or 30)"}, "input.fps"},
       {{"--frames", "A:B", "Source frames from 0, both included; either may be left out"}, "input.frames"},
+      {{"--avatar", "FILE", "The rig to put the motion on: PMX, PMD, bone CSV, VRM, GLB or BVH"},
+       "output.avatar"},
+      {{"--bone-map", "FILE", "The avatar's Humanoid map as JSON; without --avatar, the input's"},
+       "output.bone_map"},
+      {{"--input-avatar", "FILE", "The model that a VMD or a VMC stream was made for"}, "input.avatar"},
       {{"--fps", "N", "The output's frame rate (default: the input's; VMD is always 30)"}, "output.fps"},
       {{"--mirror", "", "Write the mirror image"}, "mirror.enabled"},
       {{"--no-travel", "", "Keep the figure on the spot"}, "in_place.enabled"},
@@ -58,6 +63,8 @@ Settings settings_from(const Arguments& arguments) {
     if (name.ends_with("fps") && parse_number(value) == 0) fail("{} must be above 0", name);
     blaming(name, [&] { apply_setting(settings, flag.key, value); });
   }
+  if (settings.avatar.empty() && !settings.bone_map.empty())
+    settings.read.bone_map = std::exchange(settings.bone_map, "");
   return settings;
 }
 
@@ -65,6 +72,23 @@ std::vector<std::filesystem::path> settings_files(const Arguments& arguments) {
   std::vector<std::filesystem::path> files;
   for (const std::string& file : arguments.all("--pipeline")) files.push_back(to_path(file));
   return files;
+}
+
+std::vector<Option> with_output_options(std::vector<Option> own) {
+  own.push_back(
+      {"-o,--output", "FILE", "A .bvh, .vmd, .vmc, .vrma or .glb; - is standard output", true, true});
+  own.push_back({"--to", "FORMAT", "The outputs' format, whatever their extension"});
+  own.push_back({"--report", "FILE", "Write what was detected and repaired, with quality figures, as JSON"});
+  return with_settings_options(std::move(own));
+}
+
+Conversion conversion_from(const Arguments& arguments) {
+  Conversion conversion{.format = arguments.text("--to"),
+                        .report = to_path(arguments.text("--report")),
+                        .other_inputs = settings_files(arguments),
+                        .settings = settings_from(arguments)};
+  for (const std::string& output : arguments.all("--output")) conversion.outputs.push_back(to_path(output));
+  return conversion;
 }
 
 }  // namespace posebake::cli

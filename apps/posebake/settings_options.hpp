@@ -2,7 +2,7 @@
 #pragma once
 
 #include "command.hpp"
-#include "posebake/pipeline/settings.hpp"
+#include "posebake/pipeline/convert.hpp"
 
 namespace posebake::cli {
 
@@ -14,5 +14,11 @@ Settings settings_from(const Arguments& arguments);
 
 /// The files that those options name, which no output may replace.
 std::vector<std::filesystem::path> settings_files(const Arguments& arguments);
+
+/// The same, after the options that name outputs and a report.
+std::vector<Option> with_output_options(std::vector<Option> own);
+
+/// All but the input.
+Conversion conversion_from(const Arguments& arguments);
 
 }  // namespace posebake::cli

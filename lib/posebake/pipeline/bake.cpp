@@ -5,6 +5,7 @@
 #include "posebake/formats/input_formats.hpp"
 #include "posebake/kinematics/rotation.hpp"
 #include "posebake/kinematics/timeline.hpp"
+#include "posebake/pipeline/motion_input.hpp"
 #include "posebake/pipeline/performer.hpp"
 
 namespace posebake {
@@ -88,8 +89,7 @@ int lead_in(const Source& source, const Settings& settings, Notes& notes) {
 
 Baked bake(Recording recording, const Settings& settings, Detail detail) {
   Baked baked;
-  Source& source = baked.source = {.format = recording.format,
-                                   .layout = recording.layout,
+  Source& source = baked.source = {.layout = recording.layout,
                                    .space = recording.space,
                                    .traits = recording.traits,
                                    .frames = recording.frame_count,
@@ -134,11 +134,43 @@ Baked bake(Recording recording, const Settings& settings, Detail detail) {
   return baked;
 }
 
+Baked bake(Motion motion, Source source, const Settings& settings, Detail detail) {
+  if (settings.read.fps > 0) motion.fps = settings.read.fps;
+  source.frames = motion.frames();
+  source.fps = motion.fps;
+  source.seconds = motion.frames() / motion.fps;
+  source.people = {{{"1"}, {{0, motion.frames()}}}};
+  Baked baked;
+  if (settings.clean_motion) {
+    Settings unmirrored = settings;
+    unmirrored.mirror.enabled = unmirrored.in_place.enabled = false;
+    baked = bake(recording_of(motion), unmirrored, detail);
+    restore_fingers(motion, parse_frame_range(settings.frames).begin, baked.takes.front().motion);
+  } else {
+    if (settings.floor.enabled) raise_to_floor(motion, baked.notes);
+    crop(motion, chosen_frames(settings, motion.frames(), baked.notes));
+    Take& take = baked.takes.emplace_back(Take{"1", std::move(motion)});
+    if (detail != Detail::Motion) take.before = take.after = measure_quality(take.motion, nullptr);
+  }
+  edit(baked.takes.front(), settings);
+  baked.source = std::move(source);
+  return baked;
+}
+
 Baked bake(Input& input, const Settings& settings, Detail detail) {
   return blaming(input.name(), [&] {
+    const InputFormat& format = input_format(input, settings.read);
     Notes notes;
-    Baked baked = bake(read_recording(input, settings.read, notes), settings, detail);
+    Baked baked;
+    if (format.read_motion != nullptr) {
+      MotionFile file = format.read_motion(input, settings.read, notes);
+      baked = bake(std::move(file.motion), {.space = file.space}, settings, detail);
+    } else {
+      baked = bake(interpret(format.read_joints(input, settings.read, notes), settings.read, notes), settings,
+                   detail);
+    }
     baked.source.name = input.name();
+    baked.source.format = format.name;
     baked.notes.insert(baked.notes.begin(), notes.begin(), notes.end());
     return baked;
   });

@@ -59,5 +59,8 @@ struct Baked {
 
 Baked bake(Input& input, const Settings& settings, Detail detail = Detail::Motion);
 Baked bake(Recording recording, const Settings& settings, Detail detail = Detail::Motion);
+/// A finished motion is only cut, mirrored and so on, unless the settings ask to clean it.
+/// Of `source`, the name, the format and the space are taken.
+Baked bake(Motion motion, Source source, const Settings& settings, Detail detail = Detail::Motion);
 
 }  // namespace posebake

@@ -4,7 +4,6 @@
 
 #include "posebake/core/text.hpp"
 #include "posebake/formats/pos_txt/reader.hpp"
-#include "posebake/kinematics/timeline.hpp"
 #include "posebake/pipeline/report.hpp"
 
 namespace posebake {
@@ -33,7 +32,7 @@ class Drafts {
  public:
   explicit Drafts(const Conversion& conversion) : inputs_(conversion.other_inputs) {
     inputs_.push_back(conversion.input);
-    inputs_.push_back(to_path(conversion.settings.read.layout));
+    for (fs::path& file : files_of(conversion.settings)) inputs_.push_back(std::move(file));
     inputs_.push_back(start_frame_file(conversion.input));
   }
 
@@ -68,36 +67,16 @@ void protect_inputs(const fs::path& output, const std::vector<fs::path>& inputs)
   }
 }
 
-void write_motion(const Motion& motion, const OutputFormat& format, const Settings& settings, Sink& out,
-                  Notes& notes) {
-  // A take can be large, so it is copied only by a step that changes it.
-  std::optional<Motion> changed;
-  const auto current = [&]() -> const Motion& { return changed ? *changed : motion; };
-
-  const double fps = format.required_fps > 0   ? format.required_fps
-                     : settings.output_fps > 0 ? settings.output_fps
-                                               : motion.fps;
-  if (settings.output_fps > 0 && settings.output_fps != fps) {
-    notes.push_back(
-        {"write", "fixed_rate", fmt::format("{} is always {} fps, whatever --fps says", format.name, fps)});
-  }
-  if (fps != motion.fps) changed = resampled(motion, fps);
-  const Rig* rig = format.default_rig != nullptr ? &format.default_rig() : nullptr;
-  if (rig != nullptr) {
-    changed = retarget(current(), *rig, settings.retarget);
-  }
-  if (settings.t_pose_first) {
-    if (!changed) changed = motion;
-    prepend_t_pose(*changed);
-  }
-  format.write({out, current(), rig, settings.write, notes});
+Converted convert(const Conversion& conversion) {
+  Input input(conversion.input);
+  return convert(conversion, [&](Detail detail) { return bake(input, conversion.settings, detail); });
 }
 
-Converted convert(const Conversion& conversion) {
+Converted convert(const Conversion& conversion, const std::function<Baked(Detail)>& produce) {
   // Whatever can be refused is refused before the long part.
   std::vector<const OutputFormat*> formats;
   for (const fs::path& output : conversion.outputs) formats.push_back(&format_for(output, conversion.format));
-  Input input(conversion.input);
+  const std::optional<Rig> avatar = avatar_of(conversion.settings);
   Drafts drafts(conversion);
   const bool everyone = conversion.settings.person == "all";
   std::vector<OutputFile*> files;
@@ -108,14 +87,15 @@ Converted convert(const Conversion& conversion) {
   }
   OutputFile* report = conversion.report.empty() ? nullptr : &drafts.open(conversion.report);
 
-  Converted result{bake(input, conversion.settings, report != nullptr ? Detail::Stages : conversion.detail)};
+  Converted result{produce(report != nullptr ? Detail::Stages : conversion.detail)};
   for (Take& take : result.baked.takes) {
     for (std::size_t index = 0; index < formats.size(); ++index) {
       const fs::path path =
           everyone ? path_for_person(conversion.outputs[index], take.person) : conversion.outputs[index];
       OutputFile& file = everyone ? drafts.open(path) : *files[index];
-      blaming(to_utf8(path),
-              [&] { write_motion(take.motion, *formats[index], conversion.settings, file, take.notes); });
+      blaming(to_utf8(path), [&] {
+        write_motion(take.motion, *formats[index], conversion.settings, avatar, file, take.notes);
+      });
       file.close();
       result.files.push_back({to_utf8(path), std::string(formats[index]->name), take.person});
     }

@@ -1,7 +1,9 @@
 // One conversion, from a file to files.
 #pragma once
 
-#include "posebake/formats/output_formats.hpp"
+#include <functional>
+
+#include "posebake/pipeline/adapt.hpp"
 #include "posebake/pipeline/bake.hpp"
 
 namespace posebake {
@@ -30,9 +32,9 @@ struct Converted {
 /// Either every output appears, or an Error is thrown and none has changed.
 Converted convert(const Conversion& conversion);
 
-/// Resamples and retargets as the format and the settings ask, and writes.
-void write_motion(const Motion& motion, const OutputFormat& format, const Settings& settings, Sink& out,
-                  Notes& notes);
+/// The same for what `produce` gives, in place of the input. It is called once the outputs are known to be
+/// writable.
+Converted convert(const Conversion& conversion, const std::function<Baked(Detail)>& produce);
 
 /// Throws if `output` is one of `inputs`.
 void protect_inputs(const std::filesystem::path& output, const std::vector<std::filesystem::path>& inputs);

@@ -1,6 +1,8 @@
 #include "posebake/pipeline/performer.hpp"
 
 #include "posebake/clean/noise.hpp"
+#include "posebake/formats/rigs/avatar.hpp"
+#include "posebake/kinematics/t_pose.hpp"
 #include "posebake/retarget/plant.hpp"
 #include "posebake/solve/classic.hpp"
 #include "posebake/solve/proportions.hpp"
@@ -72,7 +74,9 @@ Take Performer::finish() {
   if (!settings_.solve.orientations.only) pin_feet(capture_, settings_.feet, take_.notes);
   Motion& motion = take_.motion;
   if (settings_.classic.enabled) {
-    motion = solve_classic(capture_, measure_proportions(capture_).skeleton, settings_.classic);
+    const std::optional<Rig> avatar = load_avatar(settings_.avatar, settings_.bone_map);
+    motion = solve_classic(capture_, avatar ? *avatar : rig_of(measure_proportions(capture_).skeleton),
+                           settings_.classic);
   } else {
     motion = solve(capture_, settings_.solve, take_.notes);
     plant();

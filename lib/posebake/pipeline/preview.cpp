@@ -13,11 +13,15 @@ Baked preview(const Preview& request) {
   Input input(request.input);
   protect_inputs(request.output, {request.input});
   protect_inputs(request.output, request.other_inputs);
+  protect_inputs(request.output, files_of(request.settings));
+  const std::optional<Rig> avatar = avatar_of(request.settings);
   OutputFile out(request.output);
 
   Baked baked = bake(input, request.settings, Detail::Quality);
   const Take& take = baked.takes.front();
-  out.write(contact_sheet(take.motion, take.input ? &*take.input : nullptr, request.poses));
+  // The input's points fit the performer only.
+  const Motion motion = avatar ? retarget(take.motion, *avatar, request.settings.retarget) : take.motion;
+  out.write(contact_sheet(motion, take.input && !avatar ? &*take.input : nullptr, request.poses));
   out.commit();
   return baked;
 }

@@ -117,6 +117,17 @@ std::string pipeline_json(const Settings& settings) {
   return json_text(document);
 }
 
+std::vector<std::filesystem::path> files_of(const Settings& settings) {
+  std::vector<std::filesystem::path> files;
+  for (const std::string& name :
+       {settings.read.avatar, settings.read.bone_map, settings.avatar, settings.bone_map}) {
+    if (!name.empty()) files.push_back(to_path(name));
+  }
+  if (std::error_code unknown; std::filesystem::is_regular_file(to_path(settings.read.layout), unknown))
+    files.push_back(to_path(settings.read.layout));
+  return files;
+}
+
 Span parse_frame_range(std::string_view text) {
   const std::vector<std::string_view> ends = split(text, ':');
   const auto frame = [&](std::string_view end, int open) {

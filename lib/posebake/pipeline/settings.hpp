@@ -30,6 +30,7 @@ struct Settings {
   ReadOptions read;
   std::string frames = ":";     ///< "A:B", source frames from 0, both included.
   std::string person = "auto";  ///< An id, "all", or "auto" for whoever is seen longest.
+  bool clean_motion = false;    ///< A motion file goes through the stages, as tracked points do.
   PeopleOptions people;
   GapOptions gaps;
   CutOptions cuts;
@@ -47,6 +48,8 @@ struct Settings {
   Switch mirror{false};
   Switch in_place{false};
   RetargetOptions retarget;
+  std::string avatar;  ///< A path; empty for none.
+  std::string bone_map;
   WriteOptions write;
   double output_fps = 0;  ///< 0 keeps the source's.
   bool t_pose_first = false;
@@ -64,6 +67,9 @@ void apply_setting(Settings& settings, std::string_view key, std::string_view va
 
 /// JSON that apply_pipeline_file takes.
 std::string pipeline_json(const Settings& settings);
+
+/// The files that the settings name.
+std::vector<std::filesystem::path> files_of(const Settings& settings);
 
 /// The frames that `text`, as in Settings::frames, picks. An open end is kMaxFrames.
 Span parse_frame_range(std::string_view text);

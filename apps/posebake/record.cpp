@@ -1,0 +1,46 @@
+#include "console.hpp"
+#include "posebake/core/text.hpp"
+#include "posebake/formats/rigs/avatar.hpp"
+#include "posebake/stream/recorder.hpp"
+#include "settings_options.hpp"
+
+namespace posebake::cli {
+namespace {
+
+ExitStatus run(const Arguments& arguments) {
+  const Conversion conversion = conversion_from(arguments);
+  const double seconds = arguments.number("--seconds", 1e6, 0.01, 1e6);
+  const std::optional<Rig> sender =
+      load_avatar(conversion.settings.read.avatar, conversion.settings.read.bone_map);
+  UdpSocket socket(UdpSocket::Role::Listen, arguments.text("--listen", "127.0.0.1"),
+                   static_cast<int>(arguments.number("--port", 39539, 0, 65535)));
+
+  tell_converted(convert(conversion, [&](Detail detail) {
+    catch_interrupts();
+    tell(fmt::format("listening on {}; Ctrl-C stops and saves", socket.name()));
+    Notes notes;
+    Motion motion = record(socket, seconds, sender ? &*sender : nullptr, notes);
+    Baked baked = bake(std::move(motion), {.name = socket.name(), .format = "vmc", .space = kUnitySpace},
+                       conversion.settings, detail);
+    baked.notes.insert(baked.notes.begin(), notes.begin(), notes.end());
+    return baked;
+  }));
+  return kDone;
+}
+
+}  // namespace
+
+Command record_command() {
+  return {
+      "record",
+      "Receive VMC over UDP, and write it in any format",
+      with_output_options({
+          {"--listen", "ADDRESS", "Where to listen (default: 127.0.0.1; 0.0.0.0 lets other machines send)"},
+          {"--port", "PORT", "Which port (default: 39539; 0 takes any that is free)"},
+          {"--seconds", "N", "Stop after this long (default: at Ctrl-C)"},
+      }),
+      {"record -o take.bvh --seconds 30", "record -o take.vrma -o take.vmd --input-avatar me.vrm"},
+      run};
+}
+
+}  // namespace posebake::cli
