@@ -7,7 +7,7 @@ cache=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/posebake
 cores=$(getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 
 build_packages=(g++ cmake ninja-build ccache libeigen3-dev libfmt-dev libspdlog-dev libcli11-dev
-  nlohmann-json3-dev libfast-float-dev libsimdjson-dev libstb-dev)
+  nlohmann-json3-dev libfast-float-dev libsimdjson-dev libstb-dev zlib1g-dev)
 
 say() { echo "posebake: $*" >&2; }
 

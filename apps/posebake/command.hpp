@@ -46,7 +46,9 @@ struct Command {
 };
 
 Command convert_command();
+Command batch_command();
 Command info_command();
+Command diff_command();
 Command preview_command();
 Command play_command();
 Command record_command();

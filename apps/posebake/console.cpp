@@ -10,6 +10,8 @@
 namespace posebake::cli {
 namespace {
 
+constexpr std::array kLevels{spdlog::level::warn, spdlog::level::info, spdlog::level::debug};
+
 spdlog::logger& logger() {
   static spdlog::logger instance = [] {
     spdlog::logger made("posebake", std::make_shared<spdlog::sinks::stderr_sink_mt>());
@@ -25,23 +27,28 @@ void log(spdlog::level::level_enum level, std::string_view prefix, std::string_v
 
 }  // namespace
 
-void set_verbosity(Verbosity verbosity) {
-  constexpr std::array kLevels{spdlog::level::warn, spdlog::level::info, spdlog::level::debug};
-  logger().set_level(kLevels[index_of(verbosity)]);
+void set_verbosity(Verbosity chosen) { logger().set_level(kLevels[index_of(chosen)]); }
+
+Verbosity verbosity() {
+  return static_cast<Verbosity>(std::ranges::find(kLevels, logger().level()) - kLevels.begin());
 }
 
 void print_result(std::string_view text) { write_file("-", text); }
 
 void tell(std::string_view line) { log(spdlog::level::info, "", line); }
 
+void tell_warning(const std::string& file, std::string_view line) {
+  log(spdlog::level::warn, "warning: ", fmt::format("{}: {}", file, line));
+}
+
 void tell_error(std::string_view line) { log(spdlog::level::err, "error: ", line); }
 
 void tell_notes(const std::string& file, const Notes& notes) {
-  const bool verbose = logger().should_log(spdlog::level::debug);
+  const bool verbose = verbosity() == Verbosity::Verbose;
   std::vector<std::string> phrases;
   for (const Note& note : notes) {
     if (note.warning) {
-      log(spdlog::level::warn, "warning: ", fmt::format("{}: {}", file, note.text));
+      tell_warning(file, note.text);
     } else if (verbose) {
       tell(fmt::format("{}: {}{}", note.stage, note.text,
                        note.frames.empty() ? "" : fmt::format(" (frames {})", spans_text(note.frames))));

@@ -14,10 +14,12 @@ namespace posebake::cli {
 
 enum class Verbosity { Quiet, Normal, Verbose };
 
-void set_verbosity(Verbosity verbosity);
+void set_verbosity(Verbosity chosen);
+Verbosity verbosity();
 
 void print_result(std::string_view text);
 void tell(std::string_view line);
+void tell_warning(const std::string& file, std::string_view line);
 void tell_error(std::string_view line);
 
 /// A line for each warning and one for all other notes; when verbose, a line for each with its frames.

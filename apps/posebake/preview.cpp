@@ -23,16 +23,16 @@ ExitStatus run(const Arguments& arguments) {
 }  // namespace
 
 Command preview_command() {
-  return {
-      "preview",
-      "Draw what a conversion would give",
-      with_settings_options({
-          {"FILE", "", "Any input; - is standard input", true},
-          {"-o,--output", "FILE", "A .png sheet of poses", true},
-          {"--poses", "N", "How many poses the sheet shows (default: 8)"},
-      }),
-      {"preview pos.txt -o sheet.png", "preview pos.txt --preset raw --frames 100:160 --poses 16 -o raw.png"},
-      run};
+  return {"preview",
+          "Draw what a conversion would give",
+          with_settings_options({
+              {"FILE", "", "Any input; - is standard input", true},
+              {"-o,--output", "FILE", "A .png sheet of poses, or an .html page that plays", true},
+              {"--poses", "N", "How many poses the sheet shows (default: 8)"},
+          }),
+          {"preview pos.txt -o sheet.png", "preview pos.txt -o dance.html",
+           "preview pos.txt --preset raw --frames 100:160 --poses 16 -o raw.png"},
+          run};
 }
 
 }  // namespace posebake::cli

@@ -15,7 +15,7 @@ ExitStatus run(const Arguments& arguments) {
   UdpSocket socket(UdpSocket::Role::Listen, arguments.text("--listen", "127.0.0.1"),
                    static_cast<int>(arguments.number("--port", 39539, 0, 65535)));
 
-  tell_converted(convert(conversion, [&](Detail detail) {
+  tell_converted(convert(conversion, avatar_of(conversion.settings), [&](Detail detail) {
     catch_interrupts();
     tell(fmt::format("listening on {}; Ctrl-C stops and saves", socket.name()));
     Notes notes;

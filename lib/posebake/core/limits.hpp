@@ -7,7 +7,9 @@ namespace posebake {
 
 inline constexpr int kMaxFrames = 5'000'000;
 inline constexpr std::size_t kMaxLineBytes = std::size_t{1} << 20U;
-inline constexpr std::size_t kMaxRecordBytes = std::size_t{64} << 20U;  ///< One frame of JSON.
+inline constexpr std::size_t kMaxRecordBytes = std::size_t{64} << 20U;   ///< One frame of JSON.
+inline constexpr std::size_t kMaxInflatedBytes = std::size_t{2} << 30U;  ///< Of an array in an .npz,
+inline constexpr std::size_t kMaxInflation = 200;                        ///< and against its packed size.
 inline constexpr int kMaxJsonDepth = 64;
 inline constexpr int kMaxBones = 4096;   ///< Of a rig, or joints of a body.
 inline constexpr int kMaxBodies = 4096;  ///< Ids in one recording.

@@ -135,4 +135,8 @@ std::filesystem::path to_path(std::string_view utf8) {
 #endif
 }
 
+bool has_extension(const std::filesystem::path& path, std::string_view extension) {
+  return lowercase(to_utf8(path.extension())) == extension;
+}
+
 }  // namespace posebake

@@ -37,4 +37,7 @@ std::optional<double> parse_number(std::string_view text);
 std::string to_utf8(const std::filesystem::path& path);
 std::filesystem::path to_path(std::string_view utf8);
 
+/// In any letter case. `extension` is in small letters, with its dot.
+bool has_extension(const std::filesystem::path& path, std::string_view extension);
+
 }  // namespace posebake

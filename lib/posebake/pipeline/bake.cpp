@@ -128,6 +128,7 @@ Baked bake(Recording recording, const Settings& settings, Detail detail) {
     cast.people[index] = Capture({}, {});  // Frees its memory.
     for (Note& note : take.notes) shift(note.frames, skipped + first);
     hold_ends(take.motion, held + first, cast.frames - first - take.motion.frames());
+    take.note_shift = held - skipped;
     if (take.input) take.input->first_frame += held;
     edit(take, settings);
   }
@@ -164,7 +165,8 @@ Baked bake(Input& input, const Settings& settings, Detail detail) {
     Baked baked;
     if (format.read_motion != nullptr) {
       MotionFile file = format.read_motion(input, settings.read, notes);
-      baked = bake(std::move(file.motion), {.space = file.space}, settings, detail);
+      baked = bake(std::move(file.motion), {.space = file.space, .lacking = std::move(file.lacking)},
+                   settings, detail);
     } else {
       baked = bake(interpret(format.read_joints(input, settings.read, notes), settings.read, notes), settings,
                    detail);

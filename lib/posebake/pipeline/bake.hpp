@@ -29,6 +29,7 @@ struct Take {
   Quality before;  ///< Of the rotations solved from the points as given.
   Quality after;
   std::vector<StageQuality> stages;
+  int note_shift = 0;  ///< From a frame in the notes to the motion's.
 };
 
 struct Appearance {
@@ -48,6 +49,7 @@ struct Source {
   double seconds = 0;
   int start_frame = 0;
   std::vector<Appearance> people;
+  std::vector<Bone> lacking;  ///< Of a motion file.
 };
 
 /// Frames in notes and appearances count from the input's first, at the input's rate.

@@ -30,7 +30,7 @@ fs::path path_for_person(fs::path path, const std::string& person) {
 /// Opens outputs, refusing any that would replace an input or another output.
 class Drafts {
  public:
-  explicit Drafts(const Conversion& conversion) : inputs_(conversion.other_inputs) {
+  explicit Drafts(const Conversion& conversion) : inputs_(conversion.other_inputs), name_(conversion.drafts) {
     inputs_.push_back(conversion.input);
     for (fs::path& file : files_of(conversion.settings)) inputs_.push_back(std::move(file));
     inputs_.push_back(start_frame_file(conversion.input));
@@ -43,7 +43,7 @@ class Drafts {
         fail_at({path == "-" ? "standard output" : to_utf8(path)}, "is named as an output twice");
     }
     paths_.push_back(path);
-    return files_.emplace_back(path);
+    return files_.emplace_back(path, name_);
   }
 
   void commit() {
@@ -53,6 +53,7 @@ class Drafts {
 
  private:
   std::vector<fs::path> inputs_;
+  DraftName name_;
   std::vector<fs::path> paths_;
   std::list<OutputFile> files_;
 };
@@ -69,14 +70,15 @@ void protect_inputs(const fs::path& output, const std::vector<fs::path>& inputs)
 
 Converted convert(const Conversion& conversion) {
   Input input(conversion.input);
-  return convert(conversion, [&](Detail detail) { return bake(input, conversion.settings, detail); });
+  return convert(conversion, avatar_of(conversion.settings),
+                 [&](Detail detail) { return bake(input, conversion.settings, detail); });
 }
 
-Converted convert(const Conversion& conversion, const std::function<Baked(Detail)>& produce) {
+Converted convert(const Conversion& conversion, const std::optional<Rig>& avatar,
+                  const std::function<Baked(Detail)>& produce) {
   // Whatever can be refused is refused before the long part.
   std::vector<const OutputFormat*> formats;
   for (const fs::path& output : conversion.outputs) formats.push_back(&format_for(output, conversion.format));
-  const std::optional<Rig> avatar = avatar_of(conversion.settings);
   Drafts drafts(conversion);
   const bool everyone = conversion.settings.person == "all";
   std::vector<OutputFile*> files;
@@ -87,7 +89,7 @@ Converted convert(const Conversion& conversion, const std::function<Baked(Detail
   }
   OutputFile* report = conversion.report.empty() ? nullptr : &drafts.open(conversion.report);
 
-  Converted result{produce(report != nullptr ? Detail::Stages : conversion.detail)};
+  Converted result{produce(report != nullptr ? Detail::Stages : Detail::Motion)};
   for (Take& take : result.baked.takes) {
     for (std::size_t index = 0; index < formats.size(); ++index) {
       const fs::path path =

@@ -15,7 +15,7 @@ struct Conversion {
   std::filesystem::path report;                     ///< Empty for none.
   std::vector<std::filesystem::path> other_inputs;  ///< Such as a pipeline file: never to be replaced.
   Settings settings;
-  Detail detail = Detail::Motion;  ///< At least this much; a report needs all.
+  DraftName drafts = DraftName::Unique;
 };
 
 struct WrittenFile {
@@ -34,7 +34,8 @@ Converted convert(const Conversion& conversion);
 
 /// The same for what `produce` gives, in place of the input. It is called once the outputs are known to be
 /// writable.
-Converted convert(const Conversion& conversion, const std::function<Baked(Detail)>& produce);
+Converted convert(const Conversion& conversion, const std::optional<Rig>& avatar,
+                  const std::function<Baked(Detail)>& produce);
 
 /// Throws if `output` is one of `inputs`.
 void protect_inputs(const std::filesystem::path& output, const std::vector<std::filesystem::path>& inputs);

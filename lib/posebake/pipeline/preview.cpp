@@ -2,26 +2,51 @@
 
 #include "posebake/core/text.hpp"
 #include "posebake/pipeline/convert.hpp"
+#include "posebake/pipeline/summary.hpp"
+#include "posebake/pipeline/take_row.hpp"
 #include "posebake/preview/sheet.hpp"
 
 namespace posebake {
+namespace {
+
+std::string page_of(const Baked& baked, const Settings& settings, const std::optional<Rig>& avatar) {
+  Page page{baked.source.name, source_text(baked.source), quality_columns({"take"})};
+  for (const Take& take : baked.takes) {
+    PageRow row{quality_cells({"person " + take.person}, take.before, take.after),
+                false,
+                {},
+                take_clip(take, settings, avatar)};
+    for (const Notes* notes : {&baked.notes, &take.notes}) {
+      for (const Note& note : *notes) row.remarks.push_back(note.text);
+    }
+    page.rows.push_back(std::move(row));
+  }
+  return page_html(page);
+}
+
+std::string sheet_of(const Take& take, const Preview& request, const std::optional<Rig>& avatar) {
+  if (avatar)
+    return contact_sheet(retarget(take.motion, *avatar, request.settings.retarget), nullptr, request.poses);
+  return contact_sheet(take.motion, take.input ? &*take.input : nullptr, request.poses);
+}
+
+}  // namespace
 
 Baked preview(const Preview& request) {
-  if (request.output != "-" && lowercase(to_utf8(request.output.extension())) != ".png") {
-    fail_at({to_utf8(request.output)}, "a preview is a .png file");
-  }
+  const bool is_page = has_extension(request.output, ".html");
+  if (!is_page && request.output != "-" && !has_extension(request.output, ".png"))
+    fail_at({to_utf8(request.output)}, "a preview is a .png or an .html file");
+  if (!is_page && request.settings.person == "all")
+    fail("a sheet shows one person; give --person an id, or write an .html page");
   Input input(request.input);
-  protect_inputs(request.output, {request.input});
-  protect_inputs(request.output, request.other_inputs);
-  protect_inputs(request.output, files_of(request.settings));
+  for (const auto& inputs : {std::vector{request.input}, request.other_inputs, files_of(request.settings)})
+    protect_inputs(request.output, inputs);
   const std::optional<Rig> avatar = avatar_of(request.settings);
   OutputFile out(request.output);
 
   Baked baked = bake(input, request.settings, Detail::Quality);
-  const Take& take = baked.takes.front();
-  // The input's points fit the performer only.
-  const Motion motion = avatar ? retarget(take.motion, *avatar, request.settings.retarget) : take.motion;
-  out.write(contact_sheet(motion, take.input && !avatar ? &*take.input : nullptr, request.poses));
+  out.write(is_page ? page_of(baked, request.settings, avatar)
+                    : sheet_of(baked.takes.front(), request, avatar));
   out.commit();
   return baked;
 }

@@ -3,6 +3,7 @@
 #include <iconv.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
@@ -15,6 +16,16 @@ namespace posebake {
 namespace {
 
 std::atomic<bool> interrupted = false;
+/// A handler may not lock or allocate, so this is a fixed table. A file that finds it full is not removed.
+std::array<std::atomic<const char*>, 256> doomed_files;
+
+void end_by_signal(int which) {
+  for (const auto& slot : doomed_files) {
+    if (const char* file = slot) unlink(file);
+  }
+  std::signal(which, SIG_DFL);
+  std::raise(which);
+}
 
 std::optional<std::string> recoded(std::string_view text, const char* from, const char* to) {
   iconv_t converter = iconv_open(to, from);
@@ -47,16 +58,35 @@ std::string last_system_error() { return std::generic_category().message(errno);
 
 long process_id() { return getpid(); }
 
+bool standard_error_is_terminal() { return isatty(STDERR_FILENO) != 0; }
+
+std::string comparable_name(const std::filesystem::path& path) { return path.native(); }
+
+RemoveOnSignal::RemoveOnSignal(std::filesystem::path file) : file_(std::move(file)) {
+  for (auto& slot : doomed_files) {
+    if (const char* free = nullptr; slot.compare_exchange_strong(free, file_.c_str())) return;
+  }
+}
+
+RemoveOnSignal::~RemoveOnSignal() {
+  for (auto& slot : doomed_files) {
+    if (slot == file_.c_str()) slot = nullptr;
+  }
+}
+
 void prepare_process() {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    if (std::signal(signal, end_by_signal) == SIG_IGN) std::signal(signal, SIG_IGN);  // As nohup asks.
+  }
 }
 
 void catch_interrupts() {
   for (const int signal : {SIGINT, SIGTERM}) {
     std::signal(signal, [](int which) {
       interrupted = true;
-      std::signal(which, SIG_DFL);
+      std::signal(which, end_by_signal);
     });
   }
 }

@@ -25,6 +25,22 @@ FileHandle open_file(const std::filesystem::path& path, OpenMode mode);
 std::string last_system_error();
 
 long process_id();
+bool standard_error_is_terminal();
+
+/// The same for two paths that this system's file names do not tell apart.
+std::string comparable_name(const std::filesystem::path& path);
+
+/// While it lives, a signal that ends the program first removes the file. It needs prepare_process().
+class RemoveOnSignal {
+ public:
+  explicit RemoveOnSignal(std::filesystem::path file);
+  ~RemoveOnSignal();
+  RemoveOnSignal(const RemoveOnSignal&) = delete;
+  RemoveOnSignal& operator=(const RemoveOnSignal&) = delete;
+
+ private:
+  std::filesystem::path file_;
+};
 
 /// For a program's start: a closed pipe or a file past its size limit becomes a failed write, not a
 /// signal that would leave a draft behind.

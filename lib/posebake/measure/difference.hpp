@@ -1,0 +1,49 @@
+// How two motions differ in what they show.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "posebake/core/motion.hpp"
+
+namespace posebake {
+
+struct Tolerance {
+  double angle_deg = 0.5;
+  double distance_mm = 2;
+};
+
+struct WorstError {
+  double value = 0;
+  Bone bone = Bone::Hips;
+  int frame = 0;  ///< Of the expected motion.
+};
+
+/// A motion, with the bones that its file does not have.
+struct Compared {
+  Motion motion;
+  std::vector<Bone> lacking;
+  bool lacks_by_format =
+      false;  ///< Its format has no place for those of the body, so they are not held against it.
+};
+
+struct Difference {
+  /// Empty where the two agree. Each is a phrase for people.
+  std::vector<std::string> reasons;
+  /// If not, distances are those of the hips alone, scaled to the expected leg.
+  bool same_skeleton = true;
+  double expected_seconds = 0;
+  double actual_seconds = 0;
+  std::vector<Bone> missing_bones;
+  WorstError angle_deg;
+  WorstError distance_mm;
+  double fps = 30;  ///< Of these two, the largest errors in each frame.
+  std::vector<float> angles_deg;
+  std::vector<float> distances_mm;
+};
+
+/// Compares each bone's world rotation and position over the time that both motions cover. At different
+/// rates one is resampled to the other, whichever way fits better, since one was likely made from the other.
+Difference compare(const Compared& expected, const Compared& actual, const Tolerance& tolerance);
+
+}  // namespace posebake

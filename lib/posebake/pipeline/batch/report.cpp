@@ -1,0 +1,136 @@
+#include "posebake/core/built_in.hpp"
+#include "posebake/core/text.hpp"
+#include "posebake/pipeline/batch/batch.hpp"
+#include "posebake/pipeline/report_parts.hpp"
+#include "posebake/pipeline/take_row.hpp"
+
+namespace posebake {
+namespace {
+
+using Status = BatchTake::Status;
+
+constexpr int kBatchReportVersion = 1;
+constexpr int kMostPlayers = 5;
+
+Quality quality_of(const Json& json) {
+  return {json.at("slide_cm_per_s"), json.at("shake_mm_per_frame2"), json.at("pops_per_minute"),
+          json.at("distance_mm")};
+}
+
+/// How much a take wants looking at: each figure over that of a poor video take, the share of frames that
+/// were missing, exchanged or out of range, and one for each warning. A clean take scores under 1.
+double trouble_of(const Json& take, std::size_t warnings) {
+  const Quality after = quality_of(take.at("after"));
+  double trouble = after.slide_cm_per_s / 10 + after.shake_mm_per_frame2 / 15 + after.pops_per_minute / 10 +
+                   after.distance_mm / 30;
+  for (const Json& note : take.at("notes")) {
+    const std::string kind = note.at("kind");
+    if (kind == "missing_frames" || kind == "exchanged_sides" || kind == "joint_limits")
+      trouble += 5 * note.at("count").get<double>() / take.at("frames").get<double>();
+  }
+  return trouble + static_cast<double>(warnings);
+}
+
+struct Entry {
+  const BatchTake* take;
+  Json findings;
+  double trouble = 0;
+  std::size_t worst_person = 0;
+};
+
+/// Failures first.
+std::vector<Entry> worst_first(const BatchPlan& plan) {
+  std::vector<Entry> entries;
+  for (const BatchTake& take : plan.takes) {
+    Entry& entry =
+        entries.emplace_back(Entry{&take, take.findings.empty() ? Json() : Json::parse(take.findings)});
+    for (std::size_t person = 0; !take.findings.empty() && person < entry.findings.at("takes").size();
+         ++person) {
+      const double trouble = trouble_of(entry.findings["takes"][person], take.warnings.size());
+      if (trouble > entry.trouble) std::tie(entry.trouble, entry.worst_person) = std::pair(trouble, person);
+    }
+  }
+  std::ranges::stable_sort(entries, std::greater(), [](const Entry& entry) {
+    return std::pair(entry.take->status == Status::Failed, entry.trouble);
+  });
+  return entries;
+}
+
+std::string as_json(const BatchPlan& plan) {
+  Json files = Json::array();
+  for (Entry& entry : worst_first(plan)) {
+    const BatchTake& take = *entry.take;
+    Json file{{"name", take.name}, {"input", to_utf8(take.input)}, {"status", name_of(take.status)}};
+    if (take.status == Status::Failed) {
+      file["error"] = take.error;
+    } else {
+      std::vector<std::string> outputs;
+      for (const auto& output : take.outputs) outputs.push_back(to_utf8(output));
+      file.update({{"trouble", rounded(entry.trouble)},
+                   {"outputs", outputs},
+                   {"warnings", take.warnings},
+                   {"info", std::move(entry.findings)}});
+    }
+    files.push_back(std::move(file));
+  }
+  Json document{{"version", kBatchReportVersion}, {"posebake", version()}};
+  for (const Status status : {Status::Converted, Status::Unchanged, Status::Failed})
+    document[name_of(status)] = std::ranges::count(plan.takes, status, &BatchTake::status);
+  document["passed_over"] = plan.passed_over;
+  document["files"] = std::move(files);
+  return json_text(document);
+}
+
+std::string as_html(const Batch& batch, const BatchPlan& plan) {
+  Page page{
+      "Batch into " + to_utf8(batch.out_dir),
+      fmt::format(
+          "{}. The worst come first, and the first {} of them play. Figures are before → after clean-up.",
+          batch_summary(plan), kMostPlayers),
+      quality_columns({"take", "trouble"})};
+  const std::optional<Rig> avatar = avatar_of(batch.settings);
+  int players = 0;
+  for (const Entry& entry : worst_first(plan)) {
+    const BatchTake& take = *entry.take;
+    if (take.status == Status::Failed) {
+      page.rows.push_back({{take.name, "failed"}, true, {take.error}});
+      continue;
+    }
+    const Json& person = entry.findings.at("takes").at(entry.worst_person);
+    PageRow& row = page.rows.emplace_back(
+        PageRow{quality_cells({take.name, fmt::format("{:.1f}", entry.trouble)}, quality_of(person["before"]),
+                              quality_of(person["after"])),
+                !take.warnings.empty()});
+    for (const Json* notes : {&entry.findings.at("notes"), &person.at("notes")}) {
+      for (const Json& note : *notes) row.remarks.push_back(note.at("text"));
+    }
+    if (++players > kMostPlayers) continue;
+    Input input(take.input);
+    row.clip = take_clip(bake(input, batch.settings, Detail::Quality).takes.at(entry.worst_person),
+                         batch.settings, avatar);
+  }
+  return page_html(page);
+}
+
+}  // namespace
+
+std::string name_of(Status status) {
+  constexpr std::array kNames{"to do", "converted", "unchanged", "failed"};
+  return kNames[index_of(status)];
+}
+
+std::string batch_summary(const BatchPlan& plan) {
+  std::vector<std::string> parts;
+  for (const Status status : {Status::Converted, Status::Unchanged, Status::Failed, Status::Pending}) {
+    const long count = std::ranges::count(plan.takes, status, &BatchTake::status);
+    if (count > 0 || status != Status::Pending) parts.push_back(fmt::format("{} {}", count, name_of(status)));
+  }
+  if (plan.passed_over > 0) parts.push_back(counted(plan.passed_over, "other file") + " passed over");
+  return joined(parts);
+}
+
+std::string batch_report(const Batch& batch, const BatchPlan& plan) {
+  return has_extension(batch.report, ".html") ? as_html(batch, plan) : as_json(plan);
+}
+
+}  // namespace posebake

@@ -1,0 +1,135 @@
+#include <nlohmann/json.hpp>
+
+#include "support/motions.hpp"
+#include "support/rigs.hpp"
+#include "support/shell.hpp"
+
+namespace posebake::test {
+namespace {
+
+using Names = std::vector<std::string>;
+
+struct WithTakes : Scratch {
+  WithTakes() {
+    for (const char* folder : {"a", "b/c", "踊り 1"}) write(fmt::format("in/{}/pos.txt", folder), take);
+  }
+
+  void add_takes(int count) const {
+    for (int index = 0; index < count; ++index) write(fmt::format("in/more/{}/pos.txt", index), take);
+  }
+  /// Without the state.
+  Names files_in(const std::string& folder) const {
+    Names names = files();
+    std::erase_if(names, [&](const std::string& name) {
+      return !name.starts_with(folder + '/') || name.find("/.posebake/") != std::string::npos;
+    });
+    return names;
+  }
+  std::string summary(const std::string& flags = "") const {
+    const std::string log = run("posebake batch in --out-dir out " + flags).err;
+    return log.substr(log.rfind("posebake: ") + 10, log.rfind(" failed") - log.rfind("posebake: ") - 3);
+  }
+
+  std::string take = generator::pos_txt(generator::track(generator::dance(2)));
+};
+
+TEST_CASE_METHOD(WithTakes, "of three pos.txt, a corrupt one fails and the others stay apart") {
+  write("in/a/pos.txt", "0 1 2 3, 1 oops");
+  for (const char* side : {"smoothed.txt", "depth.txt", "frame.png", "notes.csv"})
+    write(fmt::format("in/b/c/{}", side), "1 2 3\n");
+  write("in/b/c/pos.json", R"({"people": [{"pose_keypoints_2d": [1, 2, 0.5]}]})");
+  const std::string inputs = GENERATE("in", "in/*", "'in/**/pos.t?t'", "- < <(find in -name pos.txt)");
+  const Ran ran = run("posebake batch --out-dir out --to bvh,vmd " + inputs);
+  CHECK(ran.status == 1);
+  CHECK(ran.out.empty());
+  CHECK_CONTAINS(ran.err, "error: in/a/pos.txt:1: ");
+  CHECK_CONTAINS(ran.err, "2 converted, 0 unchanged, 1 failed");
+  CHECK(files_in("out") ==
+        Names{"out/b/c/pos.bvh", "out/b/c/pos.vmd", "out/踊り 1/pos.bvh", "out/踊り 1/pos.vmd"});
+  CHECK(read("out/b/c/pos.bvh") == output_of("posebake convert in/b/c/pos.txt --to bvh -o -"));
+}
+
+TEST_CASE_METHOD(WithTakes, "a clash, and a dry run, write nothing") {
+  CHECK_CONTAINS(output_of("posebake batch in --out-dir out --dry-run"),
+                 "in/b/c/pos.txt -> out/b/c/pos.bvh\n");
+  write("in/a/pos.json", sample("kinect.json"));
+  const Ran ran = run("posebake batch in --out-dir out");
+  CHECK(ran.status == 2);
+  CHECK_CONTAINS(ran.err, "would be written for both in/a/pos.json and in/a/pos.txt");
+  CHECK_FALSE(std::filesystem::exists(*this / "out"));
+}
+
+TEST_CASE_METHOD(WithTakes, "a batch never takes its own outputs for inputs, nor replaces an input") {
+  const std::string out = GENERATE("in", "in/out", ".");
+  const std::string command =
+      fmt::format("posebake batch in --out-dir {0} --to bvh,vmc --report {0}/report.json", out);
+  output_of("mkdir -p in/out && " + command);
+  const Names first = files();
+  CHECK_CONTAINS(run(command).err, "0 converted, 3 unchanged, 0 failed");
+  CHECK(files() == first);
+  write("mine/walk.bvh", written(generator::dance(1), "bvh"));
+  CHECK_CONTAINS(run("posebake batch mine --out-dir mine").err, "is an input");
+}
+
+TEST_CASE_METHOD(WithTakes, "a second run redoes only what changed") {
+  CHECK(summary() == "3 converted, 0 unchanged, 0 failed");
+  output_of("touch in/a/pos.txt");
+  CHECK(summary() == "0 converted, 3 unchanged, 0 failed");
+  output_of("cp -p in/a/pos.txt old && sed -i '1s/^0 0.0/0 1.0/' in/a/pos.txt && touch -r old in/a/pos.txt");
+  CHECK(summary() == "1 converted, 2 unchanged, 0 failed");
+  write("in/a/start_frame.txt", "5");
+  output_of("rm out/b/c/pos.bvh");
+  CHECK(summary() == "2 converted, 1 unchanged, 0 failed");
+  CHECK(summary("--force") == "3 converted, 0 unchanged, 0 failed");
+  CHECK(summary("--mirror") == "3 converted, 0 unchanged, 0 failed");
+  for (const float legs : {0.8F, 0.9F}) {
+    write("me.vrm", vrm_of(shaped_rig(legs), 1));
+    CHECK(summary("--avatar me.vrm") == "3 converted, 0 unchanged, 0 failed");
+  }
+  CHECK(summary("--avatar me.vrm --report r.json") == "0 converted, 3 unchanged, 0 failed");
+  CHECK(nlohmann::json::parse(read("r.json"))["files"][2]["info"]["takes"][0]["after"].size() == 4);
+}
+
+TEST_CASE_METHOD(WithTakes,
+                 "after Ctrl-C, kill -9 or a full disk no output is broken, and the next run finishes") {
+  add_takes(60);
+  output_of("posebake batch in --out-dir whole -j 1");
+  const std::string stop =
+      "set -m; posebake batch in --out-dir out 2>log & until grep -qs converted log; do sleep 0.002; done; "
+      "kill -{} $!; wait $!";
+  const std::string command =
+      GENERATE_COPY(fmt::format(fmt::runtime(stop), "INT"), fmt::format(fmt::runtime(stop), "KILL"),
+                    std::string("ulimit -f 8; posebake batch in --out-dir out"));
+  run(command);
+  for (const std::string& name : files_in("out"))
+    CHECK((name.ends_with(".part") || read(name) == read("whole" + name.substr(3))));
+  output_of("posebake batch in --out-dir out -j 3 && diff -r -x .posebake whole out");
+}
+
+TEST_CASE_METHOD(WithTakes,
+                 "shards under GNU parallel share one folder, and each take belongs to one for good") {
+  add_takes(20);
+  const std::string before = output_of("posebake batch in --out-dir out --shard 2/3 --dry-run");
+  output_of(
+      "PARALLEL_HOME=$PWD parallel --will-cite posebake batch in --out-dir out --shard {}/3 ::: 1 2 3 2>log");
+  CHECK(output_of("grep -c ': converted' log") == "23\n");
+  CHECK(summary() == "0 converted, 23 unchanged, 0 failed");
+  write("in/0/pos.txt", take);
+  CHECK(output_of("posebake batch in --out-dir out --shard 2/3 --dry-run --force").ends_with(before));
+  CHECK(run("posebake batch in --out-dir out --shard 0/3").status == 2);
+}
+
+TEST_CASE_METHOD(WithTakes, "the report puts the worst take first, and a terminal gets a bar") {
+  write("in/b/c/pos.txt", sample("dance.txt"));
+  output_of("posebake batch in --out-dir out --report r.json");
+  const auto report = nlohmann::json::parse(read("r.json"));
+  CHECK(report["files"][0]["name"] == "b/c/pos.txt");
+  CHECK(report["files"][0]["info"]["takes"][0]["notes"][0]["kind"] == "exchanged_sides");
+  // The list arrives late, so the bar is due when the first take ends.
+  CHECK_CONTAINS(output_of("mkfifo slow; (sleep 0.3; echo in) >slow & script -qec 'posebake batch - "
+                           "--out-dir out --force <slow' /dev/null"),
+                 "takes/s");
+}
+
+}  // namespace
+}  // namespace posebake::test

@@ -1,0 +1,51 @@
+#include <fmt/format.h>
+
+#include <cstdlib>
+
+#include "posebake/core/text.hpp"
+#include "posebake/formats/io/output.hpp"
+#include "posebake/pipeline/setting_table.hpp"
+#include "support/motions.hpp"
+#include "support/shell.hpp"
+
+namespace posebake::test {
+namespace {
+
+std::string table_of_settings() {
+  Settings defaults;
+  std::string text = "| key | default | values | meaning |\n|---|---|---|---|\n";
+  for (const Setting& setting : setting_table(defaults)) {
+    const std::string value =
+        std::visit([](const auto* own) { return fmt::format("{}", *own); }, setting.value);
+    const std::string range = setting.most > setting.least
+                                  ? fmt::format("{} to {}", setting.least, setting.most)
+                                  : joined(setting.choices);
+    text += fmt::format("| `{}` | {} | {} | {} |\n", setting.key, value, range, setting.meaning);
+  }
+  return text;
+}
+
+// POSEBAKE_UPDATE_GOLDEN=1 tests/run -R settings rewrites the table.
+TEST_CASE("the manual lists the settings as the code has them") {
+  const auto path = source_folder() / "docs/settings.md";
+  const std::string page = read_file(path);
+  const std::string expected = page.substr(0, page.find("| key |")) + table_of_settings();
+  if (std::getenv("POSEBAKE_UPDATE_GOLDEN") != nullptr) write_file(path, expected);
+  CHECK((read_file(path) == expected));
+}
+
+TEST_CASE("every number can be set to either end of its range, and the motion stays finite") {
+  const std::string take = sample("dance.txt");
+  Settings defaults;
+  for (const Setting& setting : setting_table(defaults)) {
+    if (setting.most <= setting.least) continue;
+    for (const double end : {setting.least, setting.most}) {
+      CAPTURE(setting.key, end);
+      const Settings settings = settings_with({"input.frames=:59", fmt::format("{}={}", setting.key, end)});
+      CHECK(is_finite(bake_bytes(take, settings).takes.front().motion));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace posebake::test
