@@ -4,6 +4,7 @@ project(posebake VERSION 0.1.0 LANGUAGES CXX
 
 option(POSEBAKE_TESTS "Build the tests, the benchmarks and the sample generator" OFF)
 option(POSEBAKE_WERROR "Treat compiler warnings as errors" OFF)
+option(POSEBAKE_SANITIZE "With Clang: build for ASan, UBSan and libFuzzer" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -11,6 +12,12 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+
+if(POSEBAKE_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
+  add_compile_options(${sanitizers} -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS)
+  add_link_options(${sanitizers})
+endif()
 
 include(lib/cmake/dependencies.cmake)
 include(lib/cmake/targets.cmake)

@@ -6,11 +6,11 @@ endfunction()
 file(GLOB sources CONFIGURE_DEPENDS generator/*.cpp)
 list(FILTER sources EXCLUDE REGEX make_samples)
 add_library(posebake_generator STATIC ${sources})
-target_link_libraries(posebake_generator PUBLIC posebake_kinematics)
+target_link_libraries(posebake_generator PUBLIC posebake_kinematics PRIVATE ZLIB::ZLIB)
 target_precompile_headers(posebake_generator REUSE_FROM posebake_core)
 posebake_test_target(posebake_generator)
 
-foreach(program generator/make_samples benchmarks/quality)
+foreach(program generator/make_samples benchmarks/quality benchmarks/batch)
   cmake_path(GET program FILENAME name)
   string(REPLACE "make_" "" name posebake-${name})
   add_executable(${name} ${program}.cpp)
@@ -20,9 +20,25 @@ foreach(program generator/make_samples benchmarks/quality)
   posebake_test_target(${name})
 endforeach()
 
+# What the tests share with the fuzzer.
+add_library(posebake_fixtures STATIC fuzz/targets.cpp support/pmx.cpp support/rigs.cpp)
+target_link_libraries(posebake_fixtures PUBLIC posebake_generator posebake_pipeline PRIVATE nlohmann_json::nlohmann_json)
+target_precompile_headers(posebake_fixtures REUSE_FROM posebake_core)
+posebake_test_target(posebake_fixtures)
+
+add_library(posebake_fuzzer_entry OBJECT fuzz/fuzzer.cpp)
+target_link_libraries(posebake_fuzzer_entry PUBLIC posebake_fixtures)
+posebake_test_target(posebake_fuzzer_entry)
+if(POSEBAKE_SANITIZE)
+  add_executable(posebake-fuzzer)
+  target_link_libraries(posebake-fuzzer PRIVATE posebake_fuzzer_entry -fsanitize=fuzzer)
+  set_target_properties(posebake-fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
+
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp */*_test.cpp)
+list(FILTER sources EXCLUDE REGEX "support/(pmx|rigs)")
 add_executable(posebake_tests ${sources})
-target_link_libraries(posebake_tests PRIVATE posebake_generator posebake_pipeline nlohmann_json::nlohmann_json
+target_link_libraries(posebake_tests PRIVATE posebake_fixtures nlohmann_json::nlohmann_json
                       stb::stb Catch2::Catch2 lo)
 # Only this file knows where the checkout is, so that the others can come from a compiler cache.
 set_source_files_properties(support/places.cpp PROPERTIES COMPILE_DEFINITIONS
@@ -41,4 +57,5 @@ foreach(file IN LISTS sources)
   cmake_path(RELATIVE_PATH file)
   string(REPLACE "_test.cpp" "" name ${file})
   add_test(NAME ${name} COMMAND posebake_tests "-#" "[#${stem}]" --warn NoAssertions)
+  set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "No test cases matched")
 endforeach()

@@ -25,6 +25,7 @@ macro(posebake_dependency package target url tag)
 endmacro()
 
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 if(NOT WIN32)
   find_package(Iconv REQUIRED)
 endif()

@@ -102,9 +102,7 @@ Played play_with_assimp(const std::string& bytes, const std::string& extension, 
 }
 
 std::string node_command(const std::string& script, const std::string& arguments) {
-  const char* chosen = std::getenv("POSEBAKE_PLAYERS");
-  const std::filesystem::path folder = chosen != nullptr ? chosen : program().parent_path() / "players";
-  return "node '" + (folder / script).string() + "' " + arguments;
+  return "node '" + (program().parent_path() / "players" / script).string() + "' " + arguments;
 }
 
 Played parse_played(const std::string& text, const Vec3& scale) {

@@ -1,5 +1,6 @@
 #include "support/pmx.hpp"
 
+#include "posebake/core/platform/system.hpp"
 #include "posebake/formats/io/binary.hpp"
 #include "posebake/formats/mmd/model.hpp"
 
@@ -72,6 +73,33 @@ std::string pmx_of(const Rig& rig) {
   }
   for (int section = 0; section < 4; ++section) out.put(0);  // Morphs, frames, rigid bodies, joints.
   return out.bytes;
+}
+
+std::string pmd_of(const Rig& rig) {
+  ByteWriter out{"Pmd"};
+  out.put(1.0F);
+  out.put_padded("", 276 + 12);
+  const int count = size_of(rig.nodes);
+  out.put(static_cast<std::uint16_t>(count));
+  for (auto node = rig.nodes.rbegin(); node != rig.nodes.rend(); ++node) {
+    out.put_padded(*to_cp932(node->name) + '\0' + "\xFD\xFD", 20);
+    out.put(static_cast<std::int16_t>(node->parent == kNoNode ? -1 : count - 1 - node->parent));
+    out.put_padded("", 5);
+    out.put(SpaceMap(kMmdSpace).from_ours(node->position));
+  }
+  return out.bytes;
+}
+
+std::string bone_list_of(const Rig& rig, const std::string& tag) {
+  std::string text = ";" + tag + ",ボーン名\n";
+  for (const RigNode& node : rig.nodes) {
+    const Vec3 at = SpaceMap(kMmdSpace).from_ours(node.position);
+    text += fmt::format(
+        "{},\"{}\",\"\",0,0,{},{},{},1,0,0,1,1,\"{}\",0,\"\",0,0,0,0,0,0,1,\"\",0,0,0,0,0,1,0,0,0,0,1,0,0,"
+        "\"\",0,57.29\n;IKLink\n",
+        tag, node.name, at.x(), at.y(), at.z(), node.parent == kNoNode ? "" : rig.nodes[node.parent].name);
+  }
+  return text;
 }
 
 }  // namespace posebake::test

@@ -1,4 +1,4 @@
-// A PMX model with one triangle and a rig's bones, for MMD players to move.
+// MMD models with a rig's bones.
 #pragma once
 
 #include <string>
@@ -7,7 +7,13 @@
 
 namespace posebake::test {
 
-/// Bones named as leg and toe IK get their IK chains. Text is UTF-8.
+/// With one triangle, for players to move. Bones named as leg and toe IK get their IK chains. Text is UTF-8.
 std::string pmx_of(const Rig& rig);
+
+/// With children before their parents, which PMD allows.
+std::string pmd_of(const Rig& rig);
+
+/// As PMXEditor saves it, in UTF-8. `tag` is "Bone" or "PmxBone".
+std::string bone_list_of(const Rig& rig, const std::string& tag);
 
 }  // namespace posebake::test

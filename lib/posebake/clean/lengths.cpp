@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "posebake/clean/noise.hpp"
 #include "posebake/clean/smooth.hpp"
 #include "posebake/core/parallel.hpp"
 #include "posebake/core/text.hpp"
@@ -34,6 +35,7 @@ std::vector<Rod> rods_of(const Capture& capture) {
     const float length = bone_length(capture, from, to);
     for (const Side side : kSides) add(on(side, from), on(side, to), length, give);
   };
+  const float limb_give = std::min(0.004F, 0.35F * limb_noise(capture).mean() / scale);
   using enum Point;
   add_one(LeftHip, RightHip, 0.001F);
   add_one(LeftShoulder, RightShoulder, 0.008F);
@@ -46,7 +48,7 @@ std::vector<Rod> rods_of(const Capture& capture) {
                                  {LeftKnee, LeftAnkle},
                                  {LeftShoulder, LeftElbow},
                                  {LeftElbow, LeftWrist}}) {
-    add_pair(from, to, 0.004F);
+    add_pair(from, to, limb_give);
   }
   return rods;
 }

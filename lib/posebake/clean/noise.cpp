@@ -1,6 +1,7 @@
 #include "posebake/clean/noise.hpp"
 
 #include "posebake/core/statistics.hpp"
+#include "posebake/kinematics/bone_lengths.hpp"
 #include "posebake/kinematics/limbs.hpp"
 
 namespace posebake {
@@ -30,6 +31,21 @@ void add_length_ratios(const Capture& capture, Point from, Point to, std::vector
   }
 }
 
+/// How far the limbs' bones are from their own median lengths, as a rule.
+float length_spread(const Capture& capture) {
+  std::vector<float> errors;
+  for (const Limb& limb : kLimbs) {
+    for (const auto& [from, to] : {std::pair{limb.root(), limb.joint()}, {limb.joint(), limb.end()}}) {
+      const float length = median_distance(capture, from, to);
+      for (int t = 0; t < capture.frames(); t += step_for(capture.frames())) {
+        if (seen_at(capture, from, {t}) && seen_at(capture, to, {t}))
+          errors.push_back(std::abs((capture.at(t, to) - capture.at(t, from)).norm() - length));
+      }
+    }
+  }
+  return median(std::move(errors));
+}
+
 }  // namespace
 
 Vec3 shake_of(const Capture& capture, Point point) {
@@ -52,8 +68,10 @@ void measure_noise(Capture& capture) {
     add_length_ratios(capture, limb.joint(), limb.end(), ratios);
   }
   const float factor = std::clamp(median(std::move(ratios)) / kMedianOfNormal, 1.0F, 8.0F);
+  // An estimator that smooths its own output has no shake at all, but its bones still give it away.
+  const float least = 0.15F * length_spread(capture);
   for (const Point point : capture.points()) {
-    Vec3& noise = capture.noise[point] *= factor;
+    Vec3& noise = capture.noise[point] = (factor * capture.noise[point]).cwiseMax(least);
     // A depth camera's SDK smooths its joints, which hides errors that remain.
     if (capture.traits.depth_camera && noise.maxCoeff() > 0.0004F) noise = noise.cwiseMax(0.0025F);
     // One camera only guesses at depth, and its guess errs smoothly, so it shakes less than it is wrong.

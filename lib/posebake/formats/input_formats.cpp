@@ -8,8 +8,10 @@
 #include "posebake/formats/mmd/model_readers.hpp"
 #include "posebake/formats/mmd/vmd_reader.hpp"
 #include "posebake/formats/ntu/reader.hpp"
+#include "posebake/formats/numpy/reader.hpp"
 #include "posebake/formats/pos_txt/reader.hpp"
 #include "posebake/formats/table/reader.hpp"
+#include "posebake/formats/trc/reader.hpp"
 #include "posebake/formats/vmc/reader.hpp"
 
 namespace posebake {
@@ -19,6 +21,9 @@ std::span<const InputFormat> input_formats() {
       InputFormat{"vmd", is_vmd, nullptr, read_vmd},
       InputFormat{"vrma", is_vrma, nullptr, read_glb},
       InputFormat{"glb", is_glb, nullptr, read_glb},
+      InputFormat{"npy", is_npy, read_npy},
+      InputFormat{"npz", is_npz, read_npz},
+      InputFormat{"trc", is_trc, read_trc},
       InputFormat{"bvh", is_bvh, nullptr, read_bvh},
       InputFormat{"vmc", is_vmc, nullptr, read_vmc},
       InputFormat{"json", is_json, read_json},
@@ -44,6 +49,24 @@ const InputFormat& input_format(const Input& input, const ReadOptions& options) 
   const auto lines = first_lines(head, 1);
   fail_at(input.at(), "is in no format that posebake reads ({}): it starts with {}", joined(names),
           quote(lines.empty() ? head : lines[0]));
+}
+
+bool seems_to_hold_motion(const std::filesystem::path& file, const ReadOptions& options) {
+  try {
+    Input whole(file);
+    const std::string_view head = whole.window();
+    const InputFormat& format = input_format(whole, options);
+    const auto mentions = [&](const char* word) { return head.find(word) != std::string_view::npos; };
+    if (format.name == "pos-txt" || mentions("\"bone_list\"") || mentions("\"joint_positions\"")) return true;
+    if (format.read_motion != nullptr) return format.name != "glb" || mentions("\"animations\"");
+    // An array cannot be read from its start alone.
+    Input start(whole.name(), head);
+    Notes ignored;
+    interpret(format.read_joints(is_binary(head) ? whole : start, options, ignored), options, ignored);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
 }
 
 }  // namespace posebake

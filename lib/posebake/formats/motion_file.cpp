@@ -25,4 +25,10 @@ int checked_frame_count(double frames, double bytes) {
   return std::max(1, nearest_int(frames));
 }
 
+std::vector<Bone> lacking_bones(const Rig& rig) {
+  std::vector<Bone> bones(kAllBones.begin(), kAllBones.end());
+  std::erase_if(bones, [&](Bone bone) { return rig.has(bone); });
+  return bones;
+}
+
 }  // namespace posebake

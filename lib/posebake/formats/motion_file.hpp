@@ -12,8 +12,11 @@ namespace posebake {
 
 struct MotionFile {
   Motion motion;
-  Space space;  ///< The file's own.
+  Space space;                ///< The file's own.
+  std::vector<Bone> lacking;  ///< Bones that it does not have, which the motion leaves at rest.
 };
+
+std::vector<Bone> lacking_bones(const Rig& rig);
 
 /// Says that things of one kind were not converted, and names the first few.
 void note_left_out(const std::string& kind, const std::vector<std::string>& names, Notes& notes);

@@ -28,4 +28,11 @@ const OutputFormat& output_format(std::string_view name) {
   fail("{} is not a format that posebake writes; use {}", quote(name), joined(names));
 }
 
+const OutputFormat* output_format_of(const std::filesystem::path& file) {
+  for (const OutputFormat& format : output_formats()) {
+    if (has_extension(file, fmt::format(".{}", format.name))) return &format;
+  }
+  return nullptr;
+}
+
 }  // namespace posebake

@@ -31,4 +31,7 @@ std::span<const OutputFormat> output_formats();
 /// By its name, in any letter case. Throws, listing the formats, if there is none.
 const OutputFormat& output_format(std::string_view name);
 
+/// By its extension; null if there is none.
+const OutputFormat* output_format_of(const std::filesystem::path& file);
+
 }  // namespace posebake

@@ -177,7 +177,9 @@ Skeleton t_pose_skeleton(const Rig& rig) {
     if (next_of(bone)) continue;
     if (rig.has(bone) && rig.node(bone).tip)
       skeleton.tip[bone] = rig.to_t_pose[bone] * (*rig.node(bone).tip - rig.node(bone).position);
-    if (skeleton.tip[bone].isZero()) skeleton.tip[bone] = likely_tip(skeleton, bone);
+    // Some files point a head's end forwards, or a toe's nowhere.
+    const bool is_askew = bone == Bone::Head && skeleton.tip[bone].y() < 0.7F * skeleton.tip[bone].norm();
+    if (skeleton.tip[bone].isZero() || is_askew) skeleton.tip[bone] = likely_tip(skeleton, bone);
   }
   for (const Side side : kSides) {
     if (!rig.has(on(side, Bone::LeftToes))) add_toes(rig, side, skeleton);

@@ -7,6 +7,10 @@ double nearest_to(double last, double angle) {
   return angle + 360.0 * nearest_int((last - angle) * (1 / 360.0));
 }
 
+double distance(const EulerAngles& a, const EulerAngles& b) {
+  return std::abs(a[0] - b[0]) + std::abs(a[1] - b[1]) + std::abs(a[2] - b[2]);
+}
+
 }  // namespace
 
 EulerTrack::EulerTrack(EulerOrder order)
@@ -26,10 +30,11 @@ void EulerTrack::advance(std::span<const Quat> turns, std::span<EulerAngles> ang
     for (std::size_t at = 0; at < count; ++at) {
       const auto& q = turns[start + at].coeffs();
       const float third = parity_ * q[order_[2]];
-      a[at] = q[3] + q[order_[1]];
-      b[at] = q[order_[0]] + third;
-      c[at] = q[3] - q[order_[1]];
-      d[at] = q[order_[0]] - third;
+      const float sign = std::copysign(1.0F, q[3]);  // Keeps the angles within half a turn of zero.
+      a[at] = sign * (q[3] + q[order_[1]]);
+      b[at] = sign * (q[order_[0]] + third);
+      c[at] = sign * (q[3] - q[order_[1]]);
+      d[at] = sign * (q[order_[0]] - third);
     }
     Batch half_sum;
     Batch half_difference;
@@ -42,7 +47,14 @@ void EulerTrack::advance(std::span<const Quat> turns, std::span<EulerAngles> ang
       middle[at] = 2 * arctangent(up - down, up + down);
     }
     for (std::size_t at = 0; at < count; ++at) {
-      choose_nearest(degrees(half_sum[at]), degrees(half_difference[at]), degrees(middle[at]));
+      const EulerAngles plain{degrees(half_sum[at] + half_difference[at]), degrees(middle[at]),
+                              degrees(parity_ * (half_sum[at] - half_difference[at]))};
+      // Nearly always these are close to the last as they are, and far from gimbal lock.
+      if (distance(plain, last_) < 90 && std::abs(plain[1]) < 89) {
+        last_ = plain;
+      } else {
+        choose_nearest(degrees(half_sum[at]), degrees(half_difference[at]), degrees(middle[at]));
+      }
       angles[start + at] = last_;
     }
   }
@@ -59,16 +71,13 @@ void EulerTrack::choose_nearest(float half_sum, float half_difference, float mid
   const auto near_last = [&](double x, double y, double z) {
     return EulerAngles{nearest_to(last_[0], x), nearest_to(last_[1], y), nearest_to(last_[2], z)};
   };
-  const auto distance = [&](const EulerAngles& to) {
-    return std::abs(to[0] - last_[0]) + std::abs(to[1] - last_[1]) + std::abs(to[2] - last_[2]);
-  };
   const EulerAngles plain = near_last(first, middle, third);
-  if (distance(plain) < 180) {  // The other triple is at least 360 degrees from this one.
+  if (distance(plain, last_) < 180) {  // The other triple is at least 360 degrees from this one.
     last_ = plain;
     return;
   }
   const EulerAngles over_the_pole = near_last(first + 180, 180.0 - middle, third + 180);
-  last_ = distance(over_the_pole) < distance(plain) ? over_the_pole : plain;
+  last_ = distance(over_the_pole, last_) < distance(plain, last_) ? over_the_pole : plain;
 }
 
 }  // namespace posebake

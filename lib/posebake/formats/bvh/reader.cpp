@@ -157,7 +157,8 @@ MotionFile read_bvh(Input& input, const ReadOptions& options, Notes& notes) {
               rig, file.fps, file.values.rows(),
               [&](int frame, NodePose& pose) { apply_channels(rig, file.values.row(frame), pose); }),
           {nearest_axis(to_file * Vec3::UnitY()), nearest_axis(to_file * Vec3::UnitZ()), Handedness::Right,
-           rig.metres_per_unit}};
+           rig.metres_per_unit},
+          lacking_bones(rig)};
 }
 
 }  // namespace posebake

@@ -235,7 +235,7 @@ MotionFile read_animation(const Glb& file, const ReadOptions& options, Notes& no
         pose[channel.node].position = above * Vec3(value.head<3>() * rig.parent_scale(channel.node));
     }
   });
-  return {std::move(motion), {}};
+  return {std::move(motion), {}, lacking_bones(rig)};
 }
 
 }  // namespace

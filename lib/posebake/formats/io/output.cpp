@@ -9,7 +9,7 @@ namespace posebake {
 
 namespace fs = std::filesystem;
 
-OutputFile::OutputFile(const fs::path& path)
+OutputFile::OutputFile(const fs::path& path, DraftName name)
     : name_(path == "-" ? "standard output" : to_utf8(path)), target_(path) {
   std::error_code failure;
   const fs::file_status status = fs::status(path, failure);
@@ -21,7 +21,11 @@ OutputFile::OutputFile(const fs::path& path)
       give_up(fmt::format("the folder {} does not exist", to_utf8(folder)));
     }
     static std::atomic<unsigned> drafts = 0;
-    draft_ = folder / fmt::format(".posebake-{}-{}.part", process_id(), drafts++);
+    draft_ = folder /
+             (name == DraftName::Fixed
+                  ? fmt::format(".posebake-{:x}.part", std::hash<std::string>()(to_utf8(target_.filename())))
+                  : fmt::format(".posebake-{}-{}.part", process_id(), drafts++));
+    guard_.emplace(draft_);
   }
   file_ = open_file(draft_.empty() ? target_ : draft_, OpenMode::Write);
   if (!file_) give_up(last_system_error());
@@ -52,6 +56,7 @@ void OutputFile::commit() {
   std::error_code failure;
   fs::rename(draft_, target_, failure);
   if (failure) give_up(failure.message());
+  guard_.reset();
   draft_.clear();
 }
 

@@ -26,11 +26,15 @@ class StringSink final : public Sink {
   std::string bytes;
 };
 
+/// A Fixed name follows from the file's, so what a killed program left is written over by the next. It is
+/// for files that no two programs write at once.
+enum class DraftName : std::uint8_t { Unique, Fixed };
+
 /// A file that appears whole or not at all: it is written beside its place under a hidden name,
 /// and renamed by commit(). Standard output ("-"), pipes and devices are written directly.
 class OutputFile final : public Sink {
  public:
-  explicit OutputFile(const std::filesystem::path& path);
+  explicit OutputFile(const std::filesystem::path& path, DraftName name = DraftName::Unique);
   /// Removes what was written, unless it was committed.
   ~OutputFile() override;
 
@@ -45,6 +49,7 @@ class OutputFile final : public Sink {
   std::string name_;
   std::filesystem::path target_;
   std::filesystem::path draft_;  ///< Empty where the target is written directly.
+  std::optional<RemoveOnSignal> guard_;
   FileHandle file_;
 };
 

@@ -203,7 +203,11 @@ MotionFile read_vmd(Input& input, const ReadOptions& options, Notes& notes) {
     return is_finger(bone) && file.bones.contains(*to_cp932(mmd_name(bone)));
   });
   if (!has_fingers) drop_fingers(motion);
-  return {std::move(motion), kMmdSpace};
+  std::vector<Bone> lacking = lacking_bones(rig);
+  for (const Bone optional : {Bone::Chest, Bone::LeftThumbProximal, Bone::RightThumbProximal}) {
+    if (rig.has(optional) && !file.bones.contains(*to_cp932(mmd_name(optional)))) lacking.push_back(optional);
+  }
+  return {std::move(motion), kMmdSpace, lacking};
 }
 
 }  // namespace posebake

@@ -9,7 +9,7 @@ namespace {
 using Kind = VmdTrack::Kind;
 
 /// A bone's roll may move no joint, so it is held as if the bone had a point this far off its axis.
-constexpr float kRollLever = 0.08F;
+constexpr float kRollLever = 0.06F;
 /// Players round, and their IK stops just short.
 constexpr float kMargin = 0.96F;
 
@@ -112,11 +112,11 @@ class Reducer {
 
     if (track.kind == Kind::LegIk) {
       const VmdLeg& leg = model_.legs[*side_of(track.bone)];
-      // The toes follow this track alone, so they may use more of the bound than the knee does.
-      const auto toe_fits = [&](int joint) {
-        return (played(joint) - exact_.position(joint, at)).squaredNorm() <= square(0.7F * bound_);
+      // The foot follows this track alone, so it may use more of the bound than the knee does.
+      const auto foot_fits = [&](int joint) {
+        return (played(joint) - exact_.position(joint, at)).squaredNorm() <= square(0.8F * bound_);
       };
-      return is_near(pivot, index) && std::ranges::all_of(below_[leg.ankle], toe_fits) &&
+      return foot_fits(index) && std::ranges::all_of(below_[leg.ankle], foot_fits) &&
              is_near(ik_knee(leg, at, exact_.position(leg.thigh, at), exact_.world(leg.thigh, at)), leg.knee);
     }
     if (track.kind == Kind::Centre) {

@@ -5,6 +5,7 @@
 #include "posebake/core/limits.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/formats/io/lines.hpp"
+#include "posebake/formats/io/quick_number.hpp"
 
 namespace posebake {
 namespace {
@@ -18,7 +19,9 @@ constexpr std::array<int, kEntries> kLabels{0, 1, 2, 3, 6, 7, 8, 12, 13, 14, 15,
 constexpr int kMostTitleLines = 8;
 
 constexpr bool is_separator(char c) {
-  return c == ' ' || c == ',' || c == '\t' || c == ';' || c == '"' || c == '\0';
+  constexpr std::uint64_t kBits = 1ULL << ' ' | 1ULL << ',' | 1ULL << '\t' | 1ULL << ';' | 1ULL << '"' | 1ULL;
+  const auto code = static_cast<unsigned char>(c);
+  return code < 64 && ((kBits >> code) & 1U) != 0;
 }
 
 /// The numbers of one line.
@@ -82,7 +85,9 @@ class Row {
     for (const char* at = line.data(); at < end; ++at) {
       if (is_separator(*at)) continue;
       double value = 0;
-      const char* next = fast_float::from_chars(*at == '+' ? at + 1 : at, end, value).ptr;
+      const char* next = end - at > kQuickNumberBytes ? quick_number(at, value) : nullptr;
+      if (next == nullptr || !is_separator(*next))
+        next = fast_float::from_chars(*at == '+' ? at + 1 : at, end, value).ptr;
       if (next == at || (next < end && !is_separator(*next)) || next[-1] == '+') {
         bad_word_.assign(at, std::find_if(at, end, is_separator));
         return;

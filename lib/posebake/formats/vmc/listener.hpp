@@ -20,6 +20,7 @@ class VmcListener {
   void count_malformed() { ++malformed_; }
   bool has_heard_a_bone() const { return heard_.any(); }
 
+  bool has_heard(Bone bone) const { return heard_[index_of(bone)]; }
   /// Whether another packet could take it past kMaxFrames.
   bool is_full() const { return frames_.size() + 10'000 > kMaxFrames; }
 

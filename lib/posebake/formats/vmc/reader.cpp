@@ -63,7 +63,9 @@ MotionFile read_vmc(Input& input, const ReadOptions& options, Notes& notes) {
       listener.count_malformed();
     }
   }
-  return {listener.finish(sender ? &*sender : nullptr, notes), kUnitySpace};
+  std::vector<Bone> lacking(kAllBones.begin(), kAllBones.end());
+  std::erase_if(lacking, [&](Bone bone) { return listener.has_heard(bone); });
+  return {listener.finish(sender ? &*sender : nullptr, notes), kUnitySpace, lacking};
 }
 
 }  // namespace posebake

@@ -1,0 +1,68 @@
+#include "fuzz/targets.hpp"
+#include "support/motions.hpp"
+#include "support/shell.hpp"
+
+namespace posebake::test {
+namespace {
+
+std::string damaged(std::string bytes, generator::Random& random) {
+  const std::vector<std::string> words{"nan",
+                                       "1e38",
+                                       "-",
+                                       "99999999999",
+                                       "\n",
+                                       "0",
+                                       ",",
+                                       "\"",
+                                       "{",
+                                       std::string(4, '\xFF'),
+                                       std::string(4, '\0'),
+                                       "\xFF\xFF\x7F\x7F"};
+  for (int edits = 1 + random.below(3); edits > 0 && !bytes.empty(); --edits) {
+    const auto at = static_cast<std::size_t>(random.below(size_of(bytes)));
+    const std::string& word = words[random.below(size_of(words))];
+    const int kind = random.below(5);
+    if (kind == 0) bytes.resize(at);
+    if (kind == 1) bytes.erase(at, random.below(40));
+    if (kind == 2) bytes[at] = static_cast<char>(random.below(256));
+    if (kind >= 3) bytes.replace(at, kind == 3 ? word.size() : 0, word);
+  }
+  return bytes;
+}
+
+/// Whether it was a result; anything but that or an Error fails the test.
+bool is_taken(const FuzzTarget& target, std::string_view bytes) {
+  try {
+    target.run(bytes);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+TEST_CASE("truncated and damaged samples give an error or a finite result") {
+  for (const FuzzTarget& target : fuzz_targets()) {
+    generator::Random random(1);
+    for (const std::string& seed : target.seeds) {
+      CAPTURE(target.name);
+      CHECK_NOTHROW(target.run(seed));
+      for (int round = 0; round < 120; ++round) {
+        CAPTURE(round);
+        REQUIRE_NOTHROW(is_taken(target, damaged(seed, random)));
+      }
+    }
+  }
+}
+
+TEST_CASE("what the fuzzer once found stays mended") {
+  for (const FuzzTarget& target : fuzz_targets()) {
+    for (const auto& entry : std::filesystem::directory_iterator(source_folder() / "tests/fuzz/findings")) {
+      if (!entry.path().filename().string().starts_with(target.name + '.')) continue;
+      CAPTURE(entry.path());
+      CHECK_NOTHROW(is_taken(target, read_file(entry.path())));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace posebake::test

@@ -1,0 +1,129 @@
+#include "fuzz/targets.hpp"
+
+#include <fmt/format.h>
+
+#include "generator/estimators.hpp"
+#include "generator/kinect.hpp"
+#include "generator/performance.hpp"
+#include "generator/tracker.hpp"
+#include "posebake/core/built_in.hpp"
+#include "posebake/formats/joints/layout.hpp"
+#include "posebake/formats/mmd/model.hpp"
+#include "posebake/formats/vmc/listener.hpp"
+#include "posebake/formats/vmc/messages.hpp"
+#include "posebake/pipeline/adapt.hpp"
+#include "posebake/pipeline/bake.hpp"
+#include "support/pmx.hpp"
+#include "support/rigs.hpp"
+
+namespace posebake::test {
+namespace {
+
+void check_finite(const Motion& motion) {
+  const auto finite = [](const Vec3& v) { return v.allFinite(); };
+  if (!std::ranges::all_of(motion.hips, finite) || !std::ranges::all_of(motion.skeleton.offset, finite) ||
+      !std::ranges::all_of(motion.skeleton.tip, finite) ||
+      !std::ranges::all_of(motion.rotation.cells(), [](const Quat& q) { return q.coeffs().allFinite(); })) {
+    throw std::logic_error("a result is not finite");
+  }
+}
+
+const Motion& short_dance() {
+  static const Motion motion = generator::dance(0.2);
+  return motion;
+}
+
+std::string saved(const Motion& motion, const char* format, const std::optional<Rig>& avatar = {}) {
+  StringSink sink;
+  Notes notes;
+  write_motion(motion, output_format(format), {}, avatar, sink, notes);
+  return sink.bytes;
+}
+
+FuzzTarget reader(const char* format, std::vector<std::string> seeds) {
+  return {format,
+          [format](std::string_view bytes) {
+            Settings settings;
+            settings.read.format = format;
+            Input input("fuzz", bytes);
+            const Motion motion = bake(input, settings).takes.front().motion;
+            check_finite(motion);
+            if (motion.frames() < 100) check_finite(retarget(motion, stock_mmd_rig()));
+          },
+          std::move(seeds)};
+}
+
+FuzzTarget avatar(const char* name, std::vector<std::string> seeds) {
+  return {name,
+          [](std::string_view bytes) {
+            const Rig rig = avatar_from(std::string(bytes));
+            check_finite(retarget(short_dance(), rig));
+            for (const char* format : {"bvh", "vmd", "vmc"}) saved(short_dance(), format, rig);
+          },
+          std::move(seeds)};
+}
+
+void hear_packet(std::string_view bytes) {
+  std::vector<OscMessage> messages;
+  parse_osc(bytes, messages);
+  VmcListener listener;
+  for (int index = 0; index < size_of(messages); ++index) listener.hear(messages[index], index / 1000.0);
+  Notes notes;
+  check_finite(listener.finish(nullptr, notes));
+}
+
+/// Kinect v2 as an NTU file, as tables with and without a header, and as a list of joints.
+std::array<std::string, 4> kinect_texts() {
+  std::array<std::string, 4> texts{"6\n", "time"};
+  const auto& names = generator::kinect_v2_joint_names();
+  for (const std::string& name : names) texts[1] += fmt::format(",{0}_x,{0}_y,{0}_z", name);
+  for (const generator::KinectFrame& frame : generator::kinect_v2_take(short_dance())) {
+    texts[0] += "1\n7 0 1 1 1 1 0 0 0 2\n25\n";
+    texts[1] += fmt::format("\n00:00:{:.3f}", static_cast<double>(frame.microseconds) / 1e6);
+    for (std::size_t joint = 0; joint < names.size(); ++joint) {
+      const Vec3& p = frame.bodies[0].position[joint];
+      const std::string xyz = fmt::format("{:.2f} {:.2f} {:.2f}", p.x(), p.y(), p.z());
+      texts[0] += xyz + " 0 0 0 0 1 0 0 0 2\n";
+      texts[1] += fmt::format(",{:.2f},{:.2f},{:.2f}", p.x(), p.y(), p.z());
+      texts[2] += xyz + (joint + 1 < names.size() ? ";2;" : ";2\n");
+      texts[3] += fmt::format("{} pos {} {}\n", frame.microseconds, names[joint], xyz);
+    }
+  }
+  return texts;
+}
+
+}  // namespace
+
+std::vector<FuzzTarget> fuzz_targets() {
+  const Motion& dance = short_dance();
+  const Motion pair = generator::dance(0.07);
+  const auto [ntu, named_table, bare_table, joint_list] = kinect_texts();
+  const std::string array = generator::npy(generator::estimated(dance, "coco-17"));
+  VmcFrames frames(dance, nullptr);
+  return {
+      reader("pos-txt", {generator::pos_txt(generator::track(dance), 0)}),
+      reader("json", {generator::azure_json(generator::azure_take(pair), true),
+                      generator::mmpose_json({pair, pair})}),
+      reader("ntu", {ntu}),
+      reader("table", {named_table, bare_table}),
+      reader("joint-list", {joint_list}),
+      reader("trc", {generator::trc(dance)}),
+      reader("npy", {array}),
+      reader("npz", {generator::npz({{"a.npy", array}}, true), generator::npz({{"a.npy", array}}, false)}),
+      reader("bvh", {saved(pair, "bvh")}),
+      reader("vmd", {saved(pair, "vmd")}),
+      reader("vmc", {saved(pair, "vmc")}),
+      reader("glb", {saved(pair, "vrma")}),
+      avatar("pmx", {pmx_of(stock_mmd_rig())}),
+      avatar("pmd", {pmd_of(stock_mmd_rig())}),
+      avatar("bone-list", {bone_list_of(stock_mmd_rig(), "Bone")}),
+      avatar("vrm",
+             {vrm_of(shaped_rig(), 0), vrm_of(with_bone_roll(shaped_rig(), 1), 1), saved(pair, "bvh")}),
+      {"osc", hear_packet, {osc_bundle(frames.messages(0, 0))}},
+      {"layout",
+       [](std::string_view bytes) { parse_layout(bytes, "fuzz"); },
+       {std::string(built_in_files("layouts").front().text)}},
+  };
+}
+
+}  // namespace posebake::test
