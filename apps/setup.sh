@@ -6,9 +6,6 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/posebake
 cores=$(getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 
-build_packages=(g++ cmake ninja-build ccache libeigen3-dev libfmt-dev libspdlog-dev libcli11-dev
-  nlohmann-json3-dev libfast-float-dev libsimdjson-dev libstb-dev zlib1g-dev)
-
 say() { echo "posebake: $*" >&2; }
 
 as_root() {
@@ -39,6 +36,12 @@ install_packages() {
   say "installing ${missing[*]}"
   as_root apt-get update -qq </dev/null >&2
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2
+}
+
+# install_build_packages [NAME]...: what the program itself needs, and these.
+install_build_packages() {
+  install_packages g++ cmake ninja-build ccache libeigen3-dev libfmt-dev libspdlog-dev libcli11-dev \
+    nlohmann-json3-dev libfast-float-dev libsimdjson-dev libstb-dev zlib1g-dev "$@"
 }
 
 # install_node_modules FOLDER: installs FOLDER's package.json outside the tree, and prints where.

@@ -10,7 +10,7 @@ target_link_libraries(posebake_generator PUBLIC posebake_kinematics PRIVATE ZLIB
 target_precompile_headers(posebake_generator REUSE_FROM posebake_core)
 posebake_test_target(posebake_generator)
 
-foreach(program generator/make_samples benchmarks/quality benchmarks/batch)
+foreach(program generator/make_samples benchmarks/quality benchmarks/batch benchmarks/speed)
   cmake_path(GET program FILENAME name)
   string(REPLACE "make_" "" name posebake-${name})
   add_executable(${name} ${program}.cpp)

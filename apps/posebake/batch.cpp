@@ -37,7 +37,7 @@ Batch batch_from(const Arguments& arguments) {
   const auto parts = split(shard, '/');
   const double index = parse_number(parts.front()).value_or(0);
   const double count = parse_number(parts.back()).value_or(0);
-  if (parts.size() != 2 || !(index >= 1 && index <= count && count <= 1e6) || index != std::floor(index) ||
+  if (parts.size() != 2 || index < 1 || index > count || count > 1e6 || index != std::floor(index) ||
       count != std::floor(count)) {
     fail("--shard takes I/N, with I from 1 to N, not {}", quote(shard));
   }

@@ -61,6 +61,7 @@ void tell_notes(const std::string& file, const Notes& notes) {
 
 void tell_converted(const Converted& result) {
   std::vector<std::string> names;
+  names.reserve(result.files.size());
   for (const WrittenFile& file : result.files) names.push_back(file.name);
   const Source& source = result.baked.source;
   tell(fmt::format("{} ({}) -> {}", source.name, source_text(source), joined(names)));

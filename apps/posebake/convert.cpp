@@ -1,8 +1,25 @@
 #include "console.hpp"
+#include "posebake/core/progress.hpp"
 #include "posebake/core/text.hpp"
+#include "progress.hpp"
 #include "settings_options.hpp"
 
 namespace posebake::cli {
+namespace {
+
+ExitStatus run(const Arguments& arguments) {
+  Conversion conversion = conversion_from(arguments);
+  conversion.input = to_path(arguments.text("INPUT"));
+  ProgressBar bar;
+  const ProgressWatcher watcher(
+      [&](std::string_view stage, double share) { bar.show(share, std::string(stage)); });
+  const Converted result = convert(conversion);
+  bar.clear();
+  tell_converted(result);
+  return kDone;
+}
+
+}  // namespace
 
 Command convert_command() {
   return {"convert",
@@ -12,12 +29,7 @@ Command convert_command() {
            "convert pos.txt --avatar me.vrm -o dance.vrma",
            "convert pos.txt --frames 30:209 --mirror -o part.bvh --report part.json",
            "convert - --to bvh -o - < pos.txt > dance.bvh"},
-          [](const Arguments& arguments) {
-            Conversion conversion = conversion_from(arguments);
-            conversion.input = to_path(arguments.text("INPUT"));
-            tell_converted(convert(conversion));
-            return kDone;
-          }};
+          run};
 }
 
 }  // namespace posebake::cli

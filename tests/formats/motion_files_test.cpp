@@ -123,7 +123,7 @@ TEST_CASE("planted feet are exactly still in a reduced VMD, which reads back wit
   CHECK(worst({1, motion.frames()}, [&](int frame) {
           const bool planted = motion.contacts[frame][Side::Left] && motion.contacts[frame - 1][Side::Left];
           return planted ? (played[frame].at("左足ＩＫ") - played[frame - 1].at("左足ＩＫ")).norm() : 0;
-        }) == 0);
+        }) < 1e-6F);  // The player's own rounding.
   const Motion again = read_back(vmd);
   for (const Bone bone : {Bone::Head, Bone::LeftHand, Bone::RightFoot}) {
     CHECK(worst(again, [&](int frame) {

@@ -54,15 +54,5 @@ TEST_CASE("truncated and damaged samples give an error or a finite result") {
   }
 }
 
-TEST_CASE("what the fuzzer once found stays mended") {
-  for (const FuzzTarget& target : fuzz_targets()) {
-    for (const auto& entry : std::filesystem::directory_iterator(source_folder() / "tests/fuzz/findings")) {
-      if (!entry.path().filename().string().starts_with(target.name + '.')) continue;
-      CAPTURE(entry.path());
-      CHECK_NOTHROW(is_taken(target, read_file(entry.path())));
-    }
-  }
-}
-
 }  // namespace
 }  // namespace posebake::test

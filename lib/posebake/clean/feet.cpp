@@ -15,9 +15,7 @@ namespace {
 std::vector<Contact> pin_foot(Capture& capture, Side side, const FeetOptions& options) {
   const Point ankle = on(side, Point::LeftAnkle);
   const float scale = body_scale(capture);
-  Vec3 noise = capture.noise[ankle];
-  // A tracker that shakes at all also wanders, more slowly than its noise can be measured.
-  if (!is_clean(capture)) noise = noise.cwiseMax(0.005F * scale);
+  Vec3 noise = ankle_doubt(capture, side);
   // Depth that was pieced together from the feet is a poor witness against them.
   if (capture.traits.travel == Travel::NoDepth) noise.z() *= 3;
   const Footing footing{capture.fps, scale, kAnkleHeight * scale, noise, options.tolerance};
@@ -50,6 +48,12 @@ std::vector<Contact> pin_foot(Capture& capture, Side side, const FeetOptions& op
 }
 
 }  // namespace
+
+Vec3 ankle_doubt(const Capture& capture, Side side) {
+  const Vec3& noise = capture.noise[on(side, Point::LeftAnkle)];
+  // A tracker that shakes at all also wanders, more slowly than its noise can be measured.
+  return is_clean(capture) ? noise : Vec3(noise.cwiseMax(0.005F * body_scale(capture)));
+}
 
 void pin_feet(Capture& capture, const FeetOptions& options, Notes& notes) {
   if (!options.enabled || !capture.grounded) return;

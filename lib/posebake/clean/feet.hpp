@@ -16,4 +16,7 @@ struct FeetOptions {
 /// of the floor. The legs are bent to match once they have been solved: see plant_feet.
 void pin_feet(Capture& capture, const FeetOptions& options, Notes& notes);
 
+/// How far from its true place an ankle may be along each axis, in metres.
+Vec3 ankle_doubt(const Capture& capture, Side side);
+
 }  // namespace posebake

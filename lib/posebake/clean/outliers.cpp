@@ -48,7 +48,7 @@ class Accelerations {
     if (norm == 0) return {};
     const float gain = sum.squaredNorm() / norm;
     const bool one_edge = span.begin == 0 || span.end == size();
-    const bool is_outlier = gain > norm * (one_edge ? 3 : 1) && gain > 0.6F * energy;
+    const bool is_outlier = gain > norm * (one_edge ? 3.0F : 1.0F) && gain > 0.6F * energy;
     return {span, sum / norm, is_outlier ? gain : 0};
   }
 

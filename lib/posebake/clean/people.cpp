@@ -75,6 +75,7 @@ std::vector<int> successors(const Recording& recording, const PeopleOptions& opt
   std::vector<int> next(count, -1);
   if (!options.enabled || count == 1) return next;
   std::vector<Presence> seen;
+  seen.reserve(recording.bodies.size());
   for (const Body& body : recording.bodies) seen.push_back(presence_of(body, recording));
   std::vector<std::tuple<float, int, int>> pairs;
   for (int gone = 0; gone < count; ++gone) {

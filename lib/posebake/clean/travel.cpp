@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "posebake/clean/feet.hpp"
 #include "posebake/clean/floor.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/kinematics/bone_lengths.hpp"
@@ -69,7 +70,7 @@ struct Step {
 Grid<Step> steps_of(const Capture& capture) {
   const float scale = body_scale(capture);
   const auto fps = static_cast<float>(capture.fps);
-  const float noise = capture.noise[Point::LeftAnkle].y();
+  const float noise = ankle_doubt(capture, Side::Left).y();
   const std::vector<float> lowest = clearance(capture);
   Grid<Step> steps(capture.frames(), size_of(kSides), {Vec3::Zero(), 0});
   for (int frame = 1; frame < capture.frames(); ++frame) {
@@ -93,7 +94,7 @@ Grid<Step> steps_of(const Capture& capture) {
 std::vector<Lanes> recover_speed(const Capture& capture, const TravelOptions& options) {
   const Grid<Step> steps = steps_of(capture);
   const auto fps = static_cast<float>(capture.fps);
-  const float noise = capture.noise[Point::LeftAnkle].z();
+  const float noise = ankle_doubt(capture, Side::Left).z();
   const float scale = body_scale(capture);
   Smoother<Lanes> smoother(capture.frames());
   std::ranges::fill(smoother.drag, Lanes::Constant(options.steadiness * square(fps / 30) *

@@ -11,21 +11,24 @@ void Sole::fit(float room, bool toes_bend, Quat& foot, Quat& toes) const {
   if (depth(foot, toes) <= allowed) return;
 
   const Quat flat = flattened(foot);
-  // The smallest share of the way to flat at which `fits` holds.
-  const auto least_share = [](const auto& fits) {
-    if (fits(0.0F)) return 0.0F;
-    float low = 0;
-    float high = 1;
-    for (int step = 0; step < 8; ++step) {
-      const float middle = (low + high) / 2;
-      (fits(middle) ? high : low) = middle;
+  // The smallest share of the way to flat at which `reach(share)` is allowed: by halving, and then along a
+  // line.
+  const auto least_share = [&](const auto& reach) {
+    std::array<float, 2> shares{0, 1};
+    std::array<float, 2> excess{reach(0.0F) - allowed, ankle_height() - allowed};
+    if (excess[0] <= 0) return 0.0F;
+    for (int step = 0; step < 3; ++step) {
+      const float middle = (shares[0] + shares[1]) / 2;
+      const float over = reach(middle) - allowed;
+      shares[over > 0 ? 0 : 1] = middle;
+      excess[over > 0 ? 0 : 1] = over;
     }
-    return high;
+    return mix(shares[0], shares[1], std::min(1.0F, excess[0] / (excess[0] - excess[1])));
   };
   const Quat tilted = foot;
   const float foot_share = least_share([&](float share) {
     const Quat tried = blend(tilted, flat, share);
-    return depth(tried, toes_bend ? flat : tried) <= allowed;
+    return depth(tried, toes_bend ? flat : tried);
   });
   foot = blend(tilted, flat, foot_share);
   if (!toes_bend) {
@@ -33,8 +36,7 @@ void Sole::fit(float room, bool toes_bend, Quat& foot, Quat& toes) const {
     return;
   }
   const Quat loose = foot * tilted.conjugate() * toes;
-  toes = blend(loose, flat,
-               least_share([&](float share) { return depth(foot, blend(loose, flat, share)) <= allowed; }));
+  toes = blend(loose, flat, least_share([&](float share) { return depth(foot, blend(loose, flat, share)); }));
 }
 
 }  // namespace posebake

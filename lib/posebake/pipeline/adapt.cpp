@@ -1,5 +1,6 @@
 #include "posebake/pipeline/adapt.hpp"
 
+#include "posebake/core/progress.hpp"
 #include "posebake/formats/rigs/avatar.hpp"
 #include "posebake/kinematics/timeline.hpp"
 
@@ -37,7 +38,9 @@ Adapted::Adapted(const Motion& motion, const OutputFormat& format, const Setting
 
 void write_motion(const Motion& motion, const OutputFormat& format, const Settings& settings,
                   const std::optional<Rig>& avatar, Sink& out, Notes& notes) {
+  report_progress("retarget");
   const Adapted adapted(motion, format, settings, avatar, notes);
+  report_progress("write");
   format.write({out, adapted.motion(), adapted.rig(), settings.write, notes});
 }
 

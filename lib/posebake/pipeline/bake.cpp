@@ -113,6 +113,7 @@ Baked bake(Recording recording, const Settings& settings, Detail detail) {
     const bool is_chosen = std::ranges::find(chosen, index) != chosen.end();
     performers.emplace_back(cast.people[index], settings, is_chosen ? detail : Detail::Motion).repair();
   }
+  report_progress("floor");
   const Quat tilt = level(cast.people, settings.level, baked.notes);
   for (Performer& performer : performers) {
     performer.follow_level(tilt);

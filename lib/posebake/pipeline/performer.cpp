@@ -14,6 +14,7 @@ Performer::Performer(Capture& capture, const Settings& settings, Detail detail)
     : capture_(capture), settings_(settings), detail_(detail) {
   take_.person = capture.person;
   if (!settings.solve.orientations.enabled) capture.orientation = {};
+  report_progress("gaps");
   fill_gaps(capture, settings.gaps, take_.notes);
   if (detail == Detail::Motion) return;
   take_.input = capture;
@@ -55,6 +56,7 @@ void Performer::repair() {
 
 void Performer::plant() {
   if (capture_.contacts.empty()) return;
+  report_progress("plant");
   AnkleTracks ankles;
   for (const Side side : kSides) {
     ankles[side].reserve(capture_.frames());
@@ -71,7 +73,9 @@ Take Performer::finish() {
     Notes none;
     record("limits", solve(capture_, settings_.solve, none));
   }
+  report_progress("feet");
   if (!settings_.solve.orientations.only) pin_feet(capture_, settings_.feet, take_.notes);
+  report_progress("solve");
   Motion& motion = take_.motion;
   if (settings_.classic.enabled) {
     const std::optional<Rig> avatar = load_avatar(settings_.avatar, settings_.bone_map);

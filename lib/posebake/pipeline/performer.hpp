@@ -1,6 +1,7 @@
 // One person on the way through the stages.
 #pragma once
 
+#include "posebake/core/progress.hpp"
 #include "posebake/pipeline/bake.hpp"
 
 namespace posebake {
@@ -22,6 +23,7 @@ class Performer {
  private:
   template <class Options>
   void run(const char* name, void (*stage)(Capture&, const Options&, Notes&), const Options& options) {
+    report_progress(name);
     stage(capture_, options, take_.notes);
     measure(name, options.enabled);
   }

@@ -1,3 +1,4 @@
+#include "posebake/core/parallel.hpp"
 #include "posebake/solve/parts.hpp"
 #include "posebake/solve/roll.hpp"
 #include "posebake/solve/slew.hpp"
@@ -28,6 +29,31 @@ class NaturalRoll {
 float hinge_bend(const RollSighting& seen, float off) {
   if (seen.bend >= radians(30)) return seen.bend;
   return mix(seen.bend * std::cos(off), seen.bend, ease(radians(15), radians(30), seen.bend));
+}
+
+/// Swings the whole limb to put its end on the line to the tracked one, unless it is folded too tightly
+/// for that line to mean much. The lower bone comes in as its bend alone, and leaves in world terms.
+void aim_at_end(const Capture& capture, int index, const LimbRoots& roots, Motion& motion) {
+  const Limb& limb = kLimbs[index];
+  const Vec3 upper_bone = motion.skeleton.offset[limb.lower()];
+  const Vec3 lower_bone = motion.skeleton.offset[limb.extremity()];
+  const float length = upper_bone.norm() + lower_bone.norm();
+  for (int frame = 0; frame < motion.frames(); ++frame) {
+    Quat& upper = motion.rotation(frame, limb.upper());
+    const Quat hinged = motion.rotation(frame, limb.lower());
+    const Vec3 reach = upper * (upper_bone + hinged * lower_bone);
+    Vec3 wanted = capture.at(frame, limb.end()) - roots(frame, index);
+    if (const float shorter = std::min(reach.squaredNorm(), wanted.squaredNorm());
+        shorter < square(0.4F * length)) {
+      wanted = mix(reach, wanted, ease(0.15F, 0.4F, std::sqrt(shorter) / length));
+    }
+    // The shortest turn between two vectors of any length, not yet at unit length itself.
+    const Vec3 axis = reach.cross(wanted);
+    const Quat swing(std::sqrt(reach.squaredNorm() * wanted.squaredNorm()) + reach.dot(wanted), axis.x(),
+                     axis.y(), axis.z());
+    if (swing.w() > 1e-6F * square(length)) upper = (swing * upper).normalized();
+    motion.rotation(frame, limb.lower()) = motion.rotation(frame, limb.extremity()) = upper * hinged;
+  }
 }
 
 void limit_roll_speed(const Limb& limb, Limiter& limiter, Motion& motion) {
@@ -62,26 +88,33 @@ void solve_limb(const Capture& capture, int index, const LimbRoots& roots, const
   const Vec3 hinge = limb.hinge();
   const NaturalRoll natural(limb);
 
+  // Short loops, in which the processor can work on several frames at once.
   std::vector<RollSighting> seen(motion.frames());
-  for (int frame = 0; frame < motion.frames(); ++frame) {
-    const Quat& trunk = motion.rotation(frame, limb.trunk());
-    const Vec3& joint = capture.at(frame, limb.joint());
-    const Vec3 upper = unit_or(joint - capture.at(frame, limb.root()), trunk * along);
-    const Vec3 lower = unit_or(capture.at(frame, limb.end()) - joint, upper);
-    const Quat unrolled = natural.pointing(trunk, upper);
-    const Vec3 normal = upper.cross(lower);
-    const float sine = normal.norm();
-    seen[frame] = {angle_about(upper, unrolled * hinge, normal), arctangent(sine, upper.dot(lower)), sine};
-    if (const Quat turn = tracked(capture, frame, limb.upper()); turn.squaredNorm() > 0) {
-      seen[frame].tracked_roll = angle_about(upper, unrolled * hinge, turn.normalized() * hinge);
-      seen[frame].tracked_weight = turn.norm();
+  parallel_blocks(motion.frames(), [&](Span block) {
+    std::vector<std::array<Vec3, 2>> bones(block.length());
+    for (int frame = block.begin; frame < block.end; ++frame) {
+      const Vec3& joint = capture.at(frame, limb.joint());
+      const Vec3 upper = unit_or(joint - capture.at(frame, limb.root()), along);
+      bones[frame - block.begin] = {upper, unit_or(capture.at(frame, limb.end()) - joint, upper)};
     }
-    motion.rotation(frame, limb.upper()) = unrolled;
-  }
+    for (int frame = block.begin; frame < block.end; ++frame) {
+      motion.rotation(frame, limb.upper()) =
+          natural.pointing(motion.rotation(frame, limb.trunk()), bones[frame - block.begin][0]);
+    }
+    for (int frame = block.begin; frame < block.end; ++frame) {
+      const auto& [upper, lower] = bones[frame - block.begin];
+      const Vec3 unrolled = motion.rotation(frame, limb.upper()) * hinge;
+      const Vec3 normal = upper.cross(lower);
+      const float sine = normal.norm();
+      seen[frame] = {angle_about(upper, unrolled, normal), arctangent(sine, upper.dot(lower)), sine};
+      if (const Quat turn = tracked(capture, frame, limb.upper()); turn.squaredNorm() > 0) {
+        seen[frame].tracked_roll = angle_about(upper, unrolled, turn.normalized() * hinge);
+        seen[frame].tracked_weight = turn.norm();
+      }
+    }
+  });
 
   const std::vector<float> roll = steady_roll(seen, capture, limb, options, limiter);
-  const float upper_length = motion.skeleton.offset[limb.lower()].norm();
-  const float lower_length = motion.skeleton.offset[limb.extremity()].norm();
   for (int frame = 0; frame < motion.frames(); ++frame) {
     const float off = roll[frame] - seen[frame].roll;
     if (limiter.options.enabled && seen[frame].bend > radians(30) && std::abs(wrap_angle(off)) > kPi / 2) {
@@ -89,21 +122,10 @@ void solve_limb(const Capture& capture, int index, const LimbRoots& roots, const
     }
     const float bend =
         limiter.angle(frame, hinge_bend(seen[frame], off), 0, radians(limiter.options.bend_deg));
-    const Quat hinged = turn_about(hinge, bend);
-    Quat upper = motion.rotation(frame, limb.upper()) * turn_about(along, roll[frame]);
-
-    // The whole limb swings to put its end on the line to the tracked one, unless it is folded too
-    // tightly for that line to mean much.
-    const Vec3 reach = upper * (upper_length * along + lower_length * (hinged * along));
-    const Vec3 wanted = capture.at(frame, limb.end()) - roots(frame, index);
-    const float share =
-        ease(0.15F, 0.4F, std::min(reach.norm(), wanted.norm()) / (upper_length + lower_length));
-    const Vec3 now = unit_or(reach, along);
-    upper = (shortest_turn(now, unit_or(mix(reach, wanted, share), now)) * upper).normalized();
-
-    motion.rotation(frame, limb.upper()) = upper;
-    motion.rotation(frame, limb.lower()) = motion.rotation(frame, limb.extremity()) = upper * hinged;
+    motion.rotation(frame, limb.lower()) = turn_about(hinge, bend);
+    motion.rotation(frame, limb.upper()) *= turn_about(along, roll[frame]);
   }
+  aim_at_end(capture, index, roots, motion);
   if (limiter.options.enabled) limit_roll_speed(limb, limiter, motion);
 }
 

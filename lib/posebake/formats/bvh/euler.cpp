@@ -1,7 +1,19 @@
 #include "posebake/formats/bvh/euler.hpp"
 
+#include "posebake/core/grid.hpp"
+
 namespace posebake {
 namespace {
+
+constexpr int kBatch = 64;
+using Batch = Eigen::Array<float, kBatch, 1>;
+
+/// A loop of its own, which the compiler vectorises.
+Batch arctangents(const Batch& y, const Batch& x) {
+  Batch angles;
+  for (int at = 0; at < kBatch; ++at) angles[at] = arctangent(y[at], x[at]);
+  return angles;
+}
 
 double nearest_to(double last, double angle) {
   return angle + 360.0 * nearest_int((last - angle) * (1 / 360.0));
@@ -19,15 +31,13 @@ EulerTrack::EulerTrack(EulerOrder order)
 // Straight from the quaternion, after Bernardes and Viollet 2022: the sum and the difference of the outer
 // angles come separately, so the rotation stays exact at gimbal lock, where only one of them matters.
 void EulerTrack::advance(std::span<const Quat> turns, std::span<EulerAngles> angles) {
-  constexpr std::size_t kBatch = 64;
-  using Batch = std::array<float, kBatch>;
-  for (std::size_t start = 0; start < turns.size(); start += kBatch) {
-    const std::size_t count = std::min(kBatch, turns.size() - start);
-    Batch a{};
-    Batch b{};
-    Batch c{};
-    Batch d{};
-    for (std::size_t at = 0; at < count; ++at) {
+  for (int start = 0; start < size_of(turns); start += kBatch) {
+    const int count = std::min(kBatch, size_of(turns) - start);
+    Batch a = Batch::Zero();
+    Batch b = Batch::Zero();
+    Batch c = Batch::Zero();
+    Batch d = Batch::Zero();
+    for (int at = 0; at < count; ++at) {
       const auto& q = turns[start + at].coeffs();
       const float third = parity_ * q[order_[2]];
       const float sign = std::copysign(1.0F, q[3]);  // Keeps the angles within half a turn of zero.
@@ -36,17 +46,12 @@ void EulerTrack::advance(std::span<const Quat> turns, std::span<EulerAngles> ang
       c[at] = sign * (q[3] - q[order_[1]]);
       d[at] = sign * (q[order_[0]] - third);
     }
-    Batch half_sum;
-    Batch half_difference;
-    Batch middle;
-    for (std::size_t at = 0; at < kBatch; ++at) {  // Vectorised.
-      half_sum[at] = arctangent(b[at], a[at]);
-      half_difference[at] = arctangent(d[at], c[at]);
-      const float up = std::sqrt(square(a[at]) + square(b[at]));
-      const float down = std::sqrt(square(c[at]) + square(d[at]));
-      middle[at] = 2 * arctangent(up - down, up + down);
-    }
-    for (std::size_t at = 0; at < count; ++at) {
+    const Batch up = (a.square() + b.square()).sqrt();
+    const Batch down = (c.square() + d.square()).sqrt();
+    const Batch half_sum = arctangents(b, a);
+    const Batch half_difference = arctangents(d, c);
+    const Batch middle = 2 * arctangents(up - down, up + down);
+    for (int at = 0; at < count; ++at) {
       const EulerAngles plain{degrees(half_sum[at] + half_difference[at]), degrees(middle[at]),
                               degrees(parity_ * (half_sum[at] - half_difference[at]))};
       // Nearly always these are close to the last as they are, and far from gimbal lock.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "posebake/core/progress.hpp"
 #include "posebake/core/space.hpp"
 #include "posebake/formats/bvh/euler.hpp"
 #include "posebake/formats/io/decimal.hpp"
@@ -101,6 +102,7 @@ void write_joints(const WriteJob& job, const std::vector<Joint>& joints, const F
   std::string text(std::size_t{kBlock} * 6 * count * (kDecimalBytes + 1), ' ');
   for (int start = 0; start < frames; start += kBlock) {
     const Span span{start, std::min(frames, start + kBlock)};
+    report_progress("write", static_cast<double>(start) / frames);
     fill(span, block);
     for (int joint = 0; joint < count; ++joint)
       tracks[joint].advance(block.turns.row(joint).first(span.length()), angles.row(joint));

@@ -54,7 +54,7 @@ class ByteReader {
   template <class Number>
   Number get() {
     Number value;
-    std::memcpy(&value, take(sizeof value).data(), sizeof value);
+    take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
     return value;
   }
   Vec3 vector() { return {get<float>(), get<float>(), get<float>()}; }

@@ -41,7 +41,8 @@ BodyView::BodyView(const Body& body, const JointMatch& match) {
     auto& pose = poses_.emplace_back(PerPoint<Vec3>::filled(Vec3::Constant(kNoNumber)));
     for (int joint = 0; joint < size_of(match); ++joint) {
       const float size = body.position(row, joint).cwiseAbs().sum();
-      if (match[joint] == nullptr || !match[joint]->point || !(size > 0 && size < kMaxCoordinate)) continue;
+      const bool is_place = size > 0 && size < kMaxCoordinate;
+      if (match[joint] == nullptr || !match[joint]->point || !is_place) continue;
       pose[*match[joint]->point] = body.position(row, joint);
     }
   }

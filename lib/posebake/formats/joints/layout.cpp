@@ -23,7 +23,7 @@ void check_keys(const Json& object, Names known) {
 }
 
 template <class T>
-T value_of(const Json& object, const char* key, T fallback = {}) {
+T value_of(const Json& object, const char* key, const T& fallback = {}) {
   try {
     return object.value(key, fallback);
   } catch (const Json::type_error&) {

@@ -37,7 +37,8 @@ const char* skip_space(const char* at, const char* end, long& line) {
 const char* skip_string(const char* at, const char* end) {
   for (++at; at < end; ++at) {
     if (*at == '"') return at + 1;
-    if (*at == '\\' && ++at == end) break;
+    if (*at == '\\') ++at;
+    if (at == end) break;
   }
   return end;
 }

@@ -38,7 +38,7 @@ struct VmdSamples {
 class VmdTracks {
  public:
   /// `motion` has been retargeted onto `rig`.
-  VmdTracks(const Motion& motion, const Rig& rig);
+  VmdTracks(const Motion& source, const Rig& rig);
 
   VmdSamples sample(Span frames) const;
 

@@ -44,7 +44,7 @@ void NumpyArray::check_data() const {
     fail("holds a Python pickle, which posebake never reads; save a plain float array instead");
   if ((kind_ != 'f' && kind_ != 'i') || item_bytes_ == 0)
     fail("holds numbers of type {}; save them as float32 or float64", quote(type_));
-  double needed = static_cast<double>(item_bytes_);
+  auto needed = static_cast<double>(item_bytes_);
   for (const std::size_t size : shape) needed *= static_cast<double>(size);
   if (!(needed <= static_cast<double>(data_.size())))
     fail("is truncated: its shape needs {:.0f} bytes, and it has {}", needed, data_.size());

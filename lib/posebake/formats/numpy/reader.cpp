@@ -49,7 +49,7 @@ void read_sighting(const NumpyArray& array, const Axes& axes, Shape& index, Sigh
       index[axes.number] = is_flat ? 3 * joint + which : which;
       return static_cast<float>(array.at(index));
     };
-    sighting.position.push_back({number(0), number(1), number(2)});
+    sighting.position.emplace_back(number(0), number(1), number(2));
     if (!is_flat && array.shape[axes.number] == 4) sighting.confidence.push_back(number(3));
   }
 }

@@ -214,9 +214,10 @@ std::vector<int> sort_parents_first(Rig& rig) {
         fail("the bone {} has no valid position", quote(own.name));
       waiting.push_back(node);
     }
-    for (auto node = waiting.rbegin(); node != waiting.rend(); ++node) {
-      place[*node] = size_of(sorted);
-      sorted.push_back(rig.nodes[*node]);
+    std::ranges::reverse(waiting);
+    for (const int node : waiting) {
+      place[node] = size_of(sorted);
+      sorted.push_back(rig.nodes[node]);
     }
   }
   const auto renumber = [&](int& node) { node = node >= 0 && node < count ? place[node] : kNoNode; };

@@ -1,6 +1,7 @@
 #include "posebake/formats/table/cells.hpp"
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <limits>
 
@@ -59,7 +60,7 @@ const std::vector<std::string_view>& Cells::split(std::string_view line) {
         opener != std::string_view::npos) {
       end = std::min(line.size(), line.find(kClosers[opener], at + 1));
     }
-    while (end < line.size() && line[end] != separator_ && !(by_space && line[end] == '\t')) ++end;
+    while (end < line.size() && line[end] != separator_ && (!by_space || line[end] != '\t')) ++end;
     std::string_view cell = trimmed(line.substr(at, end - at));
     if (cell.size() >= 2 && cell.front() == '"' && cell.back() == '"')
       cell = trimmed(cell.substr(1, cell.size() - 2));

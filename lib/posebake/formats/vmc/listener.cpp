@@ -21,7 +21,8 @@ std::optional<Transform> pose_in(const OscMessage& message) {
   const SpaceMap unity(kUnitySpace);
   const Vec3 position(n[0], n[1], n[2]);
   const Quat turn(n[6], n[3], n[4], n[5]);
-  if (!(position.cwiseAbs().sum() < 1e5F && turn.norm() > 1e-3F && turn.norm() < 1e3F)) return std::nullopt;
+  const bool is_pose = position.cwiseAbs().sum() < 1e5F && turn.norm() > 1e-3F && turn.norm() < 1e3F;
+  if (!is_pose) return std::nullopt;
   return Transform{unity.to_ours(position), unity.to_ours(turn.normalized())};
 }
 

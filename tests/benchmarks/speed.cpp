@@ -1,0 +1,138 @@
+// Prints the figures of docs/speed.md, on generated takes. Usage: posebake-speed NEW_FOLDER
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <charconv>
+#include <chrono>
+#include <ctime>
+
+#include "generator/performance.hpp"
+#include "generator/tracker.hpp"
+#include "posebake/core/progress.hpp"
+#include "posebake/core/text.hpp"
+#include "posebake/pipeline/batch/paths.hpp"
+#include "posebake/pipeline/convert.hpp"
+
+namespace posebake {
+namespace {
+
+namespace fs = std::filesystem;
+
+double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
+
+/// Runs `work` in a process of its own, so that its peak memory is its own.
+template <class Work>
+void in_child(const Work& work) {
+  std::fflush(stdout);
+  const pid_t child = fork();
+  if (child == 0) {
+    work();
+    std::fflush(stdout);
+    _exit(0);
+  }
+  int status = 0;
+  if (waitpid(child, &status, 0) != child || status != 0) fail("a measurement failed\n");
+}
+
+void write_take(const fs::path& path, int seconds) {
+  in_child([&] {
+    Capture capture = generator::track(generator::dance(std::min(seconds, 60)));
+    generator::add_video_faults(capture, 1);
+    const std::string minute = generator::pos_txt(capture, 13);  // As many digits as Python prints.
+    OutputFile file(path);
+    for (int done = 0; done < seconds; done += 60) file.write(minute);
+    file.commit();
+  });
+}
+
+/// The least that any converter must do: read the file, and parse each number once.
+double baseline_seconds(const fs::path& path) {
+  const double start = cpu_seconds();
+  double sum = 0;
+  for_each_block(path, [&](std::string_view block) {
+    for (const char *at = block.data(), *end = at + block.size(); at < end;) {
+      double value = 0;
+      at = *at == '-' || is_digit(*at) ? std::max(at + 1, std::from_chars(at, end, value).ptr) : at + 1;
+      sum += value;
+    }
+  });
+  if (sum == 0) fail("the take holds no numbers\n");
+  return cpu_seconds() - start;
+}
+
+void print_row(const char* label, const fs::path& take, const char* preset_name, const char* output) {
+  const double baseline = baseline_seconds(take);
+  in_child([&] {
+    std::vector<std::pair<std::string, double>> starts;
+    const ProgressWatcher watcher([&](std::string_view stage, double /*share*/) {
+      if (starts.empty() || starts.back().first != stage) starts.emplace_back(stage, cpu_seconds());
+    });
+    Conversion conversion;
+    conversion.input = take;
+    conversion.outputs.push_back(take.parent_path() / output);
+    conversion.settings = preset(preset_name);
+    const double start = cpu_seconds();
+    convert(conversion);
+    const double total = starts.emplace_back("", cpu_seconds()).second - start;
+    fs::remove(conversion.outputs.front());
+
+    std::vector<std::string> stages;
+    for (std::size_t at = 0; at + 1 < starts.size(); ++at) {
+      const double percent = 100 * (starts[at + 1].second - starts[at].second) / total;
+      if (percent >= 0.5) stages.push_back(fmt::format("{} {:.0f}", starts[at].first, percent));
+    }
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    fmt::print("| {} | `{}` to {} | {:.3f} | {:.1f} | {} | {} |\n", label, preset_name,
+               fs::path(output).extension().string(), total, total / baseline, usage.ru_maxrss / 1024,
+               joined(stages));
+  });
+}
+
+/// The median over many runs of the program, from its start to its end.
+double command_milliseconds(const std::string& program, const fs::path& take) {
+  const std::string output = to_utf8(take.parent_path() / "out.bvh");
+  std::vector<double> times;
+  for (int run = 0; run < 51; ++run) {
+    const auto start = std::chrono::steady_clock::now();
+    in_child([&] {
+      execl(program.c_str(), "posebake", "convert", take.c_str(), "-q", "-j", "1", "-o", output.c_str(),
+            nullptr);
+      _exit(1);
+    });
+    times.push_back(
+        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+  }
+  std::ranges::sort(times);
+  return times[times.size() / 2];
+}
+
+void measure(const fs::path& folder, const std::string& program) {
+  make_folder(folder);
+  const fs::path take = folder / "pos.txt";
+  fmt::print(
+      "| take | conversion | CPU, s | baselines | peak, MiB | stages, % |\n|---|---|---|---|---|---|\n");
+  for (const auto& [label, seconds] : {std::pair{"1 minute", 60}, {"1 hour", 3600}, {"10 hours", 36000}}) {
+    write_take(take, seconds);
+    print_row(label, take, "auto", "out.bvh");
+    if (seconds != 3600) continue;
+    print_row(label, take, "raw", "out.bvh");
+    print_row(label, take, "auto", "out.vmd");
+  }
+  write_take(take, 10);
+  fmt::print("\nA take of 10 s converts in {:.1f} ms, start-up included.\n",
+             command_milliseconds(program, take));
+}
+
+}  // namespace
+}  // namespace posebake
+
+int main(int count, char** words) try {
+  if (count != 2 || std::filesystem::exists(words[1])) posebake::fail("usage: posebake-speed NEW_FOLDER\n");
+  posebake::measure(words[1], std::filesystem::path(words[0]).replace_filename("posebake"));
+  std::filesystem::remove_all(words[1]);
+} catch (const std::exception& error) {
+  std::fputs(error.what(), stderr);
+  return 2;
+}
