@@ -269,6 +269,7 @@ TEST_CASE("a user's layout describes anything else") {
   std::vector<std::string> listed;
   std::vector<Point> points = generator::pos_txt_points();
   std::ranges::reverse(points);
+  listed.reserve(points.size());
   for (const Point point : points)
     listed.push_back(fmt::format(R"({{"name": "p{}", "point": "{}"}})", listed.size(), name_of(point)));
   const std::string layout =

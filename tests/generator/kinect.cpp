@@ -78,6 +78,7 @@ KinectTake filmed(Capture capture, const Camera& camera, const Quat& to_camera, 
 const std::vector<std::string>& azure_joint_names() {
   static const auto names = [] {
     std::vector<std::string> all;
+    all.reserve(azure_joints().size());
     for (const Joint& joint : azure_joints()) all.push_back(joint.name);
     return all;
   }();
@@ -141,6 +142,8 @@ std::string azure_json(const KinectTake& take, bool with_confidence, const std::
     for (const KinectBody& body : frame.bodies) {
       std::vector<std::string> turns;
       std::vector<std::string> places;
+      turns.reserve(body.orientation.size());
+      places.reserve(body.position.size());
       for (const Quat& q : body.orientation)
         turns.push_back(fmt::format("[{:.4f},{:.4f},{:.4f},{:.4f}]", q.w(), q.x(), q.y(), q.z()));
       for (const Vec3& p : body.position)

@@ -56,6 +56,7 @@ Ran Scratch::run(const std::string& command) const {
                                    << command;
   const std::string line =
       "cd '" + folder_.string() + "' && timeout 300 bash ../command >../out 2>../err </dev/null";
+  // NOLINTNEXTLINE(bugprone-command-processor): the tests use the program as a script would, with pipes.
   const int status = std::system(line.c_str());
   return {WEXITSTATUS(status), read_file(base_ / "out"), read_file(base_ / "err")};
 }

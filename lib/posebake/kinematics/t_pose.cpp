@@ -53,7 +53,7 @@ Quat rolled(const Rig& rig, const Limb& limb, Vec3 hinge) {
   const Vec3 upper = rest_bone(rig, limb.upper(), limb.lower());
   const Vec3 lower = rest_bone(rig, limb.lower(), limb.extremity());
   if (angle_between(upper, lower) > kWellBent) hinge = upper.cross(lower);
-  const Quat parents = rig.to_t_pose[rig.mapped_parent(limb.upper())];
+  Quat parents = rig.to_t_pose[rig.mapped_parent(limb.upper())];
   if (hinge.isZero()) return parents;
   const Quat turn = straightened(parents, upper, limb.along());
   return turn_about(limb.along(), angle_about(limb.along(), turn * hinge, limb.hinge())) * turn;

@@ -78,6 +78,7 @@ Converted convert(const Conversion& conversion, const std::optional<Rig>& avatar
                   const std::function<Baked(Detail)>& produce) {
   // Whatever can be refused is refused before the long part.
   std::vector<const OutputFormat*> formats;
+  formats.reserve(conversion.outputs.size());
   for (const fs::path& output : conversion.outputs) formats.push_back(&format_for(output, conversion.format));
   Drafts drafts(conversion);
   const bool everyone = conversion.settings.person == "all";

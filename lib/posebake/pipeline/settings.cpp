@@ -45,7 +45,8 @@ template <class Number>
 void assign(const Setting& setting, std::string_view text, Number& value) {
   const std::optional<double> number = parse_number(text);
   const bool too_slow = setting.name() == "fps" && number > 0 && number < kMinFps;
-  if (!(number >= setting.least && number <= setting.most) || too_slow) {
+  const bool in_range = number >= setting.least && number <= setting.most;
+  if (!in_range || too_slow) {
     fail("{} must be a number from {} to {}, not {}", setting.key, too_slow ? kMinFps : setting.least,
          setting.most, quote(text));
   }
@@ -132,7 +133,8 @@ Span parse_frame_range(std::string_view text) {
   const std::vector<std::string_view> ends = split(text, ':');
   const auto frame = [&](std::string_view end, int open) {
     const std::optional<double> number = end.empty() ? open : parse_number(end);
-    if (ends.size() != 2 || !(number >= 0 && number <= 1e15) || *number != std::floor(*number)) {
+    const bool in_range = number >= 0 && number <= 1e15;
+    if (ends.size() != 2 || !in_range || *number != std::floor(*number)) {
       fail("input.frames must be A:B, A: or :B with whole numbers from 0, not {}", quote(text));
     }
     return static_cast<int>(std::min<double>(*number, kMaxFrames - 1));

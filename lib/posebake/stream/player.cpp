@@ -25,8 +25,10 @@ long play(const Motion& motion, const Rig* avatar, UdpSocket& socket, const Play
     const double due = static_cast<double>(sent) / (motion.fps * options.speed);
     double early = start + due - clock.now();
     if (early < -kStall) start -= early;
-    for (; early > 0 && !clock.should_stop(); early = start + due - clock.now())
+    while (early > 0 && !clock.should_stop()) {
       clock.sleep(std::min(early, kLongestSleep));
+      early = start + due - clock.now();
+    }
     if (clock.should_stop()) break;
 
     const std::span messages(frames.messages(static_cast<int>(sent % motion.frames()), due));

@@ -65,6 +65,7 @@ std::string as_json(const BatchPlan& plan) {
       file["error"] = take.error;
     } else {
       std::vector<std::string> outputs;
+      outputs.reserve(take.outputs.size());
       for (const auto& output : take.outputs) outputs.push_back(to_utf8(output));
       file.update({{"trouble", rounded(entry.trouble)},
                    {"outputs", outputs},
