@@ -48,7 +48,7 @@ struct OscCursor {
   }
   float number() { return std::bit_cast<float>(word()); }
   std::string text() {
-    std::string value(bytes.data());
+    std::string value(bytes.substr(0, bytes.find('\0')));
     bytes.remove_prefix(value.size() / 4 * 4 + 4);
     return value;
   }

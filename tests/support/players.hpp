@@ -28,7 +28,7 @@ std::vector<std::string> addresses_by_liblo(const std::vector<std::string>& bund
 
 /// Runs a script of tests/players, bundled by tests/run, on the files of `arguments`.
 std::string node_command(const std::string& script, const std::string& arguments);
-Played parse_played(const std::string& json, const Vec3& scale);
+Played parse_played(const std::string& text, const Vec3& scale);
 
 /// The furthest that any joint of the body is from where `expected` has it.
 float worst_distance(const Played& played, const Motion& expected);

@@ -81,11 +81,12 @@ std::string pmd_of(const Rig& rig) {
   out.put_padded("", 276 + 12);
   const int count = size_of(rig.nodes);
   out.put(static_cast<std::uint16_t>(count));
-  for (auto node = rig.nodes.rbegin(); node != rig.nodes.rend(); ++node) {
-    out.put_padded(*to_cp932(node->name) + '\0' + "\xFD\xFD", 20);
-    out.put(static_cast<std::int16_t>(node->parent == kNoNode ? -1 : count - 1 - node->parent));
+  for (int at = count - 1; at >= 0; --at) {
+    const RigNode& node = rig.nodes[at];
+    out.put_padded(*to_cp932(node.name) + '\0' + "\xFD\xFD", 20);
+    out.put(static_cast<std::int16_t>(node.parent == kNoNode ? -1 : count - 1 - node.parent));
     out.put_padded("", 5);
-    out.put(SpaceMap(kMmdSpace).from_ours(node->position));
+    out.put(SpaceMap(kMmdSpace).from_ours(node.position));
   }
   return out.bytes;
 }
