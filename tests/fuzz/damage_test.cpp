@@ -30,13 +30,12 @@ std::string damaged(std::string bytes, generator::Random& random) {
   return bytes;
 }
 
-/// Whether it was a result; anything but that or an Error fails the test.
-bool is_taken(const FuzzTarget& target, std::string_view bytes) {
+/// Any exception but an Error gets through, and fails the test.
+void run_or_refuse(const FuzzTarget& target, std::string_view bytes) {
   try {
     target.run(bytes);
-    return true;
   } catch (const Error&) {
-    return false;
+    return;
   }
 }
 
@@ -48,7 +47,7 @@ TEST_CASE("truncated and damaged samples give an error or a finite result") {
       CHECK_NOTHROW(target.run(seed));
       for (int round = 0; round < 120; ++round) {
         CAPTURE(round);
-        REQUIRE_NOTHROW(is_taken(target, damaged(seed, random)));
+        REQUIRE_NOTHROW(run_or_refuse(target, damaged(seed, random)));
       }
     }
   }

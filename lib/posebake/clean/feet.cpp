@@ -2,7 +2,6 @@
 
 #include "posebake/clean/floor.hpp"
 #include "posebake/clean/smooth.hpp"
-#include "posebake/core/parallel.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/kinematics/bone_lengths.hpp"
 #include "posebake/kinematics/contacts.hpp"
