@@ -23,13 +23,15 @@ if(POSEBAKE_SANITIZE)
   list(FILTER parsers EXCLUDE REGEX "writer|euler|vmd_(fit|key|reduce|tracks)|/joints/|/pos_txt/row")
   set_source_files_properties(${parsers} PROPERTIES COMPILE_OPTIONS -fsanitize-coverage=trace-cmp)
 endif()
-posebake_layer(clean NEEDS kinematics)
-posebake_layer(solve NEEDS kinematics)
-posebake_layer(retarget NEEDS kinematics)
+posebake_layer(interpret NEEDS formats)
+posebake_layer(fit NEEDS kinematics)
+posebake_layer(analyse NEEDS fit)
+posebake_layer(solve NEEDS fit)
+posebake_layer(retarget NEEDS fit)
 posebake_layer(measure NEEDS kinematics)
 posebake_layer(preview NEEDS measure USES posebake::stb nlohmann_json::nlohmann_json)
 posebake_layer(stream NEEDS formats)
-posebake_layer(pipeline NEEDS stream clean solve retarget preview USES nlohmann_json::nlohmann_json)
+posebake_layer(pipeline NEEDS stream interpret analyse solve retarget preview USES nlohmann_json::nlohmann_json)
 
 # The one library that others link. It is shared so that they need none of its dependencies' packages.
 add_library(posebake_library SHARED posebake/api/clip.cpp posebake/api/pipeline.cpp)
@@ -37,7 +39,8 @@ add_library(posebake::posebake ALIAS posebake_library)
 target_include_directories(posebake_library INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(posebake_library PRIVATE posebake_pipeline)
 target_compile_features(posebake_library PUBLIC cxx_std_20)
+# Its interface only grows, so it keeps the name under which programs were first linked to it.
 set_target_properties(posebake_library PROPERTIES OUTPUT_NAME posebake EXPORT_NAME posebake
-                      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+                      VERSION ${PROJECT_VERSION} SOVERSION 0.1
                       DEFINE_SYMBOL POSEBAKE_EXPORTS)
 posebake_compile_options(posebake_library)

@@ -67,5 +67,8 @@ foreach(file IN LISTS sources)
   cmake_path(GET file PARENT_PATH folder)
   set_tests_properties(${name} PROPERTIES LABELS ${folder} FAIL_REGULAR_EXPRESSION "No test cases matched")
 endforeach()
+if(NOT POSEBAKE_SANITIZE)
+  add_test(NAME benchmarks/quality COMMAND posebake-quality)
+endif()
 # The slowest start first, so that the cores finish together.
 set_tests_properties(fuzz/damage formats/motion_files cli/convert PROPERTIES COST 100)

@@ -25,9 +25,9 @@ double seconds_for(const Batch& batch, int threads) {
 }
 
 void measure(const std::filesystem::path& folder) {
-  const Capture exact = generator::track(generator::dance(10));
+  const PointTracks exact = generator::track(generator::dance(10));
   for (int take = 0; take < kTakes; ++take) {
-    Capture tracked = exact;
+    PointTracks tracked = exact;
     generator::add_video_faults(tracked, take);
     make_folder(folder / "in" / std::to_string(take));
     write_file(folder / "in" / std::to_string(take) / "pos.txt", generator::pos_txt(tracked, 12));

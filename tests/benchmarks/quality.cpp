@@ -1,18 +1,19 @@
 // Prints the quality figures of docs/method.md: the generated dance, tracked three ways, against its truth.
+// It fails if one is over its limit.
 #include "posebake/measure/quality.hpp"
 
 #include <fmt/core.h>
 
 #include "generator/performance.hpp"
 #include "generator/tracker.hpp"
-#include "posebake/kinematics/limbs.hpp"
+#include "posebake/kinematics/forward.hpp"
 #include "posebake/kinematics/rotation.hpp"
 #include "posebake/pipeline/bake.hpp"
 
 namespace posebake {
 namespace {
 
-using Figures = Eigen::Array<double, 6, 1>;
+using Figures = Eigen::Array<double, 8, 1>;
 constexpr unsigned kSeeds = 10;
 
 double turn_deg(const Motion& motion, const Motion& truth) {
@@ -38,24 +39,40 @@ double travel_mm(const Motion& motion, const Motion& truth) {
   return 1000 * sum / truth.frames();
 }
 
-void print_row(const char* tracker, void (*add_faults)(Capture&, unsigned), const char* preset_name) {
+struct Row {
+  const char* tracker;
+  void (*add_faults)(PointTracks&, unsigned);
+  const char* preset;
+  /// In the order of the columns; empty for a row that is only there to compare with.
+  std::vector<double> limits;
+};
+
+/// Returns whether the row is within its limits.
+bool print_row(const Row& row) {
   const Motion truth = generator::dance(24);
-  const Capture exact = generator::track(truth);
+  const PointTracks exact = generator::track(truth);
   Figures mean = Figures::Zero();
   for (unsigned seed = 1; seed <= kSeeds; ++seed) {
-    Capture tracked = exact;
-    if (add_faults != nullptr) add_faults(tracked, seed);
+    PointTracks tracked = exact;
+    if (row.add_faults != nullptr) row.add_faults(tracked, seed);
     Input input("dance", generator::pos_txt(tracked));
-    Motion motion = bake(input, preset(preset_name)).takes.front().motion;
-    motion.contacts = truth.contacts;
-    const Quality quality = measure_quality(motion, &exact);
-    mean += Figures(quality.distance_mm, turn_deg(motion, truth), travel_mm(motion, truth),
-                    quality.slide_cm_per_s, quality.shake_mm_per_frame2, quality.pops_per_minute) /
+    const Motion motion = bake(input, preset(row.preset)).takes.front().motion;
+    const Quality quality = measure_quality(motion, truth.contacts, &exact);
+    mean += Figures(quality.distance_mm.value(), turn_deg(motion, truth), travel_mm(motion, truth),
+                    quality.slide_cm_per_s.value(), quality.shake_mm_per_frame2.value(),
+                    quality.pops_per_minute.value(), quality.whips_per_minute.value(),
+                    quality.snaps_per_minute.value()) /
             kSeeds;
   }
-  fmt::print("| {} | `{}` |", tracker, preset_name);
-  for (const double figure : mean) fmt::print(" {:.1f} |", figure);
+  bool holds = true;
+  fmt::print("| {} | `{}` |", row.tracker, row.preset);
+  for (int column = 0; column < mean.size(); ++column) {
+    const bool is_within = row.limits.empty() || mean[column] <= row.limits.at(column);
+    fmt::print(" {:.1f}{} |", mean[column], is_within ? "" : fmt::format(", OVER {}", row.limits[column]));
+    holds &= is_within;
+  }
   fmt::print("\n");
+  return holds;
 }
 
 }  // namespace
@@ -64,14 +81,19 @@ void print_row(const char* tracker, void (*add_faults)(Capture&, unsigned), cons
 int main() try {
   using namespace posebake;
   fmt::print(
-      "| tracker | preset | pose, mm | turn, degrees | travel, mm | slide, cm/s | shake, mm/frame² | pops a "
-      "minute |\n"
-      "|---|---|---|---|---|---|---|---|\n");
-  for (const char* preset_name : {"raw", "auto"}) print_row("exact", nullptr, preset_name);
-  for (const char* preset_name : {"raw", "auto"})
-    print_row("depth camera", generator::add_sensor_faults, preset_name);
-  for (const char* preset_name : {"classic", "raw", "auto"})
-    print_row("video", generator::add_video_faults, preset_name);
+      "| tracker | preset | pose, mm | turn, degrees | travel, mm | slide, cm/s | shake, mm/frame² | pops | "
+      "whips | snaps |\n"
+      "|---|---|---|---|---|---|---|---|---|---|\n");
+  const std::vector<Row> rows{
+      {"exact", nullptr, "raw", {0.5, 0.5, 0.5, 0.1, 5.5, 0, 0, 0}},
+      {"exact", nullptr, "auto", {0.5, 0.5, 0.5, 0.1, 5.5, 0, 0, 0}},
+      {"depth camera", generator::add_sensor_faults, "raw"},
+      {"depth camera", generator::add_sensor_faults, "auto", {7, 3.2, 3, 1.5, 5.5, 1, 1, 1}},
+      {"video", generator::add_video_faults, "classic"},
+      {"video", generator::add_video_faults, "raw"},
+      {"video", generator::add_video_faults, "auto", {18, 6.5, 80, 2, 6, 1, 1, 1}},
+  };
+  return std::ranges::count_if(rows, print_row) == size_of(rows) ? 0 : 1;
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);
   return 2;

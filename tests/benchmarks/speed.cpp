@@ -37,9 +37,9 @@ void in_child(const Work& work) {
 
 void write_take(const fs::path& path, int seconds) {
   in_child([&] {
-    Capture capture = generator::track(generator::dance(std::min(seconds, 60)));
-    generator::add_video_faults(capture, 1);
-    const std::string minute = generator::pos_txt(capture, 13);  // As many digits as Python prints.
+    PointTracks tracks = generator::track(generator::dance(std::min(seconds, 60)));
+    generator::add_video_faults(tracks, 1);
+    const std::string minute = generator::pos_txt(tracks, 13);  // As many digits as Python prints.
     OutputFile file(path);
     for (int done = 0; done < seconds; done += 60) file.write(minute);
     file.commit();

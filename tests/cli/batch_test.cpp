@@ -88,7 +88,7 @@ TEST_CASE_METHOD(WithTakes, "a second run redoes only what changed") {
     CHECK(summary("--avatar me.vrm") == "3 converted, 0 unchanged, 0 failed");
   }
   CHECK(summary("--avatar me.vrm --report r.json") == "0 converted, 3 unchanged, 0 failed");
-  CHECK(nlohmann::json::parse(read("r.json"))["files"][2]["info"]["takes"][0]["after"].size() == 4);
+  CHECK(nlohmann::json::parse(read("r.json"))["files"][2]["info"]["takes"][0]["after"].size() == 7);
 }
 
 TEST_CASE_METHOD(WithTakes,

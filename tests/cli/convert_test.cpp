@@ -54,9 +54,9 @@ TEST_CASE_METHOD(WithDance, "one command writes three formats and says what it d
 
 TEST_CASE_METHOD(WithDance, "pipes, threads and locales change no byte") {
   write("long.txt", generator::pos_txt([] {
-          Capture capture = generator::track(generator::dance(200));
-          generator::add_video_faults(capture, 1);
-          return capture;
+          PointTracks tracks = generator::track(generator::dance(200));
+          generator::add_video_faults(tracks, 1);
+          return tracks;
         }()));
   output_of(
       "localedef -i de_DE -f ISO-8859-1 ./german && posebake convert long.txt -j 1 -o a.bvh -o a.vmd && "

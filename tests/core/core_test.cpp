@@ -21,7 +21,7 @@ TEST_CASE("sine and cosine agree with the C library, over many turns") {
   CHECK(worst({0, 20000}, [&](int round) {
           const float angle = random.uniform(-1, 1) * (round % 2 == 0 ? 4.0F : 1000.0F);
           const auto [sine, cosine] = sine_and_cosine(angle);
-          return std::max(std::abs(sine - std::sin(angle)), std::abs(cosine - std::cos(angle)));
+          return std::hypot(sine - std::sin(angle), cosine - std::cos(angle));
         }) < 3e-7F);
 }
 

@@ -289,11 +289,11 @@ TEST_CASE("a user's layout describes anything else") {
       fmt::format(R"({{"version": 1, "name": "mine", "unit": "m", "up": "+y", "handedness": "right",
       "columns": {{"first": ["skip"], "each_joint": ["z", "skip", "y", "x"]}}, "joints": [{}]}})",
                   fmt::join(listed, ","));
-  const Capture capture = generator::track(truth(), points);
+  const PointTracks tracks = generator::track(truth(), points);
   std::string text;
-  for (int frame = 0; frame < capture.frames(); ++frame) {
+  for (int frame = 0; frame < tracks.frames(); ++frame) {
     text += "take";
-    for (const Vec3& p : capture.position.row(frame)) text += fmt::format(",{},9,{},{}", p.z(), p.y(), p.x());
+    for (const Vec3& p : tracks.position.row(frame)) text += fmt::format(",{},9,{},{}", p.z(), p.y(), p.x());
     text += '\n';
   }
   const Scratch scratch;

@@ -18,9 +18,9 @@ Motion read_back(const std::string& bytes, const Settings& settings = {}) {
 }
 
 Motion tracked_dance() {
-  Capture capture = generator::track(generator::dance(24));
-  generator::add_video_faults(capture, 1);
-  return baked(capture);
+  PointTracks tracks = generator::track(generator::dance(24));
+  generator::add_video_faults(tracks, 1);
+  return baked(tracks);
 }
 
 /// Each keyed bone's frames.
@@ -37,9 +37,9 @@ std::map<std::string, std::set<int>> keys_in(const std::string& vmd) {
 }
 
 TEST_CASE("each format reads back as the motion that was written, unsmoothed") {
-  Capture capture = generator::track(generator::dance(4, 25));
-  generator::add_shake(capture, 0.01F, 1);
-  const Motion motion = baked(capture, settings_with({"input.fps=25"}, "raw"));
+  PointTracks tracks = generator::track(generator::dance(4, 25));
+  generator::add_shake(tracks, 0.01F, 1);
+  const Motion motion = baked(tracks, settings_with({"input.fps=25"}, "raw"));
   const std::string format = GENERATE("bvh", "vmc", "vrma", "glb");
   const Motion again = read_back(written(motion, format));
   CAPTURE(format);
@@ -47,9 +47,11 @@ TEST_CASE("each format reads back as the motion that was written, unsmoothed") {
   CHECK(worst_pose_error(again, motion) < 0.0002F);
   CHECK(again.hips.back().isApprox(motion.hips.back(), 1e-4F));
   for (const Bone bone : motion.skeleton.bones()) CHECK(worst_error_deg(again, motion, bone) < 0.05F);
-  CHECK(
-      measure_quality(read_back(written(motion, format), settings_with({"input.clean_motion=true"})), nullptr)
-          .shake_mm_per_frame2 < measure_quality(again, nullptr).shake_mm_per_frame2 / 2);
+  const Motion cleaned = read_back(written(motion, format), settings_with({"input.clean_motion=true"}));
+  CHECK(measure_quality(cleaned, {}).shake_mm_per_frame2.value() <
+        measure_quality(again, {}).shake_mm_per_frame2.value() / 2);
+  CHECK(worst_pose_error(cleaned, generator::dance(4, 25)) <
+        worst_pose_error(again, generator::dance(4, 25)));
 }
 
 TEST_CASE("a BVH of any channel order, unit, up axis and rest pose is read") {
@@ -120,8 +122,10 @@ TEST_CASE("planted feet are exactly still in a reduced VMD, which reads back wit
   const Motion motion = tracked_dance();
   const std::string vmd = written(motion, "vmd", settings_with({"keys.error_mm=40"}));
   const Played played = play_with_babylon(vmd, stock_mmd_rig(), motion.frames());
+  const std::vector<bool> rests = resting_frames(motion.contacts, Bone::LeftFoot, motion.frames());
+  REQUIRE(std::ranges::count(rests, true) > motion.frames() / 2);
   CHECK(worst({1, motion.frames()}, [&](int frame) {
-          const bool planted = motion.contacts[frame][Side::Left] && motion.contacts[frame - 1][Side::Left];
+          const bool planted = rests[frame] && rests[frame - 1];
           return planted ? (played[frame].at("左足ＩＫ") - played[frame - 1].at("左足ＩＫ")).norm() : 0;
         }) < 1e-6F);  // The player's own rounding.
   const Motion again = read_back(vmd);

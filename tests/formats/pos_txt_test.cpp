@@ -99,9 +99,9 @@ TEST_CASE("the quick number parser agrees with the C library at every length") {
 
 TEST_CASE("the root shows how much travel a source has") {
   const auto travel = [](const Vec3& axes) {
-    Capture capture = generator::track(generator::dance(4));
-    generator::centre(capture, axes);
-    const Baked baked = bake_bytes(generator::pos_txt(capture));
+    PointTracks tracks = generator::track(generator::dance(4));
+    generator::centre(tracks, axes);
+    const Baked baked = bake_bytes(generator::pos_txt(tracks));
     CHECK(note_of(baked, "missing_points").count == 0);
     return baked.source.traits.travel;
   };

@@ -35,16 +35,19 @@ int rounds_for(const FuzzTarget& target) {
   return POSEBAKE_SANITIZED != 0 && target.name == "vmd" ? 10 : 120;
 }
 
-/// Any exception but an Error gets through, and fails the test.
-void run_or_refuse(const FuzzTarget& target, std::string_view bytes) {
+/// Whether it ran. Any exception but an Error gets through, and fails the test.
+bool run_or_refuse(const FuzzTarget& target, std::string_view bytes) {
   try {
     target.run(bytes);
+    return true;
   } catch (const Error&) {
-    return;
+    return false;
   }
 }
 
 TEST_CASE("truncated and damaged samples give an error or a finite result") {
+  int tried = 0;
+  int ran = 0;
   for (const FuzzTarget& target : fuzz_targets()) {
     generator::Random random(1);
     for (const std::string& seed : target.seeds) {
@@ -52,10 +55,14 @@ TEST_CASE("truncated and damaged samples give an error or a finite result") {
       CHECK_NOTHROW(target.run(seed));
       for (int round = 0; round < rounds_for(target); ++round) {
         CAPTURE(round);
-        REQUIRE_NOTHROW(run_or_refuse(target, damaged(seed, random)));
+        REQUIRE_NOTHROW(ran += run_or_refuse(target, damaged(seed, random)) ? 1 : 0);
+        ++tried;
       }
     }
   }
+  // Much damage only changes a number, and the stages behind the readers have to meet that too.
+  CHECK(ran > tried / 10);
+  CHECK(ran < tried);
 }
 
 // Each file is named after its target, and then after its fault.

@@ -55,10 +55,10 @@ Grid<Vec3> estimated(const Motion& motion, const std::string& layout, const Spac
   for (int joint = 0; joint < size_of(words); ++joint) {
     const std::string word(words[joint]);
     if (word == "-") continue;
-    const Capture one = track(motion, {point_named(word[0] == 'L'   ? "Left" + word.substr(1)
-                                                   : word[0] == 'R' ? "Right" + word.substr(1)
-                                                                    : word)
-                                           .value()});
+    const PointTracks one = track(motion, {point_named(word[0] == 'L'   ? "Left" + word.substr(1)
+                                                       : word[0] == 'R' ? "Right" + word.substr(1)
+                                                                        : word)
+                                               .value()});
     for (int frame = 0; frame < motion.frames(); ++frame)
       joints(frame, joint) = SpaceMap(space).from_ours(one.position(frame, 0));
   }

@@ -60,13 +60,13 @@ std::vector<Joint> azure_joints() {
   return joints;
 }
 
-KinectTake filmed(Capture capture, const Camera& camera, const Quat& to_camera, float unit) {
-  add_shake(capture, camera.shake, camera.seed);
-  KinectTake take(capture.frames());
-  for (int frame = 0; frame < capture.frames(); ++frame) {
-    take[frame].microseconds = 250'000 + std::lround(frame * 1e6 / capture.fps);
+KinectTake filmed(PointTracks tracks, const Camera& camera, const Quat& to_camera, float unit) {
+  add_shake(tracks, camera.shake, camera.seed);
+  KinectTake take(tracks.frames());
+  for (int frame = 0; frame < tracks.frames(); ++frame) {
+    take[frame].microseconds = 250'000 + std::lround(frame * 1e6 / tracks.fps);
     KinectBody& body = take[frame].bodies.emplace_back();
-    for (const Vec3& point : capture.position.row(frame))
+    for (const Vec3& point : tracks.position.row(frame))
       body.position.emplace_back(to_camera * (point - Vec3(0, 1, 3)) / unit);
     body.level.assign(body.position.size(), 2);
   }
@@ -100,18 +100,18 @@ KinectTake azure_take(const Motion& motion, const Camera& camera, float curl_deg
   std::vector<Point> points;
   points.reserve(joints.size());
   for (const Joint& joint : joints) points.push_back(joint.point);
-  Capture capture = track(motion, points);
+  PointTracks tracks = track(motion, points);
   for (int frame = 0; frame < motion.frames(); ++frame) {
     for (const Side side : kSides) {
       const Vec3 fingers(outwards(side) * std::cos(radians(curl_deg)), -std::sin(radians(curl_deg)), 0);
-      capture.at(frame, on(side, LeftHandTip)) =
-          capture.at(frame, on(side, LeftHand)) +
+      tracks.at(frame, on(side, LeftHandTip)) =
+          tracks.at(frame, on(side, LeftHand)) +
           world_pose(motion, frame).rotation[on(side, Bone::LeftHand)] * fingers * 0.09F;
     }
   }
 
   const Quat to_camera = turn_about(Vec3::UnitX(), kPi + radians(camera.pitch_deg));
-  KinectTake take = filmed(std::move(capture), camera, to_camera, 0.001F);
+  KinectTake take = filmed(std::move(tracks), camera, to_camera, 0.001F);
   Random random(camera.seed);
   for (int frame = 0; frame < motion.frames(); ++frame) {
     const WorldPose pose = world_pose(motion, frame);
@@ -125,12 +125,12 @@ KinectTake azure_take(const Motion& motion, const Camera& camera, float curl_deg
 }
 
 KinectTake kinect_v2_take(const Motion& motion, const Camera& camera) {
-  const Capture capture =
+  const PointTracks tracks =
       track(motion, {Pelvis,      Spine,         Head,         Crown,      LeftShoulder, LeftElbow, LeftWrist,
                      LeftHand,    RightShoulder, RightElbow,   RightWrist, RightHand,    LeftHip,   LeftKnee,
                      LeftAnkle,   LeftToe,       RightHip,     RightKnee,  RightAnkle,   RightToe,  Neck,
                      LeftHandTip, LeftThumb,     RightHandTip, RightThumb});
-  return filmed(capture, camera,
+  return filmed(tracks, camera,
                 turn_about(Vec3::UnitY(), kPi) * turn_about(Vec3::UnitX(), radians(camera.pitch_deg)), 1);
 }
 

@@ -71,7 +71,7 @@ void Poser::hang_arms() {
 void Poser::stand(Side side, const Vec3& ankle, float heading_deg) {
   const Limb limb{side, true};
   const Quat heading = turn_about(Vec3::UnitY(), radians(heading_deg));
-  const Vec3 to_ankle = ankle - leg_pose(motion_, frame, side).hip;
+  const Vec3 to_ankle = ankle - limb_pose(motion_, frame, limb).root;
   const auto& offset = motion_.skeleton.offset;
   const TwoBoneTurns turns = solve_two_bone(offset[limb.lower()], offset[limb.extremity()], limb.hinge(),
                                             heading.conjugate() * to_ankle, to_ankle.norm());
@@ -87,15 +87,16 @@ Motion animate(int frames, const std::function<void(Poser&)>& pose, double fps) 
     Poser poser(motion, frame);
     pose(poser);
   }
-  const AnkleTracks ankles = ankle_tracks(motion);
   for (const Side side : kSides) {
-    for (int frame = 0; frame < frames; ++frame) {
-      const Vec3& here = ankles[side][frame];
-      const auto stays = [&](int other) {
-        return (ankles[side][std::clamp(other, 0, frames - 1)] - here).norm() < 1e-5F;
-      };
-      motion.contacts[frame][side] =
-          here.y() < kStandingAnkle + 1e-4F && (stays(frame - 1) || stays(frame + 1));
+    const auto ankle = [&](int frame) {
+      return limb_pose(motion, std::clamp(frame, 0, frames - 1), {side, true}).end;
+    };
+    const auto stands = [&](int frame) {
+      return ankle(frame).y() < kStandingAnkle + 1e-4F && ((ankle(frame - 1) - ankle(frame)).norm() < 1e-5F ||
+                                                           (ankle(frame + 1) - ankle(frame)).norm() < 1e-5F);
+    };
+    for (const Span span : spans_where(frames, stands)) {
+      if (span.length() > 1) motion.contacts.push_back({on(side, Bone::LeftFoot), span, ankle(span.begin)});
     }
   }
   return motion;

@@ -8,7 +8,7 @@ namespace posebake::generator {
 
 std::map<std::string, std::string> samples() {
   const Motion truth = dance();
-  Capture video = track(truth);
+  PointTracks video = track(truth);
   add_video_faults(video, 1);
   return {{"dance.txt", pos_txt(video, 1)},
           {"dance-clean.txt", pos_txt(track(truth), 2)},

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "generator/random.hpp"
+#include "posebake/core/statistics.hpp"
 #include "posebake/kinematics/forward.hpp"
 #include "posebake/kinematics/point_tree.hpp"
-#include "posebake/kinematics/smoother.hpp"
 
 namespace posebake::generator {
 namespace {
@@ -53,37 +53,37 @@ float looseness(Point point) {
 }
 
 /// Noise of `size` along each axis that changes over about `seconds`.
-void add_drift(Capture& capture, const Vec3& size, float seconds, Random& random) {
-  for (const Point point : capture.points()) {
-    std::vector<Lanes> noise(capture.frames() + 200);  // With margins, in which the blur settles.
-    for (Lanes& value : noise) value = to_lanes(random.vector());
-    blur(noise, seconds * static_cast<float>(capture.fps));
+void add_drift(PointTracks& tracks, const Vec3& size, float seconds, Random& random) {
+  for (const Point point : tracks.list()) {
+    std::vector<Vec3> noise(tracks.frames() + 200);  // With margins, in which the blur settles.
+    for (Vec3& value : noise) value = random.vector();
+    blur(noise, seconds * static_cast<float>(tracks.fps));
     double power = 0;
-    for (int frame = 0; frame < capture.frames(); ++frame) power += noise[frame + 100].square().sum() / 3;
-    const float gain = looseness(point) / static_cast<float>(std::sqrt(power / capture.frames()));
-    for (int frame = 0; frame < capture.frames(); ++frame) {
-      capture.at(frame, point) += gain * to_vec3(noise[frame + 100]).cwiseProduct(size);
+    for (int frame = 0; frame < tracks.frames(); ++frame) power += noise[frame + 100].squaredNorm() / 3;
+    const float gain = looseness(point) / static_cast<float>(std::sqrt(power / tracks.frames()));
+    for (int frame = 0; frame < tracks.frames(); ++frame) {
+      tracks.at(frame, point) += gain * noise[frame + 100].cwiseProduct(size);
     }
   }
 }
 
 /// One short span in each `seconds` of the take.
-std::vector<Span> bursts(const Capture& capture, float seconds, int longest, Random& random) {
-  const int period = capture.frames_in(seconds);
+std::vector<Span> bursts(const PointTracks& tracks, float seconds, int longest, Random& random) {
+  const int period = tracks.frames_in(seconds);
   std::vector<Span> spans;
-  for (int start = 0; start + period <= capture.frames(); start += period) {
+  for (int start = 0; start + period <= tracks.frames(); start += period) {
     const int begin = start + 5 + random.below(period - longest - 10);
     spans.push_back({begin, begin + 1 + random.below(longest)});
   }
   return spans;
 }
 
-void add_jumps(Capture& capture, Random& random) {
+void add_jumps(PointTracks& tracks, Random& random) {
   for (const Point point : {Point::LeftWrist, Point::RightWrist, Point::LeftAnkle, Point::RightAnkle}) {
-    for (const Span span : bursts(capture, 6, 3, random)) {
+    for (const Span span : bursts(tracks, 6, 3, random)) {
       const Vec3 direction = random.direction();
       const Vec3 jump = direction * random.uniform(0.25F, 0.8F);
-      for (int frame = span.begin; frame < span.end; ++frame) capture.at(frame, point) += jump;
+      for (int frame = span.begin; frame < span.end; ++frame) tracks.at(frame, point) += jump;
     }
   }
 }
@@ -98,70 +98,69 @@ const std::vector<Point>& pos_txt_points() {
   return points;
 }
 
-Capture track(const Motion& motion, const std::vector<Point>& points) {
-  Capture capture(
-      points, {{motion.frames(), size_of(points), Vec3::Zero()}, {motion.frames(), size_of(points), 1.0F}});
-  capture.fps = motion.fps;
+PointTracks track(const Motion& motion, const std::vector<Point>& points) {
+  PointTracks tracks(points, {motion.frames(), size_of(points), Vec3::Zero()},
+                     {motion.frames(), size_of(points), 1.0F}, motion.fps);
   for (int frame = 0; frame < motion.frames(); ++frame) {
     const WorldPose pose = world_pose(motion, frame);
     for (const Point point : points) {
       const Side side = side_of(point).value_or(Side::Left);
       const auto [left_bone, place] = mount(on(Side::Left, point));
       const Bone bone = on(side, left_bone);
-      capture.at(frame, point) =
+      tracks.at(frame, point) =
           pose.position[bone] + pose.rotation[bone] * place.cwiseProduct(Vec3(outwards(side), 1, 1));
     }
   }
-  return capture;
+  return tracks;
 }
 
-void add_shake(Capture& capture, float metres, unsigned seed) {
+void add_shake(PointTracks& tracks, float metres, unsigned seed) {
   Random random(seed);
-  for (Vec3& point : capture.position.cells()) point += metres * random.vector();
+  for (Vec3& point : tracks.position.cells()) point += metres * random.vector();
 }
 
-void add_sensor_faults(Capture& capture, unsigned seed) {
+void add_sensor_faults(PointTracks& tracks, unsigned seed) {
   Random random(seed);
-  add_drift(capture, Vec3::Constant(0.008F), 0, random);
-  add_jumps(capture, random);
+  add_drift(tracks, Vec3::Constant(0.008F), 0, random);
+  add_jumps(tracks, random);
 }
 
-void add_video_faults(Capture& capture, unsigned seed) {
+void add_video_faults(PointTracks& tracks, unsigned seed) {
   Random random(seed);
   const Vec3 axes(1, 1, 2.5F);
-  add_drift(capture, 0.003F * axes, 0, random);
-  add_drift(capture, 0.008F * axes, 0.05F, random);
-  add_jumps(capture, random);
-  for (const Span span : bursts(capture, 4, 6, random)) {
-    exchange_sides(capture, span, random.below(2) == 0 ? Point::LeftElbow : Point::LeftKnee);
+  add_drift(tracks, 0.003F * axes, 0, random);
+  add_drift(tracks, 0.008F * axes, 0.05F, random);
+  add_jumps(tracks, random);
+  for (const Span span : bursts(tracks, 4, 6, random)) {
+    exchange_sides(tracks, span, random.below(2) == 0 ? Point::LeftElbow : Point::LeftKnee);
   }
-  centre(capture, Vec3::UnitZ());
+  centre(tracks, Vec3::UnitZ());
 }
 
-void exchange_sides(Capture& capture, Span frames, Point top) {
-  for (const Point point : branch(capture, top)) {
+void exchange_sides(PointTracks& tracks, Span frames, Point top) {
+  for (const Point point : branches(tracks, {top})) {
     for (int frame = frames.begin; frame < frames.end; ++frame) {
-      std::swap(capture.at(frame, point), capture.at(frame, on(Side::Right, point)));
+      std::swap(tracks.at(frame, point), tracks.at(frame, on(Side::Right, point)));
     }
   }
 }
 
-void centre(Capture& capture, const Vec3& axes) {
-  for (int frame = 0; frame < capture.frames(); ++frame) {
+void centre(PointTracks& tracks, const Vec3& axes) {
+  for (int frame = 0; frame < tracks.frames(); ++frame) {
     const Vec3 pelvis =
-        capture.has(Point::Pelvis) ? capture.at(frame, Point::Pelvis) : capture.middle(frame, Point::LeftHip);
-    capture.shift(frame, -pelvis.cwiseProduct(axes));
+        tracks.has(Point::Pelvis) ? tracks.at(frame, Point::Pelvis) : tracks.middle(frame, Point::LeftHip);
+    tracks.shift(frame, -pelvis.cwiseProduct(axes));
   }
 }
 
-std::string pos_txt(const Capture& capture, int decimals) {
+std::string pos_txt(const PointTracks& tracks, int decimals) {
   constexpr std::array kLabels{0, 1, 2, 3, 6, 7, 8, 12, 13, 14, 15, 17, 18, 19, 25, 26, 27};
   std::string text;
-  for (int frame = 0; frame < capture.frames(); ++frame) {
+  for (int frame = 0; frame < tracks.frames(); ++frame) {
     for (int entry = 0; entry < size_of(kLabels); ++entry) {
       const Point point = pos_txt_points()[entry];
-      const Eigen::Vector3d mm = 1000 * capture.at(frame, point).cast<double>();
-      text += capture.trust(frame, point) > 0
+      const Eigen::Vector3d mm = 1000 * tracks.at(frame, point).cast<double>();
+      text += tracks.confidence_at(frame, point) > 0
                   ? fmt::format("{0} {1:.{4}f} {2:.{4}f} {3:.{4}f}, ", kLabels[entry], mm.x(), 0 - mm.z(),
                                 mm.y(), decimals)
                   : fmt::format("{} nan nan nan, ", kLabels[entry]);

@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "posebake/core/capture.hpp"
 #include "posebake/core/motion.hpp"
+#include "posebake/core/point_tracks.hpp"
 
 namespace posebake::generator {
 
@@ -12,24 +12,24 @@ namespace posebake::generator {
 const std::vector<Point>& pos_txt_points();
 
 /// The exact place of each point, with full confidence.
-Capture track(const Motion& motion, const std::vector<Point>& points = pos_txt_points());
+PointTracks track(const Motion& motion, const std::vector<Point>& points = pos_txt_points());
 
 /// Independent noise of `metres` on every point, axis and frame.
-void add_shake(Capture& capture, float metres, unsigned seed);
+void add_shake(PointTracks& tracks, float metres, unsigned seed);
 
 /// A depth camera: 6 to 14 mm of shake, and now and then a wrist or an ankle that jumps.
-void add_sensor_faults(Capture& capture, unsigned seed);
+void add_sensor_faults(PointTracks& tracks, unsigned seed);
 
 /// One camera: slow errors that are worst in depth, jumps, exchanged sides, and a pelvis without depth.
-void add_video_faults(Capture& capture, unsigned seed);
+void add_video_faults(PointTracks& tracks, unsigned seed);
 
 /// Exchanges left and right of `top` and all that hangs from it.
-void exchange_sides(Capture& capture, Span frames, Point top);
+void exchange_sides(PointTracks& tracks, Span frames, Point top);
 
 /// Subtracts the pelvis along the axes where `axes` is 1.
-void centre(Capture& capture, const Vec3& axes);
+void centre(PointTracks& tracks, const Vec3& axes);
 
 /// As 3d-pose-baseline writes it, to `decimals` of a millimetre. A point without confidence is "nan".
-std::string pos_txt(const Capture& capture, int decimals = 3);
+std::string pos_txt(const PointTracks& tracks, int decimals = 3);
 
 }  // namespace posebake::generator

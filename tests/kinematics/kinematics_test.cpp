@@ -1,6 +1,5 @@
 #include <Eigen/Cholesky>
 
-#include "posebake/kinematics/smoother.hpp"
 #include "posebake/kinematics/timeline.hpp"
 #include "posebake/kinematics/two_bone.hpp"
 #include "support/motions.hpp"
@@ -57,43 +56,6 @@ TEST_CASE("two-bone IK reaches any target in range, and stops straight at one be
       solve_two_bone(Vec3::Zero(), Vec3::Zero(), Vec3::UnitX(), Vec3::Zero(), 0).swing.coeffs().allFinite());
 }
 
-TEST_CASE("the banded smoother agrees with a dense solve") {
-  generator::Random random(4);
-  const int frames = GENERATE(1, 2, 3, 25);
-  Smoother<float> smoother(frames);
-  Eigen::MatrixXd normal = Eigen::MatrixXd::Zero(frames, frames);
-  Eigen::VectorXd right(frames);
-  for (int t = 0; t < frames; ++t) {
-    smoother.value[t] = random.normal();
-    smoother.trust[t] = t % 5 == 3 ? 0 : random.uniform(0.1F, 2);
-    smoother.drag[t] = random.uniform(0, 5);
-    smoother.stiffness[t] = random.uniform(0, 50);
-    normal(t, t) += smoother.trust[t];
-    right[t] = smoother.trust[t] * smoother.value[t];
-    const auto penalise = [&](double weight, const std::vector<double>& stencil) {
-      for (int i = 0; i < size_of(stencil); ++i) {
-        for (int j = 0; j < size_of(stencil); ++j)
-          normal(t - 1 + i, t - 1 + j) += weight * stencil[i] * stencil[j];
-      }
-    };
-    if (t > 0) penalise(smoother.drag[t], {-1, 1});
-    if (t > 0 && t + 1 < frames) penalise(smoother.stiffness[t], {1, -2, 1});
-  }
-  const Eigen::VectorXd dense = normal.llt().solve(right);
-  const std::vector<float> banded = smoother.solve();
-  for (int t = 0; t < frames; ++t) CHECK_NEAR(banded[t], dense[t], 1e-5);
-}
-
-TEST_CASE("a smoother far stiffer than its trust stays near its values") {
-  for (const float stiffness : {1e12F, 1e20F, 1e30F}) {
-    Smoother<float> smoother(6);
-    smoother.value = {0, 1, 0, 2, 0, 1};
-    std::ranges::fill(smoother.trust, 1e-6F);
-    std::ranges::fill(smoother.stiffness, stiffness);
-    for (const float value : smoother.solve()) CHECK_NEAR(value, 0.67, 0.4);
-  }
-}
-
 TEST_CASE("resampling keeps the duration and the motion") {
   const Motion faster = resampled(generator::dance(2, 30), 50);
   const Motion truth = generator::dance(2, 50);
@@ -107,7 +69,10 @@ TEST_CASE("a mirror exchanges the sides") {
   mirror(image);
   CHECK(position_of(image, 40, Bone::RightHand)
             .isApprox(mirrored(position_of(truth, 40, Bone::LeftHand)), 1e-5F));
-  CHECK(image.contacts[20][Side::Right] == truth.contacts[20][Side::Left]);
+  CHECK(resting_frames(image.contacts, Bone::RightFoot, 60) ==
+        resting_frames(truth.contacts, Bone::LeftFoot, 60));
+  CHECK(resting_frames(image.contacts, Bone::RightFoot, 60) !=
+        resting_frames(truth.contacts, Bone::RightFoot, 60));
 }
 
 }  // namespace

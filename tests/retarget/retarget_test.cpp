@@ -39,8 +39,10 @@ TEST_CASE("steps onto a rig whose legs are 0.7 times as long do not slide") {
   const Played played = play_with_assimp(written(walk, "bvh", {}, avatar_from(avatar)), "bvh", 0.01F);
   for (const Side side : kSides) {
     const std::string foot = name_of(on(side, Bone::LeftFoot));
+    const std::vector<bool> rests = resting_frames(walk.contacts, on(side, Bone::LeftFoot), walk.frames());
+    REQUIRE(std::ranges::count(rests, true) > walk.frames() / 2);
     CHECK(worst({1, walk.frames()}, [&](int frame) {
-            const bool planted = walk.contacts[frame][side] && walk.contacts[frame - 1][side];
+            const bool planted = rests[frame] && rests[frame - 1];
             return planted ? (played[frame].at(foot) - played[frame - 1].at(foot)).norm() +
                                  std::abs(played[frame].at(foot).y() - 0.075F)
                            : 0;

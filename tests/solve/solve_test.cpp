@@ -47,9 +47,9 @@ TEST_CASE("any pose in human range is solved exactly, with knees and elbows as h
 }
 
 TEST_CASE("bone lengths are symmetric and ignore outliers") {
-  Capture capture = track(generator::dance(3));
-  for (int frame = 0; frame < capture.frames(); frame += 4) capture.at(frame, Point::LeftWrist).y() += 1;
-  const Skeleton skeleton = baked(capture, preset("raw")).skeleton;
+  PointTracks tracks = track(generator::dance(3));
+  for (int frame = 0; frame < tracks.frames(); frame += 4) tracks.at(frame, Point::LeftWrist).y() += 1;
+  const Skeleton skeleton = baked(tracks, preset("raw")).skeleton;
   CHECK_NEAR(skeleton.offset[Bone::LeftHand].x(), 0.25, 1e-4);
   CHECK(skeleton.offset[Bone::RightHand] == -skeleton.offset[Bone::LeftHand]);
 }
@@ -58,9 +58,9 @@ TEST_CASE("roll does not jump while an elbow is straight") {
   const Motion truth = animate(70, [](Poser& pose) {
     pose.arm(Side::Left, 30, 20, 50, 60 * ease(5, 25, std::abs(static_cast<float>(pose.frame) - 35)));
   });
-  Capture capture = track(truth);
-  generator::add_shake(capture, 0.005F, GENERATE(1U, 2U, 3U));
-  const Motion motion = baked(capture, preset(GENERATE("auto", "raw")));
+  PointTracks tracks = track(truth);
+  generator::add_shake(tracks, 0.005F, GENERATE(1U, 2U, 3U));
+  const Motion motion = baked(tracks, preset(GENERATE("auto", "raw")));
   CHECK(largest_step_deg(motion, Bone::LeftUpperArm) < 12);
   CHECK(worst_error_deg(motion, truth, Bone::LeftUpperArm) < 16);
 }
@@ -81,10 +81,10 @@ TEST_CASE("a punch and a kick along the forward axis, and a side split, are stea
 }
 
 TEST_CASE("the head is level whether entry 10 is the crown or between the ears") {
-  Capture capture = track(animate(20, stand_still));
+  PointTracks tracks = track(animate(20, stand_still));
   for (int frame = 0; frame < 20; ++frame)
-    capture.at(frame, Point::Crown) = capture.at(frame, Point::Nose) + Vec3(0, 0.02F, -0.09F);
-  CHECK(degrees(angle_of(rotation_of(baked(capture), 10, Bone::Head))) < 0.5F);
+    tracks.at(frame, Point::Crown) = tracks.at(frame, Point::Nose) + Vec3(0, 0.02F, -0.09F);
+  CHECK(degrees(angle_of(rotation_of(baked(tracks), 10, Bone::Head))) < 0.5F);
 }
 
 TEST_CASE("joints are held in human range, and the frames are reported") {
@@ -102,10 +102,29 @@ TEST_CASE("joints are held in human range, and the frames are reported") {
   CHECK(note_of(result, "joint_limits").count == 30);
 }
 
-TEST_CASE("no limb spins in one frame") {
+TEST_CASE("an arm that a fault in depth takes through the body does not flip") {
+  const Motion truth = animate(60, [](Poser& pose) {
+    stand_still(pose);
+    pose.arm(Side::Left, 0, 199, 0, 0);
+    pose.turn(Bone::LeftUpperArm, Vec3::UnitZ(), 2 * static_cast<float>(pose.frame - 30))
+        .turn(Bone::LeftUpperArm, Vec3::UnitY(), 2);
+  });
+  CHECK(largest_step_deg(baked(track(truth), settings_with({"sides.enabled=false"})), Bone::LeftUpperArm) <
+        25);
+}
+
+TEST_CASE("shoulders that seem to twist right round do not flip the trunk") {
+  const Motion truth = animate(90, [](Poser& pose) {
+    stand_still(pose);
+    pose.turn(Bone::Chest, Vec3::UnitY(), 360 * ease(1, 2, pose.time));
+  });
+  CHECK(largest_step_deg(baked(track(truth), settings_with({"sides.enabled=false"})), Bone::UpperChest) < 25);
+}
+
+TEST_CASE("a fast roll that was seen clearly is not capped") {
   const Motion truth =
-      animate(40, [](Poser& pose) { pose.arm(Side::Left, 0, 0, pose.frame < 20 ? -70 : 70, 90); });
-  CHECK(largest_step_deg(baked(track(truth)), Bone::LeftUpperArm) < 40);
+      animate(40, [](Poser& pose) { pose.arm(Side::Left, 0, 0, pose.frame < 20 ? -30 : 30, 90); });
+  CHECK(largest_step_deg(baked(track(truth)), Bone::LeftUpperArm) > 50);
 }
 
 TEST_CASE("a rising heel rolls the foot over its ball, with the toes flat") {
@@ -129,9 +148,9 @@ TEST_CASE("the classic preset gives the values worked out by hand") {
     pose.arm(Side::Left, 90, 0, 0, 0);
     pose.turn(Bone::RightUpperLeg, Vec3::UnitX(), -30).turn(Bone::RightLowerLeg, Vec3::UnitX(), 60);
   });
-  Capture capture = track(truth);
-  capture.at(0, Point::Crown).z() = 0.3F;
-  const Motion motion = baked(capture, preset("classic"));
+  PointTracks tracks = track(truth);
+  tracks.at(0, Point::Crown).z() = 0.3F;
+  const Motion motion = baked(tracks, preset("classic"));
   const auto is_turned = [&](Bone bone, const Vec3& axis, float angle) {
     return degrees(angle_between(rotation_of(motion, 0, bone), turn_about(axis, radians(angle)))) < 0.05F;
   };
@@ -145,9 +164,9 @@ TEST_CASE("the classic preset gives the values worked out by hand") {
 }
 
 TEST_CASE("the classic preset turns the hips by the triangle's normal, and has settings") {
-  const Capture capture = track(animate(1, [](Poser& pose) { pose.turn(Bone::Hips, Vec3::UnitY(), 90); }));
+  const PointTracks tracks = track(animate(1, [](Poser& pose) { pose.turn(Bone::Hips, Vec3::UnitY(), 90); }));
   const Motion motion =
-      baked(capture, settings_with({"classic.scale=0.002", "classic.hips_lift_m=0"}, "classic"));
+      baked(tracks, settings_with({"classic.scale=0.002", "classic.hips_lift_m=0"}, "classic"));
   CHECK((motion.rotation(0, Bone::Hips) * Vec3::UnitZ()).isApprox(Vec3::UnitX(), 1e-4F));
   CHECK_NEAR(motion.hips[0].y(), 1.79, 1e-5);
 }

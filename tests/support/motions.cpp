@@ -6,14 +6,20 @@
 #include "posebake/pipeline/summary.hpp"
 
 namespace posebake::test {
+namespace {
+
+/// Unlike std::max, it keeps a NaN, so that a check on the result fails.
+float larger(float a, float b) { return std::isnan(a) || a > b ? a : b; }
+
+}  // namespace
 
 Baked bake_bytes(std::string_view bytes, const Settings& settings, Detail detail) {
   Input input("take", bytes);
   return bake(input, settings, detail);
 }
 
-Motion baked(const Capture& capture, const Settings& settings) {
-  return bake_bytes(generator::pos_txt(capture), settings).takes.front().motion;
+Motion baked(const PointTracks& tracks, const Settings& settings) {
+  return bake_bytes(generator::pos_txt(tracks), settings).takes.front().motion;
 }
 
 std::string written(const Motion& motion, const std::string& format, const Settings& settings,
@@ -57,11 +63,7 @@ Quat rotation_of(const Motion& motion, int frame, Bone bone) {
 
 float worst(Span frames, const std::function<float(int)>& measure) {
   float most = -1e30F;
-  for (int frame = frames.begin; frame < frames.end; ++frame) {
-    const float value = measure(frame);
-    if (std::isnan(value)) return value;
-    most = std::max(most, value);
-  }
+  for (int frame = frames.begin; frame < frames.end; ++frame) most = larger(most, measure(frame));
   return frames.length() > 0 ? most : std::nanf("");
 }
 
@@ -71,7 +73,7 @@ float pose_error(const Motion& motion, const Motion& truth, int frame) {
   float most = 0;
   for (const Limb& limb : kLimbs) {
     for (const Bone bone : {limb.upper(), limb.lower(), limb.extremity()}) {
-      most = std::max(
+      most = larger(
           most, (ours.position[bone] - motion.hips[frame] - real.position[bone] + truth.hips[frame]).norm());
     }
   }
@@ -97,13 +99,14 @@ float largest_step_deg(const Motion& motion, Bone bone) {
 
 float sole_height(const Motion& motion, int frame) {
   const WorldPose pose = world_pose(motion, frame);
-  float lowest = 1e9F;
+  float deepest = -1e9F;
   for (const Side side : kSides) {
     const Bone toes = on(side, Bone::LeftToes);
-    lowest = std::min({lowest, pose.position[parent_of(toes)].y(), pose.position[toes].y(),
-                       pose.end_of(motion.skeleton, toes).y()});
+    for (const Vec3& point :
+         {pose.position[parent_of(toes)], pose.position[toes], pose.end_of(motion.skeleton, toes)})
+      deepest = larger(deepest, -point.y());
   }
-  return lowest;
+  return -deepest;
 }
 
 bool is_finite(const Motion& motion) {

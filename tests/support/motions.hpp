@@ -17,8 +17,8 @@ using generator::Poser;
 
 /// A file's bytes through the whole pipeline.
 Baked bake_bytes(std::string_view bytes, const Settings& settings = {}, Detail detail = Detail::Motion);
-/// The capture as a pos.txt through the whole pipeline.
-Motion baked(const Capture& capture, const Settings& settings = {});
+/// The points as a pos.txt through the whole pipeline.
+Motion baked(const PointTracks& tracks, const Settings& settings = {});
 std::string written(const Motion& motion, const std::string& format, const Settings& settings = {},
                     const std::optional<Rig>& avatar = {});
 

@@ -181,7 +181,7 @@ float worst_distance(const Played& played, const Motion& expected) {
       const bool optional = expected.skeleton.offset[bone].isZero() || on(Side::Left, bone) == Bone::LeftToes;
       if (optional && !played[frame].contains(name_of(bone))) continue;
       const float distance = (played[frame].at(name_of(bone)) - pose.position[bone]).norm();
-      most = std::isnan(distance) ? 1e9F : std::max(most, distance);
+      most = std::max(most, std::isnan(distance) ? 1e9F : distance);
     }
   }
   return most;

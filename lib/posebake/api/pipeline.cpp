@@ -45,8 +45,7 @@ std::size_t check_sizes(const TrackedPoints& points) {
   check("joint_names", points.joint_names.size(), joints);
   check("confidence", points.confidence.size(), joints * frames);
   check("times_s", points.times_s.size(), frames);
-  const bool has_rate = points.fps >= kMinFps && points.fps <= kMaxFps;
-  if (points.times_s.empty() && !has_rate)
+  if (points.times_s.empty() && !is_rate(points.fps))
     fail("fps must be from {} to {}, not {}", kMinFps, kMaxFps, points.fps);
   return frames;
 }

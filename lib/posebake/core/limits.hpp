@@ -23,6 +23,8 @@ inline constexpr double kMaxFps = 1000;
 /// In a file's own unit. Squares of larger numbers would overflow a float on the way.
 inline constexpr float kMaxCoordinate = 1e8F;
 
+constexpr bool is_rate(double fps) { return fps >= kMinFps && fps <= kMaxFps; }
+
 /// The most frames that a file of sparse keys or timestamps may ask for: an hour, and more as it grows.
 constexpr double justified_frames(double bytes) {
   return 120'000 + bytes / 4 < kMaxFrames ? 120'000 + bytes / 4 : kMaxFrames;

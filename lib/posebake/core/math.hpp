@@ -26,6 +26,14 @@ constexpr float ease(float from, float to, float value) {
   return t * t * (3 - 2 * t);
 }
 
+/// An ease with its two ends, so that a soft threshold can be a named constant.
+struct Ramp {
+  float from;
+  float to;
+
+  constexpr float operator()(float value) const { return ease(from, to, value); }
+};
+
 constexpr float mix(float a, float b, float t) { return a + t * (b - a); }
 inline Vec3 mix(const Vec3& a, const Vec3& b, float t) { return a + t * (b - a); }
 inline Vec3 midpoint(const Vec3& a, const Vec3& b) { return 0.5F * (a + b); }

@@ -4,8 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "posebake/core/bone.hpp"
-#include "posebake/core/math.hpp"
+#include "posebake/core/contact.hpp"
 
 namespace posebake {
 
@@ -43,8 +42,7 @@ struct Motion {
       : skeleton(rest),
         fps(rate),
         hips(count, rest.offset[Bone::Hips]),
-        rotation(count, rest.bone_count(), Quat::Identity()),
-        contacts(count, PerSide<bool>{}) {}
+        rotation(count, rest.bone_count(), Quat::Identity()) {}
 
   int frames() const { return size_of(hips); }
 
@@ -52,7 +50,7 @@ struct Motion {
   double fps = 30;
   std::vector<Vec3> hips;  ///< World position.
   Grid<Quat> rotation;     ///< By frame and Bone, relative to the parent. Identity is the T-pose.
-  std::vector<PerSide<bool>> contacts;  ///< Which feet stand still on the floor.
+  Contacts contacts;
 };
 
 }  // namespace posebake

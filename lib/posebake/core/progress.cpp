@@ -9,12 +9,11 @@ namespace {
 thread_local const ProgressWatcher::Listener* current = nullptr;
 
 /// In order, with each one's usual share of the time.
-constexpr std::array<std::pair<std::string_view, double>, 13> kStages{{{"read", 0.17},
+constexpr std::array<std::pair<std::string_view, double>, 12> kStages{{{"read", 0.17},
                                                                        {"gaps", 0.03},
                                                                        {"sides", 0.03},
                                                                        {"outliers", 0.07},
-                                                                       {"smooth", 0.23},
-                                                                       {"lengths", 0.07},
+                                                                       {"smooth", 0.30},
                                                                        {"floor", 0.02},
                                                                        {"travel", 0.02},
                                                                        {"feet", 0.03},

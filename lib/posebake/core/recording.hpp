@@ -4,9 +4,11 @@
 #include <string>
 #include <vector>
 
+#include "posebake/core/bone.hpp"
 #include "posebake/core/math.hpp"
 #include "posebake/core/point.hpp"
 #include "posebake/core/space.hpp"
+#include "posebake/core/spans.hpp"
 
 namespace posebake {
 
@@ -29,19 +31,31 @@ struct SourceTraits {
 /// The confidence of a point that the tracker could not see, and inferred from the others.
 inline constexpr float kInferred = 0.25F;
 
+/// A tracker's own rotations, by frame and column. Both grids are empty where it has none.
+struct Orientations {
+  Grid<Quat> turn;     ///< Each body Bone's world rotation away from the T-pose.
+  Grid<float> weight;  ///< From 0, where the tracker gave none, to 1.
+
+  bool empty() const { return turn.empty(); }
+  float weight_at(int frame, Bone bone) const { return empty() ? 0 : weight(frame, bone); }
+  bool has(Bone bone) const {
+    return !spans_where(weight.rows(), [&](int frame) { return weight(frame, bone) > 0; }).empty();
+  }
+};
+
 /// Points by frame and column.
 struct Samples {
   Grid<Vec3> position;
   Grid<float> confidence;  ///< 0 is missing, 1 is sure.
-  /// Empty where the source has none. Else a column for each Bone of the body: its world rotation away
-  /// from the T-pose, with its confidence as its length.
-  Grid<Quat> orientation;
+  Orientations orientations;
 
   /// Keeps the rows from `first` up to, but not including, `last`.
   void crop(int first, int last) {
     position.crop(first, last);
     confidence.crop(first, last);
-    if (!orientation.empty()) orientation.crop(first, last);
+    if (orientations.empty()) return;
+    orientations.turn.crop(first, last);
+    orientations.weight.crop(first, last);
   }
 
   /// Keeps these columns of the points. A negative one is missing throughout.
@@ -55,6 +69,7 @@ struct Samples {
 struct Body : Samples {
   std::string id;           ///< Text, since Kinect v2's ids do not fit a double.
   std::vector<int> frames;  ///< The source frame of each row, rising.
+  Grid<Quat> quaternions;  ///< As the file has them, for each joint. Interpreting makes orientations of them.
 };
 
 /// Its points are in posebake's space.
@@ -68,6 +83,12 @@ struct Recording {
   std::vector<double> times;  ///< Seconds at each source frame, rising; empty where frames come evenly.
   int start_frame = 0;        ///< Frames of the video that went by before the first of the file.
   std::vector<Body> bodies;
+
+  /// -1 for a point that the layout lacks.
+  int column_of(Point point) const {
+    const auto found = std::ranges::find(points, point);
+    return found == points.end() ? -1 : static_cast<int>(found - points.begin());
+  }
 };
 
 }  // namespace posebake

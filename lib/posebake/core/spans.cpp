@@ -14,6 +14,15 @@ std::vector<Span> merged(std::vector<Span> spans) {
   return joined;
 }
 
+std::vector<Span> split_at(const std::vector<int>& cuts, int frames) {
+  std::vector<Span> spans{{0, frames}};
+  for (const int cut : cuts) {
+    spans.back().end = cut;
+    spans.push_back({cut, frames});
+  }
+  return spans;
+}
+
 int total_length(const std::vector<Span>& spans) {
   int total = 0;
   for (const Span span : spans) total += span.length();

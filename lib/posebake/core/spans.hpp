@@ -34,6 +34,9 @@ std::vector<Span> spans_where(int frames, const Predicate& holds) {
 /// `spans` in order, with those that touch or overlap joined.
 std::vector<Span> merged(std::vector<Span> spans);
 
+/// The `frames` of a take as the stretches between `cuts`, each of which is the first frame of one.
+std::vector<Span> split_at(const std::vector<int>& cuts, int frames);
+
 int total_length(const std::vector<Span>& spans);
 
 }  // namespace posebake

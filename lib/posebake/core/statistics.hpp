@@ -4,6 +4,9 @@
 #include <algorithm>
 #include <vector>
 
+#include "posebake/core/math.hpp"
+#include "posebake/core/spans.hpp"
+
 namespace posebake {
 
 /// The value below which `share` (0 to 1) of `values` lie; `fallback` where there are none.
@@ -23,6 +26,39 @@ std::vector<float> sampled(int frames, const Value& value) {
   std::vector<float> values;
   for (int frame = 0; frame < frames; frame += sampling_step(frames)) values.push_back(value(frame));
   return values;
+}
+
+/// The median of the absolute value of a standard normal variable.
+inline constexpr float kMedianOfNormal = 0.6745F;
+
+/// A step that visits about 600 of `frames`, which gives the median of noise to within 5%.
+constexpr int noise_step(int frames) { return (frames / 600) | 1; }
+
+/// The standard deviation of the noise in `value(frame)`, which is NaN where unknown. Fourth differences
+/// leave little of a real movement, and their median ignores the frames in which more is left.
+template <class Value>
+float shake_of(int frames, const Value& value) {
+  std::vector<float> sizes;
+  for (int t = 2; t + 2 < frames; t += noise_step(frames)) {
+    const float size =
+        std::abs(value(t - 2) + value(t + 2) - 4 * (value(t - 1) + value(t + 1)) + 6 * value(t));
+    if (!std::isnan(size)) sizes.push_back(size);
+  }
+  return median(std::move(sizes)) / (kMedianOfNormal * std::sqrt(70.0F));
+}
+
+inline Vec3 mean_of(const std::vector<Vec3>& track, Span frames) {
+  Eigen::Vector3d sum = Eigen::Vector3d::Zero();
+  for (int frame = frames.begin; frame < frames.end; ++frame) sum += track[frame].cast<double>();
+  return (sum / frames.length()).cast<float>();
+}
+
+/// Replaces each value by a weighted mean that reaches about `frames` to either side.
+template <class T>
+void blur(std::vector<T>& values, float frames) {
+  const float keep = frames / (1 + frames);
+  for (std::size_t t = 1; t < values.size(); ++t) values[t] += keep * (values[t - 1] - values[t]);
+  for (std::size_t t = values.size(); t > 1; --t) values[t - 2] += keep * (values[t - 1] - values[t - 2]);
 }
 
 }  // namespace posebake

@@ -15,19 +15,6 @@
 #include "posebake/formats/vmc/reader.hpp"
 
 namespace posebake {
-namespace {
-
-bool holds_joints(const InputFormat& format, Input& input, const ReadOptions& options) {
-  try {
-    Notes ignored;
-    interpret(format.read_joints(input, options, ignored), options, ignored);
-    return true;
-  } catch (const Error&) {
-    return false;
-  }
-}
-
-}  // namespace
 
 std::span<const InputFormat> input_formats() {
   static constexpr std::array kFormats{
@@ -62,27 +49,6 @@ const InputFormat& input_format(const Input& input, const ReadOptions& options) 
   const auto lines = first_lines(head, 1);
   fail_at(input.at(), "is in no format that posebake reads ({}): it starts with {}", joined(names),
           quote(lines.empty() ? head : lines[0]));
-}
-
-bool seems_to_hold_motion(const std::filesystem::path& file, const ReadOptions& options) {
-  try {
-    Input whole(file);
-    const std::string_view head = whole.window();
-    const InputFormat& format = input_format(whole, options);
-    const auto mentions = [&](const char* word) { return head.find(word) != std::string_view::npos; };
-    if (format.name == "pos-txt" || mentions("\"bone_list\"") || mentions("\"joint_positions\"")) return true;
-    if (format.read_motion != nullptr) return format.name != "glb" || mentions("\"animations\"");
-    if (is_binary(head)) return holds_joints(format, whole, options);  // An array cannot be read in part.
-    // A bad row further down must not hide a table, nor a long wait for the performer a JSON dump.
-    Input start(whole.name(), head);
-    std::string rows;
-    for (const std::string_view line : first_lines(head, 3)) rows.append(line) += '\n';
-    Input top(whole.name(), rows);
-    return holds_joints(format, start, options) ||
-           holds_joints(format, format.name == "json" ? whole : top, options);
-  } catch (const Error&) {
-    return false;
-  }
 }
 
 }  // namespace posebake

@@ -22,7 +22,4 @@ std::span<const InputFormat> input_formats();
 /// The format that `options` names, or else the one that the content shows. Throws if there is none.
 const InputFormat& input_format(const Input& input, const ReadOptions& options);
 
-/// Whether a file, or its start, reads as joints or as a motion. A Kinect dump counts even if it does not.
-bool seems_to_hold_motion(const std::filesystem::path& file, const ReadOptions& options);
-
 }  // namespace posebake

@@ -1,34 +1,38 @@
 // The performer's measurements, taken from noisy points.
 #pragma once
 
-#include "posebake/core/capture.hpp"
+#include "posebake/core/performer.hpp"
 
 namespace posebake {
 
 /// A typical adult's hip joint to knee to ankle. Sizes that no tracker gives scale from it.
 inline constexpr float kTypicalLeg = 0.82F;
 
-bool has_been_seen(const Capture& capture, Point point);
+bool has_been_seen(const PointTracks& points, Point point);
 
 /// The median distance between two points, over the frames in which both were seen.
-float median_distance(const Capture& capture, Point from, Point to);
+float median_distance(const PointTracks& points, Point from, Point to);
 
 /// The mean of median_distance on the left and on the right.
-float bone_length(const Capture& capture, Point from, Point to);
+float bone_length(const PointTracks& points, Point from, Point to);
 
-inline float leg_length(const Capture& capture) {
-  return bone_length(capture, Point::LeftHip, Point::LeftKnee) +
-         bone_length(capture, Point::LeftKnee, Point::LeftAnkle);
-}
+/// Metres. Noise under this cannot be seen, and optical capture stays under it.
+inline constexpr float kVisibleNoise = 0.0015F;
 
-/// The performer's size, where a typical adult is 1. Thresholds in metres are multiplied by it.
-inline float body_scale(const Capture& capture) { return std::max(leg_length(capture), 1e-4F) / kTypicalLeg; }
+/// A point's noise with the tracker's slow error allowed for, as a standard deviation along each axis.
+Vec3 total_noise(const Calibration& calibration, Point point);
+
+/// The mean of that for the elbows, wrists, knees and ankles along each axis.
+Vec3 limb_noise(const Calibration& calibration);
+
+/// How far from its true place a point at rest may seem to be along each axis.
+Vec3 resting_noise(const Calibration& calibration, Point point);
 
 /// Metres in the unit in which a person's leg is `leg` long: a usual unit where one fits, and else
 /// whatever makes the leg typical, since some sources are normalised.
 float likely_unit(float leg);
 
-/// How high the ankle of a flat foot stands above the floor, at a body_scale of 1.
+/// How high the ankle of a flat foot stands above the floor, for a typical adult.
 inline constexpr float kAnkleHeight = 0.075F;
 
 }  // namespace posebake

@@ -14,29 +14,23 @@ WorldPose world_pose(const Motion& motion, int frame) {
   return pose;
 }
 
-LegPose leg_pose(const Motion& motion, int frame, Side side) {
-  const Bone thigh = on(side, Bone::LeftUpperLeg);
-  const Bone shin = on(side, Bone::LeftLowerLeg);
-  const Bone foot = on(side, Bone::LeftFoot);
-  const Quat& hips = motion.rotation(frame, Bone::Hips);
-  LegPose leg;
-  leg.thigh = hips * motion.rotation(frame, thigh);
-  leg.shin = leg.thigh * motion.rotation(frame, shin);
-  leg.foot = leg.shin * motion.rotation(frame, foot);
-  leg.hip = motion.hips[frame] + hips * motion.skeleton.offset[thigh];
-  leg.knee = leg.hip + leg.thigh * motion.skeleton.offset[shin];
-  leg.ankle = leg.knee + leg.shin * motion.skeleton.offset[foot];
-  return leg;
-}
-
-AnkleTracks ankle_tracks(const Motion& motion) {
-  AnkleTracks tracks;
-  for (const Side side : kSides) {
-    tracks[side].reserve(motion.frames());
-    for (int frame = 0; frame < motion.frames(); ++frame)
-      tracks[side].push_back(leg_pose(motion, frame, side).ankle);
+LimbPose limb_pose(const Motion& motion, int frame, const Limb& limb) {
+  const PerBone<Vec3>& offset = motion.skeleton.offset;
+  LimbPose pose;
+  pose.root = offset[limb.upper()];
+  Bone above = parent_of(limb.upper());
+  pose.parent = motion.rotation(frame, above);
+  for (; above != Bone::Hips; above = parent_of(above)) {
+    pose.root = offset[above] + motion.rotation(frame, above) * pose.root;
+    pose.parent = motion.rotation(frame, parent_of(above)) * pose.parent;
   }
-  return tracks;
+  pose.root = motion.hips[frame] + motion.rotation(frame, Bone::Hips) * pose.root;
+  pose.upper = pose.parent * motion.rotation(frame, limb.upper());
+  pose.lower = pose.upper * motion.rotation(frame, limb.lower());
+  pose.extremity = pose.lower * motion.rotation(frame, limb.extremity());
+  pose.joint = pose.root + pose.upper * offset[limb.lower()];
+  pose.end = pose.joint + pose.lower * offset[limb.extremity()];
+  return pose;
 }
 
 void make_local(std::span<Quat> rotations) {

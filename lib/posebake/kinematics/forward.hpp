@@ -2,6 +2,7 @@
 #pragma once
 
 #include "posebake/core/motion.hpp"
+#include "posebake/kinematics/limbs.hpp"
 
 namespace posebake {
 
@@ -19,22 +20,18 @@ struct WorldPose {
 
 WorldPose world_pose(const Motion& motion, int frame);
 
-/// One leg of a frame in world terms: cheaper than a whole pose.
-struct LegPose {
-  Vec3 hip;
-  Vec3 knee;
-  Vec3 ankle;
-  Quat thigh;
-  Quat shin;
-  Quat foot;
+/// One limb of a frame in world terms, which is cheaper than a whole pose.
+struct LimbPose {
+  Vec3 root;    ///< The hip or the shoulder,
+  Vec3 joint;   ///< the knee or the elbow,
+  Vec3 end;     ///< and the ankle or the wrist.
+  Quat parent;  ///< The rotation of the bone from which it hangs.
+  Quat upper;
+  Quat lower;
+  Quat extremity;
 };
 
-LegPose leg_pose(const Motion& motion, int frame, Side side);
-
-/// A world position for each side and frame.
-using AnkleTracks = PerSide<std::vector<Vec3>>;
-
-AnkleTracks ankle_tracks(const Motion& motion);
+LimbPose limb_pose(const Motion& motion, int frame, const Limb& limb);
 
 /// Turns one frame's world rotations, indexed by Bone, into local ones.
 void make_local(std::span<Quat> rotations);

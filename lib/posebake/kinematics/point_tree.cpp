@@ -31,36 +31,36 @@ Point parent_of(Point point) {
 
 }  // namespace
 
-Point root_point(const Capture& capture) {
-  return capture.has(Point::Pelvis) ? Point::Pelvis : Point::LeftHip;
+Point root_point(const PointTracks& points) {
+  return points.has(Point::Pelvis) ? Point::Pelvis : Point::LeftHip;
 }
 
-std::vector<Link> point_tree(const Capture& capture) {
-  const Point root = root_point(capture);
+std::vector<Link> point_tree(const PointTracks& points) {
+  const Point root = root_point(points);
   std::vector<Link> links;
   for (int index = 0; index < kPointCount; ++index) {
     const auto child = static_cast<Point>(index);
-    if (child == root || !capture.has(child)) continue;
+    if (child == root || !points.has(child)) continue;
     Point parent = parent_of(child);
-    while (parent != Point::Pelvis && !capture.has(parent)) parent = parent_of(parent);
+    while (parent != Point::Pelvis && !points.has(parent)) parent = parent_of(parent);
     links.push_back({parent == Point::Pelvis ? root : parent, child});
   }
   return links;
 }
 
-std::vector<Point> branch(const Capture& capture, Point top) {
-  std::vector<Point> points;
-  for (const Point point : capture.points()) {
+std::vector<Point> branches(const PointTracks& points, const std::vector<Point>& tops) {
+  std::vector<Point> found;
+  for (const Point point : points.list()) {
     Point above = point;
-    while (above != top && above != Point::Pelvis) above = parent_of(above);
-    if (above == top) points.push_back(point);
+    while (std::ranges::count(tops, above) == 0 && above != Point::Pelvis) above = parent_of(above);
+    if (std::ranges::count(tops, above) > 0) found.push_back(point);
   }
-  return points;
+  return found;
 }
 
-Quat trunk_frame(const Capture& capture, int frame) {
-  return frame_from_up(capture.middle(frame, Point::LeftShoulder) - capture.middle(frame, Point::LeftHip),
-                       capture.across(frame, Point::LeftShoulder) + capture.across(frame, Point::LeftHip));
+Quat trunk_frame(const PointTracks& points, int frame) {
+  return frame_from_up(points.middle(frame, Point::LeftShoulder) - points.middle(frame, Point::LeftHip),
+                       points.across(frame, Point::LeftShoulder) + points.across(frame, Point::LeftHip));
 }
 
 }  // namespace posebake

@@ -2,7 +2,6 @@
 
 #include "posebake/core/error.hpp"
 #include "posebake/core/limits.hpp"
-#include "posebake/kinematics/contacts.hpp"
 #include "posebake/kinematics/forward.hpp"
 #include "posebake/kinematics/t_pose.hpp"
 
@@ -91,7 +90,6 @@ Motion motion_from_nodes(const Rig& rig, double fps, int frames,
       fail("frame {}: the position of the hips is not a number, or out of range", frame);
     make_local(turns);
   }
-  mark_contacts(motion);
   return motion;
 }
 

@@ -1,5 +1,6 @@
 #include "posebake/kinematics/timeline.hpp"
 
+#include <functional>
 #include <numeric>
 
 #include "posebake/core/error.hpp"
@@ -17,8 +18,18 @@ int checked_length(double frames) {
 
 void copy_frame(const Motion& from, int source, Motion& to, int target) {
   to.hips[target] = from.hips[source];
-  to.contacts[target] = from.contacts[source];
   std::ranges::copy(from.rotation.row(source), to.rotation.row(target).begin());
+}
+
+/// The contacts with their frames as `moved` gives them, without those that fall outside `kept`.
+template <class Move>
+Contacts retimed(Contacts contacts, Span kept, const Move& moved) {
+  for (Contact& contact : contacts) {
+    const Span span = moved(contact.frames);
+    contact.frames = {std::max(span.begin, kept.begin), std::min(span.end, kept.end)};
+  }
+  std::erase_if(contacts, [](const Contact& contact) { return contact.frames.length() <= 0; });
+  return contacts;
 }
 
 }  // namespace
@@ -33,11 +44,15 @@ Motion resampled(const Motion& motion, double fps) {
     copy_frame(motion, before, result, frame);
     if (t < 1e-5F) return;
     result.hips[frame] = mix(motion.hips[before], motion.hips[before + 1], t);
-    for (const Side side : kSides) result.contacts[frame][side] &= motion.contacts[before + 1][side];
     for (const Bone bone : motion.skeleton.bones()) {
       result.rotation(frame, bone) =
           slerp(motion.rotation(before, bone), motion.rotation(before + 1, bone), t);
     }
+  });
+  const double ratio = fps / motion.fps;
+  result.contacts = retimed(motion.contacts, {0, result.frames()}, [&](Span span) {
+    return Span{static_cast<int>(std::ceil(span.begin * ratio - 1e-6)),
+                span.end > last ? result.frames() : static_cast<int>((span.end - 1) * ratio + 1e-6) + 1};
   });
   return result;
 }
@@ -49,17 +64,24 @@ void hold_ends(Motion& motion, int before, int after) {
   for (int frame = 0; frame < result.frames(); ++frame) {
     copy_frame(motion, std::clamp(frame - before, 0, motion.frames() - 1), result, frame);
   }
+  result.contacts = retimed(motion.contacts, {0, result.frames()}, [&](Span span) {
+    return Span{span.begin == 0 ? 0 : span.begin + before,
+                span.end == motion.frames() ? result.frames() : span.end + before};
+  });
   motion = std::move(result);
 }
 
 void prepend_t_pose(Motion& motion) {
   hold_ends(motion, 1, 0);
   copy_frame(Motion(motion.skeleton, motion.fps, 1), 0, motion, 0);
+  motion.contacts = retimed(motion.contacts, {1, motion.frames()}, std::identity());
 }
 
 void crop(Motion& motion, Span range) {
   motion.hips = {motion.hips.begin() + range.begin, motion.hips.begin() + range.end};
-  motion.contacts = {motion.contacts.begin() + range.begin, motion.contacts.begin() + range.end};
+  motion.contacts = retimed(motion.contacts, {0, range.length()}, [&](Span span) {
+    return Span{span.begin - range.begin, span.end - range.begin};
+  });
   motion.rotation.crop(range.begin, range.end);
 }
 
@@ -69,9 +91,12 @@ void mirror(Motion& motion) {
     motion.skeleton.offset[bone] = mirrored(original.offset[mirrored(bone)]);
     motion.skeleton.tip[bone] = mirrored(original.tip[mirrored(bone)]);
   }
+  for (Contact& contact : motion.contacts) {
+    contact.part = mirrored(contact.part);
+    contact.place = mirrored(contact.place);
+  }
   parallel_frames(motion.frames(), [&](int frame) {
     motion.hips[frame] = mirrored(motion.hips[frame]);
-    std::swap(motion.contacts[frame][Side::Left], motion.contacts[frame][Side::Right]);
     for (Quat& turn : motion.rotation.row(frame)) turn = mirrored(turn);
     for (const Bone bone : motion.skeleton.bones()) {
       if (side_of(bone) != Side::Left) continue;
@@ -82,7 +107,7 @@ void mirror(Motion& motion) {
 
 void remove_travel(Motion& motion) {
   for (Vec3& hips : motion.hips) hips = {0, hips.y(), 0};
-  std::ranges::fill(motion.contacts, PerSide<bool>{});
+  motion.contacts.clear();
 }
 
 void drop_fingers(Motion& motion) {

@@ -1,12 +1,15 @@
 #include "posebake/pipeline/bake.hpp"
 
-#include "posebake/clean/time_grid.hpp"
+#include "posebake/core/statistics.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/formats/input_formats.hpp"
+#include "posebake/interpret/interpret.hpp"
+#include "posebake/interpret/time_grid.hpp"
+#include "posebake/kinematics/forward.hpp"
 #include "posebake/kinematics/rotation.hpp"
 #include "posebake/kinematics/timeline.hpp"
-#include "posebake/pipeline/motion_input.hpp"
-#include "posebake/pipeline/performer.hpp"
+#include "posebake/pipeline/assess.hpp"
+#include "posebake/pipeline/stages.hpp"
 
 namespace posebake {
 namespace {
@@ -51,12 +54,11 @@ std::vector<int> chosen_people(const Cast& cast, const std::string& wanted, Note
 }
 
 Appearance appearance(const Cast& cast, int index, int first_frame) {
-  const Capture& capture = cast.people[index];
-  Appearance result{cast.ids[index], spans_where(capture.frames(), [&](int frame) {
-                      return std::ranges::any_of(capture.confidence.row(frame),
-                                                 [](float c) { return c > 0; });
+  const PointTracks& points = cast.people[index].points;
+  Appearance result{cast.ids[index], spans_where(points.frames(), [&](int frame) {
+                      return std::ranges::any_of(points.confidence.row(frame), [](float c) { return c > 0; });
                     })};
-  shift(result.seen, first_frame + capture.first_frame);
+  shift(result.seen, first_frame + points.first_frame);
   return result;
 }
 
@@ -107,6 +109,22 @@ int lead_in(const Source& source, const Settings& settings, Notes& notes) {
   return source.start_frame;
 }
 
+/// Raises a motion that was made for a floor well below Y = 0.
+void raise_to_floor(Motion& motion, Notes& notes) {
+  constexpr float kLeastDepth = 0.1F;  // In legs. Less is the sole of a shoe.
+  const std::vector<float> heights = sampled(motion.frames(), [&](int frame) {
+    return std::min(limb_pose(motion, frame, {Side::Left, true}).end.y(),
+                    limb_pose(motion, frame, {Side::Right, true}).end.y());
+  });
+  const float depth = motion.skeleton.rest_position(Bone::LeftFoot).y() - percentile(heights, 0.25F);
+  if (depth < kLeastDepth * motion.skeleton.leg_length()) return;
+  for (Vec3& hips : motion.hips) hips.y() += depth;
+  notes.push_back({.stage = "floor",
+                   .kind = "floor_height",
+                   .text = fmt::format("floor found at {} mm", nearest_int(-1000 * depth)),
+                   .figures = {{"height_mm", -1000 * depth}}});
+}
+
 }  // namespace
 
 Baked bake(Recording recording, const Settings& settings, Detail detail) {
@@ -128,27 +146,23 @@ Baked bake(Recording recording, const Settings& settings, Detail detail) {
     source.people.push_back(appearance(cast, index, skipped));
   const std::vector<int> chosen = chosen_people(cast, settings.person, baked.notes);
 
-  // Everyone helps to find the floor, so that any choice of people ends up in the same space.
-  std::vector<Performer> performers;
-  performers.reserve(cast.people.size());
-  for (int index = 0; index < size_of(cast.people); ++index) {
-    const bool is_chosen = std::ranges::find(chosen, index) != chosen.end();
-    performers.emplace_back(cast.people[index], settings, is_chosen ? detail : Detail::Motion).repair();
+  std::vector<int> first_frames;
+  for (const int index : chosen) {
+    baked.takes.push_back({cast.people[index].person});
+    first_frames.push_back(cast.people[index].points.first_frame);
   }
-  report_progress("floor");
-  const Quat tilt = level(cast.people, settings.level, baked.notes);
-  for (Performer& performer : performers) {
-    performer.follow_level(tilt);
-    performer.measure("level", settings.level.enabled);
-  }
-  find_floor(cast.people, settings.floor, baked.notes);
-  for (Performer& performer : performers) performer.measure("floor", settings.floor.enabled);
+  Everyone everyone = std::make_shared<const std::vector<Observations>>(std::move(cast.people));
+  const Everyone kept = detail == Detail::Motion ? nullptr : everyone;
+  Scene scene = animate(std::move(everyone), chosen, settings);
+  if (kept) assess(kept, chosen, settings, scene, detail, baked.takes);
+  baked.notes.insert(baked.notes.end(), scene.notes.begin(), scene.notes.end());
 
   const int held = lead_in(source, settings, baked.notes);
-  for (const int index : chosen) {
-    const int first = cast.people[index].first_frame;
-    Take& take = baked.takes.emplace_back(performers[index].finish());
-    cast.people[index] = Capture({}, {});  // Frees its memory.
+  for (std::size_t index = 0; index < chosen.size(); ++index) {
+    const int first = first_frames[index];
+    Take& take = baked.takes[index];
+    take.motion = std::move(scene.people[index].motion);
+    take.notes = std::move(scene.people[index].notes);
     for (Note& note : take.notes) shift(note.frames, skipped + first);
     hold_ends(take.motion, held + first, cast.frames - first - take.motion.frames());
     take.note_shift = held - skipped;
@@ -167,16 +181,25 @@ Baked bake(Motion motion, Source source, const Settings& settings, Detail detail
   source.seconds = motion.frames() / motion.fps;
   source.people = {{{"1"}, {{0, motion.frames()}}}};
   Baked baked;
+  if (settings.floor.enabled && !settings.clean_motion) raise_to_floor(motion, baked.notes);
+  const Span range = chosen_frames(settings, motion.frames(), baked.notes);
+  crop(motion, range);
+  Take& take = baked.takes.emplace_back(Take{"1", std::move(motion)});
+  const std::optional<PointTracks> joints =
+      detail == Detail::Motion ? std::nullopt : std::optional(joints_of(take.motion));
+  const Contacts standing = joints ? standing_feet(*joints, Travel::Full) : Contacts();
+  if (joints) take.before = take.after = measure_quality(take.motion, standing, &*joints);
   if (settings.clean_motion) {
-    Settings unmirrored = settings;
-    unmirrored.mirror.enabled = unmirrored.in_place.enabled = false;
-    baked = bake(recording_of(motion), unmirrored, detail);
-    restore_fingers(motion, parse_frame_range(settings.frames).begin, baked.takes.front().motion);
+    Scene scene = clean_motion(std::move(take.motion), settings);
+    baked.notes.insert(baked.notes.end(), scene.notes.begin(), scene.notes.end());
+    take.motion = std::move(scene.people.front().motion);
+    take.notes = std::move(scene.people.front().notes);
+    for (Note& note : take.notes) shift(note.frames, range.begin);
+    take.note_shift = -range.begin;
+    if (joints) take.input = overlay(*joints, scene.tilt, take.motion);
+    if (joints) take.after = measure_quality(take.motion, standing, &*take.input);
   } else {
-    if (settings.floor.enabled) raise_to_floor(motion, baked.notes);
-    crop(motion, chosen_frames(settings, motion.frames(), baked.notes));
-    Take& take = baked.takes.emplace_back(Take{"1", std::move(motion)});
-    if (detail != Detail::Motion) take.before = take.after = measure_quality(take.motion, nullptr);
+    take.motion.contacts = contacts_of(take.motion);
   }
   edit(baked.takes.front(), settings);
   baked.source = std::move(source);

@@ -28,7 +28,7 @@ struct Take {
   Notes notes;
   /// From Detail::Quality on: the points as tracked, moved onto the motion's hips. Its first_frame is the
   /// motion's.
-  std::optional<Capture> input;
+  std::optional<PointTracks> input;
   Quality before;  ///< Of the rotations solved from the points as given.
   Quality after;
   std::vector<StageQuality> stages;

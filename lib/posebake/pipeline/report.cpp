@@ -30,10 +30,14 @@ Json notes_json(const Notes& notes) {
 }
 
 Json quality_json(const Quality& quality) {
-  return {{"slide_cm_per_s", rounded(quality.slide_cm_per_s)},
-          {"shake_mm_per_frame2", rounded(quality.shake_mm_per_frame2)},
-          {"pops_per_minute", rounded(quality.pops_per_minute)},
-          {"distance_mm", rounded(quality.distance_mm)}};
+  Json figures;
+  Json unmeasured = Json::array();
+  for (const QualityFigure& figure : kQualityFigures) {
+    figures[figure.key] = rounded((quality.*figure.value).value_or(0));
+    if (!(quality.*figure.value)) unmeasured.push_back(figure.key);
+  }
+  figures["not_measured"] = std::move(unmeasured);
+  return figures;
 }
 
 Json source_json(const Source& source) {

@@ -5,18 +5,16 @@
 #include <string>
 #include <vector>
 
-#include "posebake/clean/cuts.hpp"
-#include "posebake/clean/feet.hpp"
-#include "posebake/clean/floor.hpp"
-#include "posebake/clean/gaps.hpp"
-#include "posebake/clean/lengths.hpp"
-#include "posebake/clean/level.hpp"
-#include "posebake/clean/outliers.hpp"
-#include "posebake/clean/people.hpp"
-#include "posebake/clean/sides.hpp"
-#include "posebake/clean/smooth.hpp"
-#include "posebake/clean/travel.hpp"
+#include "posebake/analyse/cuts.hpp"
+#include "posebake/analyse/floor.hpp"
+#include "posebake/analyse/gravity.hpp"
+#include "posebake/analyse/outliers.hpp"
+#include "posebake/analyse/sides.hpp"
+#include "posebake/fit/path.hpp"
+#include "posebake/fit/plant.hpp"
+#include "posebake/fit/points.hpp"
 #include "posebake/formats/options.hpp"
+#include "posebake/interpret/people.hpp"
 #include "posebake/retarget/retarget.hpp"
 #include "posebake/solve/options.hpp"
 
@@ -30,7 +28,7 @@ struct Settings {
   ReadOptions read;
   std::string frames = ":";     ///< "A:B", source frames from 0, both included.
   std::string person = "auto";  ///< An id, "all", or "auto" for whoever is seen longest.
-  bool clean_motion = false;    ///< A motion file goes through the stages, as tracked points do.
+  bool clean_motion = false;    ///< A motion file is smoothed, levelled and planted.
   PeopleOptions people;
   GapOptions gaps;
   CutOptions cuts;

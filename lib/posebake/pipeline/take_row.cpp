@@ -3,15 +3,16 @@
 namespace posebake {
 
 std::vector<std::string> quality_columns(std::vector<std::string> lead) {
-  lead.insert(lead.end(), {"slide, cm/s", "shake, mm/frame²", "pops a minute", "from the input, mm"});
+  for (const QualityFigure& figure : kQualityFigures) lead.emplace_back(figure.label);
   return lead;
 }
 
 std::vector<std::string> quality_cells(std::vector<std::string> lead, const Quality& before,
                                        const Quality& after) {
-  for (const auto figure : {&Quality::slide_cm_per_s, &Quality::shake_mm_per_frame2,
-                            &Quality::pops_per_minute, &Quality::distance_mm}) {
-    lead.push_back(fmt::format("{:.1f} → {:.1f}", before.*figure, after.*figure));
+  for (const QualityFigure& figure : kQualityFigures) {
+    const auto from = before.*figure.value;
+    const auto to = after.*figure.value;
+    lead.push_back(from && to ? fmt::format("{:.1f} → {:.1f}", *from, *to) : "not measured");
   }
   return lead;
 }

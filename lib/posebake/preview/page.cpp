@@ -81,15 +81,15 @@ Figure figure_of(const Motion& motion, const Motion& main, int step) {
   return figure;
 }
 
-Figure figure_of(const Capture& input, const Motion& main, int step) {
+Figure figure_of(const PointTracks& input, const Motion& main, int step) {
   Figure figure;
   for (const Link link : point_tree(input))
     figure.links.push_back(
         {input.column(link.parent), input.column(link.child), side_number(side_of(link.child))});
   for (int frame = 0; frame < main.frames(); frame += step) {
     const int row = frame - input.first_frame;
-    for (const Point point : input.points()) {
-      if (row >= 0 && row < input.frames() && input.trust(row, point) > 0) {
+    for (const Point point : input.list()) {
+      if (row >= 0 && row < input.frames() && input.confidence_at(row, point) > 0) {
         figure.add(input.at(row, point), main.hips[frame]);
       } else {
         figure.add_unseen();
@@ -116,9 +116,11 @@ std::string clip_data(const PageClip& clip) {
   const int step = (motion.frames() + kMostFrames - 1) / kMostFrames;
   std::vector<float> hips;
   std::vector<std::uint8_t> contacts;
+  const std::vector<bool> left = resting_frames(motion.contacts, Bone::LeftFoot, motion.frames());
+  const std::vector<bool> right = resting_frames(motion.contacts, Bone::RightFoot, motion.frames());
   for (int frame = 0; frame < motion.frames(); frame += step) {
     hips.insert(hips.end(), motion.hips[frame].begin(), motion.hips[frame].end());
-    contacts.insert(contacts.end(), motion.contacts[frame].begin(), motion.contacts[frame].end());
+    contacts.insert(contacts.end(), {left[frame], right[frame]});
   }
   json data{{"fps", motion.fps},
             {"step", step},

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "posebake/core/capture.hpp"
 #include "posebake/core/motion.hpp"
 #include "posebake/core/notes.hpp"
+#include "posebake/core/point_tracks.hpp"
 
 namespace posebake {
 
@@ -22,10 +22,10 @@ struct Plot {
 /// Everything in it is copied by clip_data, so it need only live that long.
 struct PageClip {
   const Motion* motion = nullptr;
-  const Capture* input = nullptr;  ///< Drawn over the motion, from its first_frame on.
-  const Motion* other = nullptr;   ///< The same for the motion that it was compared with.
-  Notes marks;                     ///< A lane on the timeline for each that has frames.
-  int mark_shift = 0;              ///< From their frames to the motion's.
+  const PointTracks* input = nullptr;  ///< Drawn over the motion, from its first_frame on.
+  const Motion* other = nullptr;       ///< The same for the motion that it was compared with.
+  Notes marks;                         ///< A lane on the timeline for each that has frames.
+  int mark_shift = 0;                  ///< From their frames to the motion's.
   std::vector<Plot> plots;
   int start_frame = 0;
 };

@@ -79,20 +79,20 @@ void draw_floor(Canvas& canvas, const View& view, const Motion& motion, int fram
     const Pixel at = view.at(view.right * (first + 0.5F * static_cast<float>(mark)));
     canvas.line(at + Pixel(0, 10), at + Pixel(0, kFloorDepth), 1, kInput);
   }
-  for (const Side side : kSides) {
-    if (!motion.contacts[frame][side]) continue;
-    const Pixel under(view.at(leg_pose(motion, frame, side).ankle).x(), view.foot.y() + 6);
+  for (const Contact& contact : motion.contacts) {
+    if (frame < contact.frames.begin || frame >= contact.frames.end) continue;
+    const Pixel under = view.at({contact.place.x(), contact.ground, contact.place.z()}) + Pixel(0, 6);
     canvas.line(under - Pixel(5, 0), under + Pixel(5, 0), 4, kPlanted);
   }
 }
 
-void draw_pose(Canvas& canvas, const View& view, const Motion& motion, const Capture* input, int frame) {
+void draw_pose(Canvas& canvas, const View& view, const Motion& motion, const PointTracks* input, int frame) {
   draw_floor(canvas, view, motion, frame);
   const int row = input == nullptr ? -1 : frame - input->first_frame;
   const bool tracked = row >= 0 && row < input->frames();
   if (tracked) {
     for (const Link link : point_tree(*input)) {
-      if (input->trust(row, link.parent) <= 0 || input->trust(row, link.child) <= 0) continue;
+      if (input->confidence_at(row, link.parent) <= 0 || input->confidence_at(row, link.child) <= 0) continue;
       canvas.line(view.at(input->at(row, link.parent)), view.at(input->at(row, link.child)), 1, kInput);
     }
   }
@@ -102,8 +102,8 @@ void draw_pose(Canvas& canvas, const View& view, const Motion& motion, const Cap
   for (const Stroke& stroke : strokes)
     canvas.line(view.at(stroke.from), view.at(stroke.to), stroke.width, stroke.colour);
   if (!tracked) return;
-  for (const Point point : input->points()) {
-    if (input->trust(row, point) <= 0) continue;
+  for (const Point point : input->list()) {
+    if (input->confidence_at(row, point) <= 0) continue;
     const Pixel at = view.at(input->at(row, point));
     canvas.line(at, at, 5.5F, colour_of(side_of(point)));
     canvas.line(at, at, 3, kPaper);
@@ -119,7 +119,7 @@ void draw_legend(Canvas& canvas, bool has_input) {
 
 }  // namespace
 
-std::string contact_sheet(const Motion& motion, const Capture* input, int poses) {
+std::string contact_sheet(const Motion& motion, const PointTracks* input, int poses) {
   poses = std::min(poses, motion.frames());
   const auto frame_of = [&](int pose) {
     return nearest_int(static_cast<double>(pose) * (motion.frames() - 1) / std::max(1, poses - 1));

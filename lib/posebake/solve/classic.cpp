@@ -53,9 +53,9 @@ PerBone<Quat> looks(const At& at) {
 
 }  // namespace
 
-Motion solve_classic(const Capture& capture, const Rig& rig, const ClassicOptions& options) {
+Motion solve_classic(const PointTracks& points, const Rig& rig, const ClassicOptions& options) {
   for (const Point point : {Point::Pelvis, Point::Spine, Point::Neck, Point::Crown}) {
-    if (!capture.has(point))
+    if (!points.has(point))
       fail("the classic formula needs the 17 points of pos.txt, and there is no {}", name_of(point));
   }
   auto driven = PerBone<bool>::filled(false);
@@ -67,9 +67,9 @@ Motion solve_classic(const Capture& capture, const Rig& rig, const ClassicOption
     return rig.node(rig.has(entry.joint) ? entry.joint : rig.mapped_parent(entry.joint)).position;
   });
 
-  Motion motion(rest, capture.fps, capture.frames());
-  parallel_frames(capture.frames(), [&](int frame) {
-    const PerBone<Quat> posed = looks([&](Entry entry) { return capture.at(frame, entry.point); });
+  Motion motion(rest, points.fps, points.frames());
+  parallel_frames(points.frames(), [&](int frame) {
+    const PerBone<Quat> posed = looks([&](Entry entry) { return points.at(frame, entry.point); });
     const std::span<Quat> turns = motion.rotation.row(frame);
     for (const Bone bone : rest.bones()) {
       // The formula turns bones from the rig's own rest pose, and a motion from the T-pose.
@@ -80,7 +80,7 @@ Motion solve_classic(const Capture& capture, const Rig& rig, const ClassicOption
     }
     make_local(turns);
     motion.hips[frame] =
-        capture.at(frame, Point::Pelvis) * (1000 * options.scale) + Vec3(0, options.hips_lift_m, 0);
+        points.at(frame, Point::Pelvis) * (1000 * options.scale) + Vec3(0, options.hips_lift_m, 0);
     if (!rig.has(Bone::Neck)) return;
 
     const WorldPose pose = world_pose(motion, frame);

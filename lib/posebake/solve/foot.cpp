@@ -1,6 +1,6 @@
 #include "posebake/core/statistics.hpp"
-#include "posebake/kinematics/bone_lengths.hpp"
-#include "posebake/kinematics/smoother.hpp"
+#include "posebake/fit/curve_fit.hpp"
+#include "posebake/fit/terms/contact.hpp"
 #include "posebake/kinematics/sole.hpp"
 #include "posebake/solve/parts.hpp"
 #include "posebake/solve/steady.hpp"
@@ -12,152 +12,176 @@ namespace {
 constexpr float kRelaxedPitch = radians(15);
 /// How far a planted foot can stay behind when its leg turns.
 constexpr float kAnklePlay = radians(30);
+/// An ankle twists by this share of how far it bends.
+constexpr float kTwistShare = 0.75F;
+/// Hertz. A tracked foot moves no faster against its shin.
+constexpr float kFootBandwidth = 3.5F;
+/// A foot is taken to be flat when it is at most this many metres above the other, under a shin that is this
+/// upright (a cosine).
+constexpr float kLowerFoot = 0.03F;
+constexpr float kUprightShin = 0.7F;
+/// How far a foot lies along the ground: by its ankle's lift in metres where it is tracked, and where it is
+/// not and so may be on tiptoe; by its speed in m/s; and by the cosine of its shin with the vertical.
+constexpr Ramp kTrackedLift{0.05F, 0.02F};
+constexpr Ramp kTiptoeLift{0.18F, 0.08F};
+constexpr Ramp kSlow{1.6F, 0.5F};
+constexpr Ramp kShinUp{0.1F, 0.45F};
+/// Seconds to either side over which that speed is taken, and that share is blurred.
+constexpr float kSpeedReach = 0.05F;
+constexpr float kShareReach = 0.025F;
+/// The blur never quite reaches 1, and this makes up for it.
+constexpr float kShareGain = 1.02F;
 
-bool is_foot_seen(const Capture& capture, Side side) {
-  return capture.has(on(side, Point::LeftToe)) || is_tracked(capture, on(side, Bone::LeftFoot));
+bool is_foot_seen(const Performer& performer, Side side) {
+  return performer.points.has(on(side, Point::LeftToe)) ||
+         performer.orientations.has(on(side, Bone::LeftFoot));
 }
 
-/// The foot against the shin as the tracker has it, with its weight as its length, up to a constant pitch.
-Quat seen_foot(const Capture& capture, Side side, int frame, const Quat& shin) {
-  if (const Quat turn = tracked(capture, frame, on(side, Bone::LeftFoot)); turn.squaredNorm() > 0)
-    return shin.conjugate() * turn;
+/// The foot against the shin as the tracker has it, up to a constant pitch.
+SeenTurn seen_foot(const Performer& performer, Side side, int frame, const Quat& shin) {
+  const PointTracks& points = performer.points;
+  if (const float weight = performer.orientations.weight_at(frame, on(side, Bone::LeftFoot)); weight > 0)
+    return {shin.conjugate() * performer.orientations.turn(frame, on(side, Bone::LeftFoot)), weight};
   const Point toe = on(side, Point::LeftToe);
-  const Point back = on(side, capture.has(on(side, Point::LeftHeel)) ? Point::LeftHeel : Point::LeftAnkle);
-  if (!capture.has(toe)) return {0, 0, 0, 0};
-  const Vec3 ahead = shin.conjugate() * (capture.at(frame, toe) - capture.at(frame, back));
+  const Point back = on(side, points.has(on(side, Point::LeftHeel)) ? Point::LeftHeel : Point::LeftAnkle);
+  if (!points.has(toe)) return {};
+  const Vec3 ahead = shin.conjugate() * (points.at(frame, toe) - points.at(frame, back));
   // Its pitch in the shin's own plane, and then its turn out of that plane.
   const Quat pitched = turn_about(Vec3::UnitX(), arctangent(-ahead.y(), ahead.z()));
-  return weighted(aimed(pitched, Vec3::UnitZ(), ahead),
-                  std::min(capture.trust(frame, toe), capture.trust(frame, back)));
-}
-
-/// Where on the foot a tracker puts its points varies, so the pitch of the lower foot counts as flat.
-float flat_pitch(const Capture& capture, Side side, const std::vector<Quat>& turns, const Motion& motion) {
-  std::vector<float> pitches;
-  for (int frame = 0; frame < capture.frames(); frame += sampling_step(capture.frames())) {
-    const float above = capture.across(frame, Point::LeftAnkle).y() * outwards(side);
-    const Quat& shin = motion.rotation(frame, on(side, Bone::LeftLowerLeg));
-    if (turns[frame].squaredNorm() == 0 || above > 0.03F || (shin * Vec3::UnitY()).y() < 0.7F) continue;
-    const Vec3 ahead = shin * turns[frame].normalized() * Vec3::UnitZ();
-    pitches.push_back(arctangent(-ahead.y(), ground_length(ahead)));
-  }
-  return median(std::move(pitches));
+  return {aimed(pitched, Vec3::UnitZ(), ahead),
+          std::min(points.confidence_at(frame, toe), points.confidence_at(frame, back))};
 }
 
 /// Turns the foot as it would be without a floor.
-void hang_foot(const Capture& capture, Side side, const OrientationOptions& options, Limiter& limiter,
-               Motion& motion) {
+void hang_foot(Solving& job, Side side) {
   const Bone foot = on(side, Bone::LeftFoot);
-  if (!is_foot_seen(capture, side)) {
+  const int frames = job.performer.frames();
+  if (!is_foot_seen(job.performer, side)) {
     const Quat relaxed = turn_about(Vec3::UnitX(), kRelaxedPitch);
-    for (int frame = 0; frame < capture.frames(); ++frame) motion.rotation(frame, foot) *= relaxed;
+    for (int frame = 0; frame < frames; ++frame) job.world(frame, foot) *= relaxed;
     return;
   }
-  std::vector<Quat> turns(capture.frames());
-  for (int frame = 0; frame < capture.frames(); ++frame)
-    turns[frame] = seen_foot(capture, side, frame, motion.rotation(frame, foot));
-  const Quat flatten = turn_about(Vec3::UnitX(), -flat_pitch(capture, side, turns, motion));
-  for (Quat& turn : turns) turn *= flatten;
-  steady(turns, options.steady ? 3.5F : 0, capture);
-  for (int frame = 0; frame < capture.frames(); ++frame) {
-    Quat& shin = motion.rotation(frame, foot);
-    shin = limiter.joint(frame, shin, shin * turns[frame], Vec3::UnitY(), limiter.options.ankle_deg,
-                         limiter.options.ankle_deg * 0.75F);
+  // Where on the foot a tracker puts its points varies, so the usual pitch of the lower foot counts as flat.
+  std::vector<SeenTurn> seen(frames);
+  std::vector<float> pitches;
+  for (int frame = 0; frame < frames; ++frame) {
+    const Quat& shin = job.world(frame, foot);
+    seen[frame] = seen_foot(job.performer, side, frame, shin);
+    const float above = job.performer.points.across(frame, Point::LeftAnkle).y() * outwards(side);
+    const Vec3 ahead = shin * seen[frame].turn * Vec3::UnitZ();
+    if (seen[frame].weight > 0 && above <= kLowerFoot && (shin * Vec3::UnitY()).y() >= kUprightShin)
+      pitches.push_back(arctangent(-ahead.y(), ground_length(ahead)));
+  }
+  const Quat flatten = turn_about(Vec3::UnitX(), -median(std::move(pitches)));
+  for (SeenTurn& one : seen) one.turn *= flatten;
+  const std::vector<Quat> turns =
+      steady(seen, job.options.orientations.steady ? kFootBandwidth : 0, job.performer);
+  for (int frame = 0; frame < frames; ++frame) {
+    Quat& shin = job.world(frame, foot);
+    shin = job.limiter.joint(frame, shin, shin * turns[frame], Vec3::UnitY(), job.options.limits.ankle_deg,
+                             kTwistShare * job.options.limits.ankle_deg);
   }
 }
 
-/// The height of a standing ankle.
-float standing_height(const Capture& capture, const Sole& sole) {
-  if (capture.grounded) return sole.ankle_height();
-  return percentile(sampled(capture.frames(),
-                            [&](int frame) {
-                              return std::min(capture.at(frame, Point::LeftAnkle).y(),
-                                              capture.at(frame, Point::RightAnkle).y());
-                            }),
-                    0.25F);
+/// How far the ankle is above where it would stand: on the floor, or on the step of the nearest contact.
+std::vector<float> lifts(const Performer& performer, Bone foot, const std::vector<Vec3>& ankle,
+                         const Sole& sole) {
+  const auto lower = [&](int frame) {
+    return std::min(performer.points.at(frame, Point::LeftAnkle).y(),
+                    performer.points.at(frame, Point::RightAnkle).y());
+  };
+  const float standing = performer.calibration.has_floor
+                             ? sole.ankle_height()
+                             : percentile(sampled(performer.frames(), lower), 0.25F);
+  std::vector<float> ground(ankle.size(), 0);
+  const Contact* last = nullptr;
+  for (const Contact& contact : performer.contacts) {
+    if (contact.part != foot) continue;
+    const int halfway = last == nullptr ? 0 : (last->frames.end + contact.frames.begin) / 2;
+    if (last != nullptr) std::fill(ground.begin() + last->frames.end, ground.begin() + halfway, last->ground);
+    std::fill(ground.begin() + halfway, ground.begin() + contact.frames.end, contact.ground);
+    last = &contact;
+  }
+  for (std::size_t frame = 0; frame < ankle.size(); ++frame)
+    ground[frame] = ankle[frame].y() - standing - ground[frame];
+  return ground;
 }
 
-/// The pitch at which the ball touches the floor when the ankle is `lift` above its standing height.
+/// The pitch at which the ball touches the ground when the ankle is `lift` above its standing height.
 float tiptoe_pitch(const Sole& sole, float lift) {
+  constexpr float kSteepest = 0.995F;  // The sine of a foot that is not quite upright.
   if (lift <= 0) return 0;
   const float radius = std::sqrt(square(sole.ball.y()) + square(sole.ball.z()));
-  const float height = std::min(sole.ankle_height() + lift, 0.995F * radius);
+  const float height = std::min(sole.ankle_height() + lift, kSteepest * radius);
   return arctangent(height, std::sqrt(square(radius) - square(height))) -
          arctangent(sole.ankle_height(), sole.ball.z());
 }
 
-/// From 0 to 1: how surely each frame's foot rests on the floor. It does when it is low and slow, and
-/// its shin is not lying down.
-std::vector<float> support(const Capture& capture, Side side, const Motion& motion, float standing) {
-  const Point ankle = on(side, Point::LeftAnkle);
-  const float scale = body_scale(capture);
-  const int reach = capture.frames_in(0.05F);
-  const bool is_seen = is_foot_seen(capture, side);
-  std::vector<float> shares(capture.frames());
-  for (int frame = 0; frame < capture.frames(); ++frame) {
-    const int before = std::max(0, frame - reach);
-    const int after = std::min(capture.frames() - 1, frame + reach);
-    const float speed = ground_length(capture.at(after, ankle) - capture.at(before, ankle)) *
-                        static_cast<float>(capture.fps) / static_cast<float>(2 * reach) / scale;
-    const float lift = (capture.at(frame, ankle).y() - standing) / scale;
-    const float upright = (motion.rotation(frame, on(side, Bone::LeftLowerLeg)) * Vec3::UnitY()).y();
-    // Only a foot that nobody tracks is taken to reach for the floor with its toes.
-    const bool planted = !capture.contacts.empty() && capture.contacts[frame][side];
-    shares[frame] = (is_seen && !planted ? ease(0.05F, 0.02F, lift) : ease(0.18F, 0.08F, lift)) *
-                    ease(1.6F, 0.5F, speed) * ease(0.1F, 0.45F, upright);
-  }
-  blur(shares, 0.025F * static_cast<float>(capture.fps));
-  return shares;
-}
-
 /// Where the foot heads over the floor: where it would in the air, but held while the foot is planted.
-std::vector<float> headings(const Capture& capture, Side side, const Motion& motion) {
-  std::vector<float> free(capture.frames());
-  for (int frame = 0; frame < capture.frames(); ++frame) {
-    const Quat& foot = motion.rotation(frame, on(side, Bone::LeftFoot));
-    const Vec3 ahead = (foot * Vec3::UnitX()).cross(Vec3::UnitY());
+std::vector<float> headings(const Solving& job, Bone foot, const std::vector<bool>& planted) {
+  constexpr float kHeld = 1e9F;
+  const int frames = job.performer.frames();
+  std::vector<float> free(frames);
+  for (int frame = 0; frame < frames; ++frame) {
+    const Vec3 ahead = (job.world(frame, foot) * Vec3::UnitX()).cross(Vec3::UnitY());
     const float heading = arctangent(ahead.x(), ahead.z());
     free[frame] = frame == 0 ? heading : free[frame - 1] + wrap_angle(heading - free[frame - 1]);
   }
-  if (capture.contacts.empty()) return free;
-
-  Smoother<float> smoother(capture.frames());
-  smoother.value = free;
-  const float pace = square(static_cast<float>(capture.fps) / 30);
-  for (int frame = 1; frame < capture.frames(); ++frame) {
-    smoother.drag[frame] = capture.contacts[frame - 1][side] && capture.contacts[frame][side] ? 1e9F : pace;
+  if (job.performer.contacts.empty()) return free;
+  CurveFit<float> fit(frames, job.performer.calibration.cuts);
+  for (int frame = 0; frame < frames; ++frame) {
+    fit.add_goal(frame, 0, 1);  // The unknown is the turn away from `free`.
+    if (frame > 0)
+      fit.add_step(frame, free[frame - 1] - free[frame],
+                   planted[frame - 1] && planted[frame] ? kHeld : square(job.performer.fps() / 30));
   }
-  smoother.release(capture.cuts);
-  std::vector<float> held = smoother.solve();
-  for (int frame = 0; frame < capture.frames(); ++frame) {
-    held[frame] = std::clamp(held[frame], free[frame] - kAnklePlay, free[frame] + kAnklePlay);
-  }
-  return held;
+  const std::vector<float> held = fit.solve();
+  for (int frame = 0; frame < frames; ++frame)
+    free[frame] += std::clamp(held[frame], -kAnklePlay, kAnklePlay);
+  return free;
 }
 
 }  // namespace
 
-void solve_foot(const Capture& capture, Side side, const SolveOptions& options, Limiter& limiter,
-                Motion& motion) {
-  hang_foot(capture, side, options.orientations, limiter, motion);
-  const Sole sole(motion.skeleton, side);
-  const float standing = standing_height(capture, sole);
-  const std::vector<float> supported = support(capture, side, motion, standing);
-  const std::vector<float> heading = headings(capture, side, motion);
+void solve_foot(Solving& job, Side side, float fade_s) {
+  hang_foot(job, side);
+  const Performer& performer = job.performer;
+  const int frames = performer.frames();
+  const Bone bone = on(side, Bone::LeftFoot);
+  const Sole sole(job.skeleton, side);
+  std::vector<Vec3> ankle(frames);
+  for (int frame = 0; frame < frames; ++frame)
+    ankle[frame] = performer.points.at(frame, on(side, Point::LeftAnkle));
+  hold_in_contacts(ankle, performer.contacts, bone, fade_s * performer.fps());
+  const std::vector<bool> planted = resting_frames(performer.contacts, bone, frames);
+  const std::vector<float> lift = lifts(performer, bone, ankle, sole);
+  const std::vector<float> heading = headings(job, bone, planted);
 
-  for (int frame = 0; frame < capture.frames(); ++frame) {
-    Quat& foot = motion.rotation(frame, on(side, Bone::LeftFoot));
-    Quat& toes = motion.rotation(frame, on(side, Bone::LeftToes));
-    const float lift = capture.at(frame, on(side, Point::LeftAnkle)).y() - standing;
-    toes = foot;
-    if (supported[frame] > 1e-3F) {
+  const bool is_seen = is_foot_seen(performer, side);
+  const int reach = performer.points.frames_in(kSpeedReach);
+  const float scale = performer.calibration.scale;
+  std::vector<float> on_ground(frames);
+  for (int frame = 0; frame < frames; ++frame) {
+    const float speed =
+        ground_length(ankle[std::min(frames - 1, frame + reach)] - ankle[std::max(0, frame - reach)]) *
+        performer.fps() / static_cast<float>(2 * reach);
+    on_ground[frame] = (is_seen && !planted[frame] ? kTrackedLift : kTiptoeLift)(lift[frame] / scale) *
+                       kSlow(speed / scale) *
+                       kShinUp((job.world(frame, parent_of(bone)) * Vec3::UnitY()).y());
+  }
+  blur(on_ground, kShareReach * performer.fps());
+
+  for (int frame = 0; frame < frames; ++frame) {
+    Quat& foot = job.world(frame, bone);
+    Quat& toes = job.world(frame, on(side, Bone::LeftToes)) = foot;
+    if (on_ground[frame] > 1e-3F) {
       const Quat flat = turn_about(Vec3::UnitY(), wrap_angle(heading[frame]));
-      const float share = std::min(1.0F, 1.02F * supported[frame]);
-      foot = blend(foot, flat * turn_about(Vec3::UnitX(), tiptoe_pitch(sole, lift)), share);
+      const float share = std::min(1.0F, kShareGain * on_ground[frame]);
+      foot = blend(foot, flat * turn_about(Vec3::UnitX(), tiptoe_pitch(sole, lift[frame])), share);
       toes = blend(toes, flat, share);
     }
     // A foot behind a lying shin rests on its instep or side, and must not be turned flat.
-    if ((foot * Vec3::UnitY()).y() > 0) sole.fit(sole.ankle_height() + lift, true, foot, toes);
+    if ((foot * Vec3::UnitY()).y() > 0) sole.fit(sole.ankle_height() + lift[frame], true, foot, toes);
   }
 }
 

@@ -6,41 +6,51 @@
 namespace posebake {
 namespace {
 
+/// Hertz. A tracked head moves no faster against the chest.
+constexpr float kHeadBandwidth = 3;
+/// A nose lies ahead of the line from neck to crown by at least this sine.
+constexpr float kLeastNoseLead = 0.08F;
+/// The cosine of 25 degrees. A take counts as standing if the chest is that upright in this share of its
+/// frames.
+constexpr float kUprightChest = 0.9063078F;
+constexpr double kLeastStandingShare = 0.1;
+
 /// The head's rotation as its points show it, up to a constant pitch that depends on the tracker.
-Quat seen_head(const Capture& capture, int frame, const Quat& chest) {
-  const bool has_nose = capture.has(Point::Nose);
-  if (has_nose && capture.has(Point::LeftEar) && capture.has(Point::RightEar)) {
-    const Vec3 left = capture.across(frame, Point::LeftEar);
+Quat seen_head(const PointTracks& points, int frame, const Quat& chest) {
+  const bool has_nose = points.has(Point::Nose);
+  if (has_nose && points.has(Point::LeftEar) && points.has(Point::RightEar)) {
+    const Vec3 left = points.across(frame, Point::LeftEar);
     return frame_from_left(
-        left, (capture.at(frame, Point::Nose) - capture.middle(frame, Point::LeftEar)).cross(left));
+        left, (points.at(frame, Point::Nose) - points.middle(frame, Point::LeftEar)).cross(left));
   }
   const Vec3 neck =
-      capture.has(Point::Neck) ? capture.at(frame, Point::Neck) : capture.middle(frame, Point::LeftShoulder);
-  const Point top = capture.has(Point::Crown)  ? Point::Crown
-                    : capture.has(Point::Head) ? Point::Head
-                                               : Point::Nose;
-  if (!capture.has(top)) return chest;
-  const Vec3 up = unit_or(capture.at(frame, top) - neck, chest * Vec3::UnitY());
+      points.has(Point::Neck) ? points.at(frame, Point::Neck) : points.middle(frame, Point::LeftShoulder);
+  const Point top = points.has(Point::Crown)  ? Point::Crown
+                    : points.has(Point::Head) ? Point::Head
+                                              : Point::Nose;
+  if (!points.has(top)) return chest;
+  const Vec3 up = unit_or(points.at(frame, top) - neck, chest * Vec3::UnitY());
   if (!has_nose || top == Point::Nose) return aimed(chest, Vec3::UnitY(), up);
 
   // A nose on or behind the line from neck to crown is a fault in depth; the chest then decides.
-  const Vec3& nose = capture.at(frame, Point::Nose);
+  const Vec3& nose = points.at(frame, Point::Nose);
   const Vec3 chest_left = chest * Vec3::UnitX();
   Vec3 left = up.cross(nose - neck);
-  left += chest_left * std::max(0.0F, 0.08F * (nose - neck).norm() - left.dot(chest_left));
+  left += chest_left * std::max(0.0F, kLeastNoseLead * (nose - neck).norm() - left.dot(chest_left));
   // Nose to crown turns with the skull alone, while neck to crown is longer and so steadier.
-  return frame_from_left(left, up + unit_or(capture.at(frame, top) - nose, up));
+  return frame_from_left(left, up + unit_or(points.at(frame, top) - nose, up));
 }
 
-void use_orientation(const Capture& capture, const OrientationOptions& options, Motion& motion) {
-  std::vector<Quat> turns(motion.frames());
-  for (int frame = 0; frame < motion.frames(); ++frame) {
-    turns[frame] = motion.rotation(frame, Bone::UpperChest).conjugate() * tracked(capture, frame, Bone::Head);
-  }
-  steady(turns, options.steady ? 3.0F : 0, capture);
-  for (int frame = 0; frame < motion.frames(); ++frame) {
-    motion.rotation(frame, Bone::Head) = motion.rotation(frame, Bone::UpperChest) * turns[frame];
-  }
+void use_orientation(Solving& job) {
+  const Orientations& tracked = job.performer.orientations;
+  std::vector<SeenTurn> seen(job.performer.frames());
+  for (int frame = 0; frame < size_of(seen); ++frame)
+    seen[frame] = {job.world(frame, Bone::UpperChest).conjugate() * tracked.turn(frame, Bone::Head),
+                   tracked.weight(frame, Bone::Head)};
+  const std::vector<Quat> turns =
+      steady(seen, job.options.orientations.steady ? kHeadBandwidth : 0, job.performer);
+  for (int frame = 0; frame < size_of(seen); ++frame)
+    job.world(frame, Bone::Head) = job.world(frame, Bone::UpperChest) * turns[frame];
 }
 
 /// How far the face points below level, in the axes of `turn`'s parent.
@@ -50,37 +60,39 @@ float pitch_of(const Quat& turn) {
 }
 
 /// People who stand look level as a rule. Where the trunk is never upright, they look where it faces.
-float usual_pitch(const Motion& motion) {
+float usual_pitch(const Solving& job) {
   std::vector<float> standing;
   std::vector<float> against_chest;
-  for (int frame = 0; frame < motion.frames(); frame += sampling_step(motion.frames())) {
-    const Quat& chest = motion.rotation(frame, Bone::UpperChest);
-    const Quat& head = motion.rotation(frame, Bone::Head);
+  for (int frame = 0; frame < job.performer.frames(); frame += sampling_step(job.performer.frames())) {
+    const Quat& chest = job.world(frame, Bone::UpperChest);
+    const Quat& head = job.world(frame, Bone::Head);
     against_chest.push_back(pitch_of(chest.conjugate() * head));
-    if ((chest * Vec3::UnitY()).y() > std::cos(radians(25))) standing.push_back(pitch_of(head));
+    if ((chest * Vec3::UnitY()).y() > kUprightChest) standing.push_back(pitch_of(head));
   }
-  return median(10 * standing.size() >= against_chest.size() ? standing : against_chest);
+  return median(size_of(standing) >= kLeastStandingShare * size_of(against_chest) ? standing : against_chest);
 }
 
 }  // namespace
 
-void solve_head(const Capture& capture, const SolveOptions& options, Limiter& limiter, Motion& motion) {
+void solve_head(Solving& job) {
+  const PointTracks& points = job.performer.points;
+  const SolveOptions& options = job.options;
   const bool seen = options.head.enabled &&
-                    (capture.has(Point::Nose) || capture.has(Point::Head) || capture.has(Point::Crown));
-  parallel_frames(motion.frames(), [&](int frame) {
-    const Quat& chest = motion.rotation(frame, Bone::UpperChest);
-    motion.rotation(frame, Bone::Head) = seen ? seen_head(capture, frame, chest) : chest;
+                    (points.has(Point::Nose) || points.has(Point::Head) || points.has(Point::Crown));
+  parallel_frames(job.performer.frames(), [&](int frame) {
+    const Quat& chest = job.world(frame, Bone::UpperChest);
+    job.world(frame, Bone::Head) = seen ? seen_head(points, frame, chest) : chest;
   });
 
-  if (seen && is_tracked(capture, Bone::Head)) use_orientation(capture, options.orientations, motion);
+  if (seen && job.performer.orientations.has(Bone::Head)) use_orientation(job);
   const Quat levelling =
-      turn_about(Vec3::UnitX(), seen ? -usual_pitch(motion) - radians(options.head.pitch_deg) : 0);
-  parallel_frames(motion.frames(), [&](int frame) {
-    const Quat& chest = motion.rotation(frame, Bone::UpperChest);
-    Quat& head = motion.rotation(frame, Bone::Head);
-    head = limiter.joint(frame, chest, head * levelling, Vec3::UnitY(), limiter.options.neck_bend_deg,
-                         limiter.options.neck_twist_deg);
-    motion.rotation(frame, Bone::Neck) = blend(chest, head, 0.5F);
+      turn_about(Vec3::UnitX(), seen ? -usual_pitch(job) - radians(options.head.pitch_deg) : 0);
+  parallel_frames(job.performer.frames(), [&](int frame) {
+    const Quat& chest = job.world(frame, Bone::UpperChest);
+    Quat& head = job.world(frame, Bone::Head);
+    head = job.limiter.joint(frame, chest, head * levelling, Vec3::UnitY(), job.options.limits.neck_bend_deg,
+                             job.options.limits.neck_twist_deg);
+    job.world(frame, Bone::Neck) = blend(chest, head, 0.5F);
   });
 }
 

@@ -1,18 +1,31 @@
 #include "posebake/core/parallel.hpp"
-#include "posebake/solve/parts.hpp"
+#include "posebake/fit/curve_fit.hpp"
 #include "posebake/solve/roll.hpp"
-#include "posebake/solve/slew.hpp"
-#include "posebake/solve/steady.hpp"
 
 namespace posebake {
 namespace {
+
+/// The middle of a hip's and a shoulder's range lies this far forwards of the T-pose, as a tangent.
+constexpr float kLegForwards = 0.6F;
+constexpr float kArmForwards = 0.35F;
+/// From a bend that noise can fake to one that is real.
+constexpr Ramp kRealBend{radians(15), radians(30)};
+/// By a limb's reach over its length: how much the line from its root to its end means.
+constexpr Ramp kUnfolded{0.15F, 0.4F};
+
+/// By the cosine of the swing that it would take.
+constexpr Ramp kWithinSwing{-0.2F, 0.8F};
+/// In radians a second squared, how hard a knee or an elbow usually speeds up, and in metres, how far from
+/// the joint an error changes its bend by a radian.
+constexpr float kBendAcceleration = 90;
+constexpr float kBendLever = 0.13F;
 
 /// The rotation of an upper bone that has no roll of its own. It swings from the middle of the joint's
 /// range, so that the one direction where a swing is undefined is out of human reach.
 class NaturalRoll {
  public:
   explicit NaturalRoll(const Limb& limb)
-      : middle_((limb.along() + Vec3(0, 0, limb.is_leg ? 0.6F : 0.35F)).normalized()),
+      : middle_((limb.along() + Vec3(0, 0, limb.is_leg ? kLegForwards : kArmForwards)).normalized()),
         to_middle_(shortest_turn(limb.along(), middle_)) {}
 
   Quat pointing(const Quat& trunk, const Vec3& direction) const {
@@ -27,106 +40,109 @@ class NaturalRoll {
 /// How far the hinge closes once the limb has been rolled `off` away from its triangle. A slight bend
 /// counts by its part in the hinge's plane; a real one is kept whole, so that the limb keeps its reach.
 float hinge_bend(const RollSighting& seen, float off) {
-  if (seen.bend >= radians(30)) return seen.bend;
-  return mix(seen.bend * sine_and_cosine(off).cosine, seen.bend, ease(radians(15), radians(30), seen.bend));
+  if (seen.bend >= kRealBend.to) return seen.bend;
+  return mix(seen.bend * sine_and_cosine(off).cosine, seen.bend, kRealBend(seen.bend));
+}
+
+/// A bone that points at the camera is seen short, so a small error in depth is a large one in the bend.
+void smooth_bends(std::vector<float>& bends, const Performer& performer) {
+  const Calibration& body = performer.calibration;
+  if (!body.is_noisy || body.slow_error <= 0) return;
+  CurveFit<float> fit(size_of(bends), body.cuts);
+  fit.add_smoothness(
+      0, square(body.slow_error / (kBendLever * body.scale) * square(performer.fps()) / kBendAcceleration));
+  for (int frame = 0; frame < size_of(bends); ++frame) fit.add_goal(frame, bends[frame], 1);
+  bends = fit.solve();
 }
 
 /// Swings the whole limb to put its end on the line to the tracked one, unless it is folded too tightly
 /// for that line to mean much. The lower bone comes in as its bend alone, and leaves in world terms.
-void aim_at_end(const Capture& capture, int index, const LimbRoots& roots, Motion& motion) {
+void aim_at_end(Solving& job, int index, const LimbRoots& roots) {
   const Limb& limb = kLimbs[index];
-  const Vec3 upper_bone = motion.skeleton.offset[limb.lower()];
-  const Vec3 lower_bone = motion.skeleton.offset[limb.extremity()];
+  const Vec3 upper_bone = job.skeleton.offset[limb.lower()];
+  const Vec3 lower_bone = job.skeleton.offset[limb.extremity()];
   const float length = upper_bone.norm() + lower_bone.norm();
-  for (int frame = 0; frame < motion.frames(); ++frame) {
-    Quat& upper = motion.rotation(frame, limb.upper());
-    const Quat hinged = motion.rotation(frame, limb.lower());
+  for (int frame = 0; frame < job.performer.frames(); ++frame) {
+    Quat& upper = job.world(frame, limb.upper());
+    const Quat hinged = job.world(frame, limb.lower());
     const Vec3 reach = upper * (upper_bone + hinged * lower_bone);
-    Vec3 wanted = capture.at(frame, limb.end()) - roots(frame, index);
+    Vec3 wanted = job.performer.points.at(frame, limb.end()) - roots(frame, index);
     if (const float shorter = std::min(reach.squaredNorm(), wanted.squaredNorm());
-        shorter < square(0.4F * length)) {
-      wanted = mix(reach, wanted, ease(0.15F, 0.4F, std::sqrt(shorter) / length));
+        shorter < square(kUnfolded.to * length)) {
+      wanted = mix(reach, wanted, kUnfolded(std::sqrt(shorter) / length));
     }
+    // A limb that is held far from where it was seen would whip round its root to get there.
+    if (job.options.limits.enabled)
+      wanted = mix(
+          reach, wanted,
+          kWithinSwing(reach.dot(wanted) / std::sqrt(reach.squaredNorm() * wanted.squaredNorm() + 1e-20F)));
     // The shortest turn between two vectors of any length, not yet at unit length itself.
     const Vec3 axis = reach.cross(wanted);
     const Quat swing(std::sqrt(reach.squaredNorm() * wanted.squaredNorm()) + reach.dot(wanted), axis.x(),
                      axis.y(), axis.z());
     if (swing.w() > 1e-6F * square(length)) upper = (swing * upper).normalized();
-    motion.rotation(frame, limb.lower()) = motion.rotation(frame, limb.extremity()) = upper * hinged;
+    job.world(frame, limb.lower()) = job.world(frame, limb.extremity()) = upper * hinged;
   }
-}
-
-void limit_roll_speed(const Limb& limb, Limiter& limiter, Motion& motion) {
-  const auto roll = [&](int frame, Bone bone) {
-    return std::abs(twist_angle(motion.rotation(frame - 1, bone).conjugate() * motion.rotation(frame, bone),
-                                limb.along()));
-  };
-  limit_slew(
-      motion.frames(), radians(limiter.options.roll_deg_per_s) / static_cast<float>(motion.fps), limiter,
-      [&](int frame) { return std::max(roll(frame, limb.upper()), roll(frame, limb.lower())); },
-      [&](int frame, float share) {
-        // The hinge is drawn together on its own, so that it stays one.
-        const auto hinge_at = [&](int at) {
-          return motion.rotation(at, limb.upper()).conjugate() * motion.rotation(at, limb.lower());
-        };
-        std::array hinges{hinge_at(frame - 1), hinge_at(frame)};
-        draw_together(hinges[0], hinges[1], share);
-        draw_together(motion.rotation(frame - 1, limb.upper()), motion.rotation(frame, limb.upper()), share);
-        for (const int at : {frame - 1, frame}) {
-          motion.rotation(at, limb.lower()) = motion.rotation(at, limb.extremity()) =
-              motion.rotation(at, limb.upper()) * hinges[at - frame + 1];
-        }
-      });
 }
 
 }  // namespace
 
-void solve_limb(const Capture& capture, int index, const LimbRoots& roots, const RollOptions& options,
-                Limiter& limiter, Motion& motion) {
+void solve_limb(Solving& job, int index, const LimbRoots& roots) {
+  const PointTracks& points = job.performer.points;
   const Limb& limb = kLimbs[index];
   const Vec3 along = limb.along();
   const Vec3 hinge = limb.hinge();
   const NaturalRoll natural(limb);
 
   // Short loops, in which the processor can work on several frames at once.
-  std::vector<RollSighting> seen(motion.frames());
-  parallel_blocks(motion.frames(), [&](Span block) {
+  std::vector<RollSighting> seen(job.performer.frames());
+  parallel_blocks(job.performer.frames(), [&](Span block) {
     std::vector<std::array<Vec3, 2>> bones(block.length());
     for (int frame = block.begin; frame < block.end; ++frame) {
-      const Vec3& joint = capture.at(frame, limb.joint());
-      const Vec3 upper = unit_or(joint - capture.at(frame, limb.root()), along);
-      bones[frame - block.begin] = {upper, unit_or(capture.at(frame, limb.end()) - joint, upper)};
+      const Vec3& joint = points.at(frame, limb.joint());
+      const Vec3 upper = unit_or(joint - points.at(frame, limb.root()), along);
+      bones[frame - block.begin] = {upper, unit_or(points.at(frame, limb.end()) - joint, upper)};
     }
     for (int frame = block.begin; frame < block.end; ++frame) {
-      motion.rotation(frame, limb.upper()) =
-          natural.pointing(motion.rotation(frame, limb.trunk()), bones[frame - block.begin][0]);
+      job.world(frame, limb.upper()) =
+          natural.pointing(job.world(frame, limb.trunk()), bones[frame - block.begin][0]);
     }
     for (int frame = block.begin; frame < block.end; ++frame) {
       const auto& [upper, lower] = bones[frame - block.begin];
-      const Vec3 unrolled = motion.rotation(frame, limb.upper()) * hinge;
+      const Vec3 unrolled = job.world(frame, limb.upper()) * hinge;
       const Vec3 normal = upper.cross(lower);
       const float sine = normal.norm();
       seen[frame] = {angle_about(upper, unrolled, normal), arctangent(sine, upper.dot(lower)), sine};
-      if (const Quat turn = tracked(capture, frame, limb.upper()); turn.squaredNorm() > 0) {
-        seen[frame].tracked_roll = angle_about(upper, unrolled, turn.normalized() * hinge);
-        seen[frame].tracked_weight = turn.norm();
-      }
+      seen[frame].tracked_weight = job.performer.orientations.weight_at(frame, limb.upper());
+      if (seen[frame].tracked_weight > 0)
+        seen[frame].tracked_roll =
+            angle_about(upper, unrolled, job.performer.orientations.turn(frame, limb.upper()) * hinge);
     }
   });
 
-  const std::vector<float> roll = steady_roll(seen, capture, limb, options, limiter);
-  for (int frame = 0; frame < motion.frames(); ++frame) {
-    const float off = roll[frame] - seen[frame].roll;
-    if (limiter.options.enabled && seen[frame].bend > radians(30) && std::abs(wrap_angle(off)) > kPi / 2) {
-      limiter.note(frame, seen[frame].bend);  // It bent backwards.
-    }
-    const float bend =
-        limiter.angle(frame, hinge_bend(seen[frame], off), 0, radians(limiter.options.bend_deg));
-    motion.rotation(frame, limb.lower()) = turn_about(hinge, bend);
-    motion.rotation(frame, limb.upper()) *= turn_about(along, roll[frame]);
+  for (int frame = 1; job.options.limits.enabled && frame < size_of(seen); ++frame) {
+    const auto unrolled = [&](int at) {
+      return job.world(at, limb.trunk()).conjugate() * job.world(at, limb.upper());
+    };
+    seen[frame].natural_step = twist_angle(unrolled(frame - 1).conjugate() * unrolled(frame), along);
   }
-  aim_at_end(capture, index, roots, motion);
-  if (limiter.options.enabled) limit_roll_speed(limb, limiter, motion);
+  const std::vector<float> roll = fit_roll(seen, limb, job);
+  std::vector<float> bends(seen.size());
+  for (int frame = 0; frame < size_of(seen); ++frame) {
+    const float off = roll[frame] - seen[frame].roll;
+    if (job.options.limits.enabled && seen[frame].bend > kRealBend.to &&
+        std::abs(wrap_angle(off)) > kPi / 2) {
+      job.limiter.note(frame, seen[frame].bend);  // It bent backwards.
+    }
+    bends[frame] = hinge_bend(seen[frame], off);
+  }
+  if (job.options.limits.enabled) smooth_bends(bends, job.performer);
+  for (int frame = 0; frame < size_of(seen); ++frame) {
+    const float bend = job.limiter.angle(frame, bends[frame], 0, radians(job.options.limits.bend_deg));
+    job.world(frame, limb.lower()) = turn_about(hinge, bend);
+    job.world(frame, limb.upper()) *= turn_about(along, roll[frame]);
+  }
+  aim_at_end(job, index, roots);
 }
 
 }  // namespace posebake

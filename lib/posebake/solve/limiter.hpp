@@ -33,8 +33,7 @@ class Limiter {
     return allowed;
   }
 
-  /// Corrections too small to see are not worth a user's attention.
-  void note(int frame, float correction) { held_[frame] |= correction > radians(3) ? 1 : 0; }
+  void note(int frame, float correction) { held_[frame] |= correction > kNotable ? 1 : 0; }
 
   void add(const Limiter& other) {
     for (std::size_t frame = 0; frame < held_.size(); ++frame) held_[frame] |= other.held_[frame];
@@ -47,6 +46,9 @@ class Limiter {
   const LimitOptions& options;
 
  private:
+  /// A smaller correction is not worth a user's attention.
+  static constexpr float kNotable = radians(3);
+
   std::vector<std::uint8_t> held_;
 };
 

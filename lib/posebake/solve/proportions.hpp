@@ -1,15 +1,15 @@
 // The performer's own skeleton.
 #pragma once
 
-#include "posebake/core/capture.hpp"
 #include "posebake/core/motion.hpp"
+#include "posebake/core/performer.hpp"
 
 namespace posebake {
 
 /// The trunk's landmarks in one frame. Those that a layout lacks are derived from the others.
 struct TrunkPoints {
   /// `spine_curve` is taken out of the waist, forwards: see Proportions.
-  TrunkPoints(const Capture& capture, int frame, float spine_curve);
+  TrunkPoints(const PointTracks& points, int frame, float spine_curve);
 
   Vec3 hips;   ///< Between the hip joints.
   Vec3 waist;  ///< Halfway up the back.
@@ -27,6 +27,6 @@ struct Proportions {
 };
 
 /// Medians over the take, with left and right averaged. No bone has zero length.
-Proportions measure_proportions(const Capture& capture);
+Proportions measure_proportions(const Performer& performer);
 
 }  // namespace posebake

@@ -1,27 +1,49 @@
 #include "posebake/solve/roll.hpp"
 
 #include "posebake/core/statistics.hpp"
+#include "posebake/fit/terms/limit.hpp"
 #include "posebake/kinematics/bone_lengths.hpp"
-#include "posebake/kinematics/smoother.hpp"
 
 namespace posebake {
 namespace {
 
 /// From this bend on a triangle is no accident, whichever way it points.
 constexpr float kWellBent = radians(25);
+/// A triangle counts in full from this much more bend than a straight limb has.
+constexpr float kBendRamp = radians(14);
+/// Metres from a leg's and an arm's middle joint to the line between its ends, for each unit of the bend's
+/// sine.
+constexpr float kLegLever = 0.2F;
+constexpr float kArmLever = 0.13F;
 /// How far a limb's roll wanders in a thirtieth of a second, as a standard deviation.
 constexpr float kWander = radians(7);
 /// In frames at 30 fps: how long a straight limb takes to drift back to its usual roll.
 constexpr float kRelaxation = 25;
+/// The weight of a roll that has to be met exactly, and the share of `exact_deg` from which that fades in.
+constexpr float kExactWeight = 1e4F;
+constexpr float kExactFrom = 0.6F;
+/// A roll this far from the first fit keeps half of its weight.
+constexpr float kOffCurve = radians(30);
+/// The error of a tracker's own roll for a leg and for an arm. It can report a straight arm turned right
+/// over.
+constexpr float kTrackedLegError = radians(12);
+constexpr float kTrackedArmError = radians(20);
+constexpr Ramp kPlausibleTrackedRoll{radians(95), radians(65)};
+constexpr float kErrorPerJump = 3;
+
+/// The default of `limits.roll_deg_per_s`, for which kWander holds.
+constexpr float kUsualRollSpeed = 1140;
+/// In radians a second. The natural roll turns this fast only near its singular direction.
+constexpr Ramp kSuddenTurn{radians(100), radians(400)};
+/// Of the roll's range, against that of its steadiness.
+constexpr float kLimitWeight = 1;
+constexpr int kRounds = 3;
 
 std::vector<float> held_roll(const std::vector<RollSighting>& seen, const RollOptions& options) {
   std::vector<float> rolls;
   rolls.reserve(seen.size());
-  float roll = 0;
-  for (const RollSighting& sighting : seen) {
-    if (sighting.bend > radians(options.straight_deg)) roll = sighting.roll;
-    rolls.push_back(roll);
-  }
+  for (const RollSighting& now : seen)
+    rolls.push_back(now.bend > radians(options.straight_deg) ? now.roll : rolls.empty() ? 0 : rolls.back());
   return rolls;
 }
 
@@ -35,9 +57,7 @@ float usual_roll(const std::vector<RollSighting>& seen, const Limb& limb) {
   return median(std::move(rolls));
 }
 
-/// A tracker's own roll is good for legs and doubtful for a straight arm, which it can report turned
-/// right over. It counts for less where it jumps.
-float tracked_trust(const std::vector<RollSighting>& seen, int frame, const Limb& limb) {
+float tracked_weight(const std::vector<RollSighting>& seen, int frame, const Limb& limb) {
   const RollSighting& now = seen[frame];
   if (now.tracked_weight == 0) return 0;
   float jump = 0;
@@ -45,68 +65,74 @@ float tracked_trust(const std::vector<RollSighting>& seen, int frame, const Limb
     if (seen[other].tracked_weight > 0)
       jump = std::max(jump, std::abs(wrap_angle(seen[other].tracked_roll - now.tracked_roll)));
   }
-  const float plausible = ease(radians(95), radians(65), std::abs(now.tracked_roll));
-  return now.tracked_weight * plausible / (square(radians(limb.is_leg ? 12.0F : 20.0F)) + square(3 * jump));
+  return now.tracked_weight * kPlausibleTrackedRoll(std::abs(now.tracked_roll)) /
+         (square(limb.is_leg ? kTrackedLegError : kTrackedArmError) + square(kErrorPerJump * jump));
 }
 
 }  // namespace
 
-std::vector<float> steady_roll(const std::vector<RollSighting>& seen, const Capture& capture,
-                               const Limb& limb, const RollOptions& options, Limiter& limiter) {
+std::vector<float> fit_roll(const std::vector<RollSighting>& seen, const Limb& limb, Solving& job) {
+  const RollOptions& options = job.options.roll;
   if (!options.enabled) return held_roll(seen, options);
   const int frames = size_of(seen);
-  const LimitOptions& limits = limiter.options;
+  const Calibration& body = job.performer.calibration;
+  const LimitOptions& limits = job.options.limits;
   const float range = radians(limb.is_leg ? limits.leg_roll_deg : limits.arm_roll_deg);
-  const float pace = static_cast<float>(capture.fps) / 30;
-  const float scale = body_scale(capture);
   // A joint that is `noise` out of place turns the triangle by noise / (lever * sine).
-  const float noise = std::max(capture.noise[limb.joint()].norm(), 0.0015F * scale);
-  const float sharpness = (limb.is_leg ? 0.2F : 0.13F) * scale / noise;
-  const float drag = options.steadiness * pace * pace / square(kWander);
-  const float pull = 1 / square(kWander * kRelaxation);
-  const float usual = usual_roll(seen, limb);
+  const float sharpness =
+      (limb.is_leg ? kLegLever : kArmLever) * body.scale /
+      std::max((limits.enabled ? total_noise(body, limb.joint()) : body.noise[limb.joint()]).norm(),
+               kVisibleNoise * body.scale);
   const float straight = radians(options.straight_deg);
   const float exact = radians(options.exact_deg);
 
-  std::vector<float> roll(frames);
-  std::vector<float> trust(frames);
+  std::vector<float> goal(frames);
+  std::vector<float> weight(frames);
   for (int frame = 0; frame < frames; ++frame) {
     const RollSighting& now = seen[frame];
-    roll[frame] = now.roll;
-    trust[frame] = ease(straight, straight + radians(14), now.bend) * square(now.sine * sharpness);
-    if (options.exact_deg < 180) trust[frame] += 1e4F * square(square(ease(0.6F * exact, exact, now.bend)));
+    goal[frame] = now.roll;
+    weight[frame] = ease(straight, straight + kBendRamp, now.bend) * square(now.sine * sharpness);
+    if (options.exact_deg < 180)
+      weight[frame] += kExactWeight * square(square(ease(kExactFrom * exact, exact, now.bend)));
     if (limits.enabled || now.bend < kWellBent) {
-      // Far out of range, it is the joint that seems to bend backwards, not the limb that has rolled over.
-      trust[frame] *=
-          ease(std::min(range + radians(40), kPi + 0.01F), std::min(range, kPi), std::abs(now.roll));
+      weight[frame] *= plausibility(now.roll, range);
     } else if (frame > 0 && seen[frame - 1].bend >= kWellBent) {
-      roll[frame] = roll[frame - 1] + wrap_angle(now.roll - roll[frame - 1]);
+      goal[frame] = goal[frame - 1] + wrap_angle(now.roll - goal[frame - 1]);
     }
-    if (const float extra = tracked_trust(seen, frame, limb); extra > 0) {
-      roll[frame] =
-          now.tracked_roll + wrap_angle(now.roll - now.tracked_roll) * trust[frame] / (trust[frame] + extra);
-      trust[frame] += extra;
+    if (const float extra = tracked_weight(seen, frame, limb); extra > 0) {
+      goal[frame] = now.tracked_roll +
+                    wrap_angle(now.roll - now.tracked_roll) * weight[frame] / (weight[frame] + extra);
+      weight[frame] += extra;
     }
   }
 
-  Smoother<float> smoother(frames);
-  std::ranges::fill(smoother.drag, drag);
-  smoother.release(capture.cuts);
-  const auto solve = [&]() -> const std::vector<float>& {
+  // A limb passes through the direction in which its natural roll turns right over only by a fault in depth.
+  // The steps make up for that turn, and each goal is taken the short way round from the fit before.
+  const float usual = usual_roll(seen, limb);
+  const float damping = options.steadiness *
+                        square(job.performer.fps() / 30 / kWander * kUsualRollSpeed / limits.roll_deg_per_s);
+  std::vector<float> turns(frames, 0);
+  for (int frame = 1; frame < frames; ++frame)
+    turns[frame] =
+        kSuddenTurn(std::abs(seen[frame].natural_step) * job.performer.fps()) * seen[frame].natural_step;
+  CurveFit<float> fit(frames, body.cuts);
+  std::vector<float> roll = goal;
+  for (int round = 0; round < (limits.enabled ? kRounds : 2); ++round) {
     for (int frame = 0; frame < frames; ++frame) {
-      smoother.trust[frame] = trust[frame] + pull;
-      smoother.value[frame] = (trust[frame] * roll[frame] + pull * usual) / smoother.trust[frame];
+      const bool wraps = limits.enabled && round > 0;
+      if (wraps && turns[frame] == 0) add_limit_term(fit, frame, roll[frame], range, kLimitWeight * damping);
+      fit.add_step(frame, -turns[frame], damping);
+      fit.add_goal(frame, wraps ? roll[frame] + wrap_angle(usual - roll[frame]) : usual,
+                   1 / square(kWander * kRelaxation));
+      const float off = wraps ? wrap_angle(goal[frame] - roll[frame]) : goal[frame] - roll[frame];
+      fit.add_goal(frame, roll[frame] + off, weight[frame] * robust_weight(off, kOffCurve));
     }
-    return smoother.solve();
-  };
-  // A second pass distrusts what the first could not follow.
-  const std::vector<float>& first = solve();
-  for (int frame = 0; frame < frames; ++frame)
-    trust[frame] /= 1 + square((roll[frame] - first[frame]) / radians(30));
-  roll = solve();
-
-  if (!limits.enabled) return roll;
-  for (int frame = 0; frame < frames; ++frame) roll[frame] = limiter.angle(frame, roll[frame], -range, range);
+    roll = fit.solve();
+  }
+  for (int frame = 0; limits.enabled && frame < frames; ++frame)
+    job.limiter.note(frame, std::abs(seen[frame].roll) > range && seen[frame].bend > kWellBent
+                                ? std::abs(wrap_angle(seen[frame].roll - roll[frame]))
+                                : 0);
   return roll;
 }
 

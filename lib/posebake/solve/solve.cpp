@@ -3,31 +3,37 @@
 #include "posebake/core/parallel.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/kinematics/forward.hpp"
-#include "posebake/kinematics/limbs.hpp"
 #include "posebake/solve/parts.hpp"
 
 namespace posebake {
 
-Motion solve(const Capture& capture, const SolveOptions& options, Notes& notes) {
-  Proportions proportions = measure_proportions(capture);
-  proportions.skeleton.has_fingers = capture.traits.has_hands && options.hands.enabled;
-  Motion motion(proportions.skeleton, capture.fps, capture.frames());
-  if (!capture.contacts.empty()) motion.contacts = capture.contacts;
+Motion solve(const Performer& performer, const SolveOptions& options, float fade_s, Notes& notes) {
+  Proportions proportions = measure_proportions(performer);
+  proportions.skeleton.has_fingers = performer.calibration.traits.has_hands && options.hands.enabled;
+  Motion motion(proportions.skeleton, performer.points.fps, 0);
+  Grid<Quat> turns(performer.frames(), motion.skeleton.bone_count(), Quat::Identity());
+  Solving job{performer, options, motion.skeleton, turns, Limiter(options.limits, performer.frames())};
 
-  Limiter limiter(options.limits, capture.frames());
-  const LimbRoots roots = solve_trunk(capture, proportions, limiter, motion);
-  solve_head(capture, options, limiter, motion);
-  std::vector<Limiter> limb_limiters(kLimbs.size(), limiter);
+  const LimbRoots roots = solve_trunk(job, proportions.spine_curve);
+  solve_head(job);
+  std::vector<Solving> limb_jobs(kLimbs.size(), job);
   parallel_for(size_of(kLimbs), [&](int index) {
-    solve_limb(capture, index, roots, options.roll, limb_limiters[index], motion);
-    if (kLimbs[index].is_leg) solve_foot(capture, kLimbs[index].side, options, limb_limiters[index], motion);
+    solve_limb(limb_jobs[index], index, roots);
+    if (kLimbs[index].is_leg) solve_foot(limb_jobs[index], kLimbs[index].side, fade_s);
   });
-  if (options.orientations.only) take_orientations(capture, motion);
-  for (const Side side : kSides) solve_hand(capture, side, options, limiter, motion);
-  parallel_frames(motion.frames(), [&](int frame) { make_local(motion.rotation.row(frame)); });
+  if (options.orientations.only) take_orientations(job);
+  for (const Side side : kSides) solve_hand(job, side);
 
-  for (const Limiter& other : limb_limiters) limiter.add(other);
-  if (const std::vector<Span> held = limiter.held_frames(); !held.empty()) {
+  motion.hips.resize(performer.frames());
+  parallel_frames(performer.frames(), [&](int frame) {
+    motion.hips[frame] = performer.points.middle(frame, Point::LeftHip);
+    make_local(turns.row(frame));
+  });
+  motion.rotation = std::move(turns);
+  motion.contacts = performer.contacts;
+
+  for (const Solving& other : limb_jobs) job.limiter.add(other.limiter);
+  if (const std::vector<Span> held = job.limiter.held_frames(); !held.empty()) {
     const int count = total_length(held);
     notes.push_back(
         {"limits", "joint_limits", "joints held in range in " + counted(count, "frame"), count, held});

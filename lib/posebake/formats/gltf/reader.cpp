@@ -1,10 +1,10 @@
 #include "posebake/formats/gltf/reader.hpp"
 
 #include "posebake/core/limits.hpp"
+#include "posebake/formats/frame_rate.hpp"
 #include "posebake/formats/gltf/vrm_names.hpp"
 #include "posebake/formats/io/binary.hpp"
 #include "posebake/formats/io/json.hpp"
-#include "posebake/formats/joints/clock.hpp"
 #include "posebake/kinematics/rig_pose.hpp"
 #include "posebake/kinematics/rotation.hpp"
 #include "posebake/kinematics/t_pose.hpp"

@@ -86,6 +86,7 @@ BodyView::Fit BodyView::human_fit() const {
     if (sizes.size() == 2) fit.misfit += square(std::log(sizes[0] / sizes[1]) / 0.08F);
   }
   fit.misfit /= static_cast<float>(measured);
+  fit.has_human_proportions = fit.reason.empty();
   if (fit.reason.empty() && fit.misfit > 9)
     fit.reason = "its bones would differ from side to side, or change their lengths";
   return fit;

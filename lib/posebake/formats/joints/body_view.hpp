@@ -40,6 +40,7 @@ class BodyView {
   struct Fit {
     float misfit = 0;    ///< About 1 for a human, and many times that for joints taken in a wrong order.
     std::string reason;  ///< Empty unless no human could have these bones.
+    bool has_human_proportions = false;
   };
   Fit human_fit() const;
 

@@ -68,10 +68,6 @@ class Dump {
   std::unordered_map<std::string, std::size_t> body_of_id_;
 };
 
-/// Maps the joints onto points, converts them to posebake's space, and marks the missing ones.
-/// Says in `notes` what it had to guess.
-Recording interpret(Dump dump, const ReadOptions& options, Notes& notes);
-
 /// The warning for a file that ends within a frame, as a killed tracker leaves it.
 Note cut_short(long line);
 

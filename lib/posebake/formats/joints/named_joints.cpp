@@ -20,7 +20,7 @@ std::size_t NamedJoints::column_of(std::string_view name) {
     for (Body& body : dump_.bodies) {
       body.position = body.position.picked(columns, Vec3::Zero());
       if (!body.confidence.empty()) body.confidence = body.confidence.picked(columns, 0);
-      if (!body.orientation.empty()) body.orientation = body.orientation.picked(columns, Quat(0, 0, 0, 0));
+      if (!body.quaternions.empty()) body.quaternions = body.quaternions.picked(columns, Quat(0, 0, 0, 0));
     }
   }
   return columns_.emplace(name, size()).first->second;

@@ -84,11 +84,12 @@ class Reducer {
     const Side side = *side_of(model_.tracks[index].bone);
     const std::span<Vec3> places = exact_.position.row(index);
     std::vector<int> stops;
-    for (const Span contact : spans_where(
-             frames_.length(), [&](int at) { return model_.motion.contacts[frames_.begin + at][side]; })) {
+    for (const Contact& whole : model_.motion.contacts) {
+      const Span contact{std::max(whole.frames.begin, frames_.begin) - frames_.begin,
+                         std::min(whole.frames.end, frames_.end) - frames_.begin};
+      if (whole.part != on(side, Bone::LeftFoot) || contact.length() <= 0) continue;
       stops.insert(stops.end(), {contact.begin, contact.end - 1});
-      int landing = frames_.begin + contact.begin;  // It may lie in an earlier block.
-      while (landing > 0 && model_.motion.contacts[landing - 1][side]) --landing;
+      const int landing = whole.frames.begin;  // It may lie in an earlier block.
       const Vec3 place = landing < frames_.begin ? model_.sample({landing, landing + 1}).position(index, 0)
                                                  : places[contact.begin];
       for (int at = contact.begin; at < contact.end; ++at) {

@@ -2,8 +2,8 @@
 
 #include "posebake/core/limits.hpp"
 #include "posebake/core/text.hpp"
+#include "posebake/formats/frame_rate.hpp"
 #include "posebake/formats/io/lines.hpp"
-#include "posebake/formats/joints/clock.hpp"
 #include "posebake/formats/table/cells.hpp"
 
 namespace posebake {

@@ -2,7 +2,8 @@
 
 #include "posebake/core/limits.hpp"
 #include "posebake/core/text.hpp"
-#include "posebake/formats/joints/clock.hpp"
+#include "posebake/formats/frame_rate.hpp"
+#include "posebake/formats/joints/dump.hpp"
 #include "posebake/formats/vmc/messages.hpp"
 #include "posebake/kinematics/limbs.hpp"
 #include "posebake/kinematics/rotation.hpp"

@@ -3,6 +3,7 @@
 #include "posebake/core/parallel.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/formats/input_formats.hpp"
+#include "posebake/interpret/interpret.hpp"
 #include "posebake/pipeline/batch/batch.hpp"
 #include "posebake/pipeline/batch/paths.hpp"
 #include "posebake/pipeline/batch/state.hpp"

@@ -13,16 +13,21 @@ constexpr int kBatchReportVersion = 1;
 constexpr int kMostPlayers = 5;
 
 Quality quality_of(const Json& json) {
-  return {json.at("slide_cm_per_s"), json.at("shake_mm_per_frame2"), json.at("pops_per_minute"),
-          json.at("distance_mm")};
+  Quality quality;
+  const Json unmeasured = json.value("not_measured", Json::array());
+  for (const QualityFigure& figure : kQualityFigures) {
+    if (json.contains(figure.key) && std::count(unmeasured.begin(), unmeasured.end(), figure.key) == 0)
+      quality.*figure.value = json.at(figure.key).get<double>();
+  }
+  return quality;
 }
 
 /// How much a take wants looking at: each figure over that of a poor video take, the share of frames that
 /// were missing, exchanged or out of range, and one for each warning. A clean take scores under 1.
 double trouble_of(const Json& take, std::size_t warnings) {
   const Quality after = quality_of(take.at("after"));
-  double trouble = after.slide_cm_per_s / 10 + after.shake_mm_per_frame2 / 15 + after.pops_per_minute / 10 +
-                   after.distance_mm / 30;
+  double trouble = after.slide_cm_per_s.value_or(0) / 10 + after.shake_mm_per_frame2.value_or(0) / 15 +
+                   after.pops_per_minute.value_or(0) / 10 + after.distance_mm.value_or(0) / 30;
   for (const Json& note : take.at("notes")) {
     const std::string kind = note.at("kind");
     if (kind == "missing_frames" || kind == "exchanged_sides" || kind == "joint_limits")

@@ -1,0 +1,80 @@
+#include "posebake/analyse/flights.hpp"
+
+#include "posebake/kinematics/supports.hpp"
+
+namespace posebake {
+namespace {
+
+/// In m/s. Legs that straighten more slowly do not leave the floor.
+constexpr float kLeastTakeOff = 0.6F;
+/// Within this many seconds in the air, the legs have under this share of their speed at take-off or landing.
+constexpr float kBraking = 0.13F;
+constexpr float kSpeedInAir = 0.3F;
+/// A landing has at least this share of the take-off's speed.
+constexpr float kLeastLanding = 0.6F;
+/// Seconds.
+constexpr float kLongestFlight = 1;
+/// Smoothing and the ankles' own push hide speed, so a flight may last between these multiples of what the
+/// take-off suggests.
+constexpr float kShortestShare = 0.6F;
+constexpr float kHiddenSpeed = 2.25F;
+/// Metres. The feet are under the body if they are this near to its lowest part, and this far below the hips.
+constexpr float kFootReach = 0.05F;
+constexpr float kLeastLeg = 0.55F;
+/// Metres. A foot that moves back under the body by more was standing.
+constexpr float kShortestStance = 0.25F;
+
+}  // namespace
+
+std::vector<Span> find_flights(const Performer& performer) {
+  const PointTracks& points = performer.points;
+  const Calibration& body = performer.calibration;
+  const std::vector<float> lowest = clearance(performer);
+  const auto hips = [&](int frame) { return points.middle(frame, Point::LeftHip).y() - lowest[frame]; };
+  const auto speed = [&](int frame) { return (hips(frame) - hips(frame - 1)) * performer.fps(); };
+  const auto is_on_feet = [&](int frame) {
+    const float sole =
+        std::min(points.at(frame, Point::LeftAnkle).y(), points.at(frame, Point::RightAnkle).y()) -
+        body.ankle_height;
+    return sole - lowest[frame] < kFootReach * body.scale && hips(frame) > kLeastLeg * body.scale;
+  };
+  // A runner's legs straighten before a footfall and bend after it, which looks like a jump the wrong way
+  // round.
+  const auto sweeps_back = [&](int from, int to) {
+    const Point ankle =
+        points.across((from + to) / 2, Point::LeftAnkle).y() < 0 ? Point::LeftAnkle : Point::RightAnkle;
+    const auto ahead = [&](int frame) {
+      return (points.at(frame, ankle) - points.middle(frame, Point::LeftHip))
+          .dot(unit_or(points.across(frame, Point::LeftHip).cross(Vec3::UnitY()), Vec3::Zero()));
+    };
+    return ahead(from) - ahead(to) > kShortestStance * body.scale;
+  };
+  const int braking = points.frames_in(kBraking);
+
+  std::vector<Span> flights;
+  for (const Span shot : performer.shots()) {
+    for (int start = shot.begin + 2; start + braking + 2 < shot.end; ++start) {
+      const float take_off = speed(start);
+      if (take_off < kLeastTakeOff * std::sqrt(body.scale) ||
+          std::max(speed(start - 1), speed(start + 1)) > take_off ||
+          speed(start + braking) > kSpeedInAir * take_off || !is_on_feet(start))
+        continue;
+      const int latest =
+          start + points.frames_in(std::min(kLongestFlight, kHiddenSpeed * 2 * take_off / kGravity));
+      const int last = std::min(latest, shot.end - 2);
+      const auto lands = [&](int frame) {
+        return speed(frame) < -kLeastLanding * take_off && speed(frame + 1) >= speed(frame) &&
+               is_on_feet(frame - 1) && speed(frame - braking) > kSpeedInAir * speed(frame);
+      };
+      int landing =
+          start + std::max(braking, nearest_int(kShortestShare * 2 * take_off / kGravity * performer.fps()));
+      while (landing <= last && !lands(landing)) ++landing;
+      if (landing > last || sweeps_back(start, landing - 1)) continue;
+      flights.push_back({start, landing - 1});
+      start = landing - 1;
+    }
+  }
+  return flights;
+}
+
+}  // namespace posebake

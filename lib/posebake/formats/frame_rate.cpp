@@ -1,0 +1,46 @@
+#include "posebake/formats/frame_rate.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "posebake/core/grid.hpp"
+#include "posebake/core/limits.hpp"
+
+namespace posebake {
+
+double usual_step(const std::vector<double>& times) {
+  std::vector<double> steps;
+  for (int frame = 0, last = -1; frame < size_of(times); ++frame) {
+    if (std::isnan(times[frame])) continue;
+    if (last >= 0 && times[frame] > times[last])
+      steps.push_back((times[frame] - times[last]) / (frame - last));
+    last = frame;
+  }
+  if (steps.empty() || 10 * steps.size() < times.size()) return 0;
+  std::ranges::sort(steps);
+  const double middle = steps[(steps.size() - 1) / 2];
+  std::erase_if(steps, [&](double step) { return step < 0.6 * middle || step > 1.4 * middle; });
+  double sum = 0;
+  for (const double step : steps) sum += step;
+  return sum / static_cast<double>(steps.size());
+}
+
+double nominal_rate(double measured) {
+  for (const double common :
+       {5.0, 10.0, 12.0, 15.0, 20.0, 24.0, 25.0, 30.0, 48.0, 50.0, 60.0, 90.0, 100.0, 120.0}) {
+    if (std::abs(measured / common - 1 / 1.001) < 1e-4) return common / 1.001;  // Television's 29.97.
+    if (std::abs(measured / common - 1) < 0.015) return common;
+  }
+  return measured < 2 ? measured : std::round(measured);
+}
+
+Note wrong_rate() {
+  return {"read", "wrong_rate", "the header's rate disagrees with the times, which were taken"};
+}
+
+double rate_of(const std::vector<double>& seconds) {
+  const double step = usual_step(seconds);
+  return step >= 1 / kMaxFps && step <= 1 / kMinFps ? nominal_rate(1 / step) : kAssumedFps;
+}
+
+}  // namespace posebake

@@ -1,0 +1,106 @@
+#include "posebake/interpret/clock.hpp"
+
+#include "posebake/core/limits.hpp"
+#include "posebake/core/text.hpp"
+#include "posebake/formats/frame_rate.hpp"
+
+namespace posebake {
+namespace {
+
+/// An estimator may be run on every nth frame of a video. Milliseconds at 60 fps take steps of 16.
+constexpr double kLongestStride = 12;
+
+/// Seconds, milliseconds, microseconds, .NET's ticks or nanoseconds: whichever gives the likeliest rate.
+double guess_seconds_per_time(double step) {
+  double best = 1;
+  const auto strangeness = [&](double unit) { return std::abs(std::log(step * unit * 15)); };
+  for (const double unit : {1e-3, 1e-6, 1e-7, 1e-9}) {
+    if (strangeness(unit) < strangeness(best)) best = unit;
+  }
+  return best;
+}
+
+std::vector<double> seconds_of(const std::vector<double>& times, double unit, double step, Notes& notes) {
+  std::vector<double> seconds(times.size(), 0);
+  std::vector<Span> mended;
+  int anchor = std::isnan(times[0]) ? -1 : 0;  // The last frame with a timestamp.
+  for (int frame = 1; frame < size_of(times); ++frame) {
+    const double elapsed = anchor < 0 ? kNoTime : (times[frame] - times[anchor]) * unit;
+    if (elapsed >= 0) {
+      seconds[frame] = seconds[anchor] + elapsed;
+      for (int between = anchor + 1; between < frame; ++between)
+        seconds[between] = seconds[anchor] + elapsed * (between - anchor) / (frame - anchor);
+    } else {
+      seconds[frame] = seconds[frame - 1] + step;
+      mended.push_back({frame, frame + 1});
+    }
+    if (!std::isnan(times[frame])) anchor = frame;
+  }
+  if (const int count = size_of(mended); count > 0) {
+    notes.push_back({"read", "mended_times", counted(count, "missing or backward timestamp") + " filled in",
+                     count, merged(mended)});
+  }
+  return seconds;
+}
+
+/// A few bytes of a timestamp must not be able to ask for gigabytes of bridged frames.
+bool is_justified(const std::vector<double>& seconds, double fps) {
+  return seconds.back() * fps <
+         std::min<double>(kMaxFrames, 10'000 + 20.0 * static_cast<double>(seconds.size()));
+}
+
+void check_length(const std::vector<double>& seconds, double fps) {
+  if (is_justified(seconds, fps)) return;
+  std::size_t jump = 1;
+  for (std::size_t frame = 1; frame < seconds.size(); ++frame) {
+    if (seconds[frame] - seconds[frame - 1] > seconds[jump] - seconds[jump - 1]) jump = frame;
+  }
+  fail(
+      "frame {}: the time jumps by {:.6g} s, too much to bridge in a take of {} frames; use --input-fps to "
+      "ignore the timestamps",
+      jump, seconds[jump] - seconds[jump - 1], seconds.size());
+}
+
+/// False, with nothing set, where they give no rate in any unit.
+bool follow_timestamps(const Dump& dump, double step, Recording& recording, Notes& notes) {
+  const bool is_guessed = dump.seconds_per_time == 0 || !is_rate(1 / (step * dump.seconds_per_time));
+  const double unit = is_guessed ? guess_seconds_per_time(step) : dump.seconds_per_time;
+  const double measured = 1 / (step * unit);
+  if (!is_rate(measured)) return false;
+  const bool agrees = is_rate(dump.fps) && std::abs(measured / dump.fps - 1) < 0.05;
+  recording.fps = agrees ? dump.fps : nominal_rate(measured);
+  recording.times = seconds_of(dump.times, unit, step * unit, notes);
+  if (is_rate(dump.fps) && !agrees) notes.push_back(wrong_rate());
+  if (is_guessed && !agrees && (measured < 2 || measured > 250)) {
+    notes.push_back(
+        warning("read", "unsure_rate",
+                fmt::format("the timestamps seem to give {:.3g} fps; if not, use --input-fps", measured)));
+  }
+  return true;
+}
+
+}  // namespace
+
+void read_clock(const Dump& dump, double given_fps, Recording& recording, Notes& notes) {
+  const double step = usual_step(dump.times);
+  const double stated = given_fps > 0 ? given_fps : is_rate(dump.fps) ? dump.fps : 0;
+  // Frame numbers show gaps but no rate. Times that count in ones are such, and "frames" that take large
+  // steps are not.
+  const bool counts_frames = dump.seconds_per_time == 0 && step > 0 &&
+                             (step == 1 || (dump.times_are_frames && step <= kLongestStride));
+  if (step > 0 && !counts_frames && given_fps == 0 && follow_timestamps(dump, step, recording, notes)) {
+    check_length(recording.times, recording.fps);
+    return;
+  }
+  recording.fps = stated > 0 ? stated : kAssumedFps;
+  if (stated == 0) notes.push_back({"read", "assumed_rate", "30 fps assumed (--input-fps)"});
+  if (!counts_frames) return;
+
+  std::vector<double> seconds = seconds_of(dump.times, 1 / recording.fps, step / recording.fps, notes);
+  if (given_fps > 0 && !is_justified(seconds, recording.fps)) return;
+  check_length(seconds, recording.fps);
+  recording.times = std::move(seconds);
+  recording.fps = std::clamp(recording.fps / std::max(1.0, std::round(step)), kMinFps, kMaxFps);
+}
+
+}  // namespace posebake

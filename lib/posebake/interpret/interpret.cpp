@@ -1,0 +1,162 @@
+#include "posebake/interpret/interpret.hpp"
+
+#include "posebake/core/text.hpp"
+#include "posebake/formats/motion_file.hpp"
+#include "posebake/interpret/choose_layout.hpp"
+#include "posebake/interpret/clock.hpp"
+#include "posebake/interpret/guess_space.hpp"
+#include "posebake/interpret/orientations.hpp"
+#include "posebake/interpret/traits.hpp"
+
+namespace posebake {
+namespace {
+
+/// In metres. A point beyond it is missing: no tracker saw it, and the solver's products would overflow.
+constexpr float kFurthest = 1e5F;
+
+/// Files score from 0 to 1, from 0 to 100, or in a Kinect's levels: 0 none, 1 inferred, 2 or 3 tracked.
+void normalise_confidence(Dump& dump) {
+  float most = 0;
+  for (const Body& body : dump.bodies) {
+    for (const float value : body.confidence.cells())
+      most = value > most && value < kMaxCoordinate ? value : most;
+  }
+  for (Body& body : dump.bodies) {
+    if (body.confidence.empty() || most == 0) {
+      body.confidence = Grid<float>(body.position.rows(), body.position.columns(), 1);
+      continue;
+    }
+    for (float& value : body.confidence.cells()) {
+      if (most == 2 || most == 3) {
+        value = value == 1 ? kInferred : value;
+      } else if (most > 3) {
+        value /= most;
+      }
+      value = std::isnan(value) ? 1 : std::clamp(value, 0.0F, 1.0F);
+    }
+  }
+}
+
+/// A joint that is not a number, or exactly at the origin, is missing. A pelvis that stays at the
+/// origin throughout is not: the source has centred the body.
+void mark_missing(Body& body, const JointMatch& match) {
+  int root = -1;
+  for (int joint = 0; joint < size_of(match); ++joint)
+    root = match[joint] != nullptr && match[joint]->point == Point::Pelvis ? joint : root;
+  bool centred = false;
+  for (int row = 0; root >= 0 && row < body.position.rows(); ++row) {
+    centred |= body.position(row, root) == Vec3::Zero();
+    if (is_present(body.position(row, root))) root = -1;
+  }
+  for (int row = 0; row < body.position.rows(); ++row) {
+    bool anything = false;
+    for (int joint = 0; joint < body.position.columns(); ++joint) {
+      const bool present = is_present(body.position(row, joint));
+      anything |= present;
+      if (present) continue;
+      body.position(row, joint).setZero();
+      body.confidence(row, joint) = 0;
+    }
+    if (centred && root >= 0 && anything) body.confidence(row, root) = 1;
+  }
+}
+
+/// The flags first, then a user's layout, then the format.
+SpaceHints known_space(const ReadOptions& options, const Layout& layout, const SpaceHints& format) {
+  const SpaceHints own = layout.built_in ? SpaceHints() : layout.space;
+  const auto first_of = [](const auto& a, const auto& b, const auto& c) { return a ? a : b ? b : c; };
+  const std::optional<Axis> up = first_of(axis_named(options.up), own.up, format.up);
+  return {up,
+          own.facing        ? own.facing
+          : up == format.up ? format.facing
+                            : std::nullopt,
+          first_of(handedness_named(options.handedness), own.handedness, format.handedness),
+          first_of(unit_named(options.unit), own.metres_per_unit, format.metres_per_unit)};
+}
+
+/// The body that is seen longest. Throws if none has a point.
+const Body& main_body(Dump& dump) {
+  const bool had_bodies = !dump.bodies.empty();
+  std::erase_if(dump.bodies,
+                [](const Body& body) { return std::ranges::none_of(body.position.cells(), is_present); });
+  if (dump.bodies.empty()) {
+    fail("holds no body: {} its {}",
+         had_bodies ? "every point is zero or not a number in" : "nobody was tracked in",
+         counted(size_of(dump.times), "frame"));
+  }
+  return *std::ranges::max_element(dump.bodies, {}, [](const Body& body) { return body.frames.size(); });
+}
+
+/// A misspelt name would otherwise cost its joint without a word.
+void note_unknown_joints(const Dump& dump, const JointMatch& match, Notes& notes) {
+  std::vector<std::string> unknown;
+  for (std::size_t joint = 0; dump.joint_names.size() == match.size() && joint < match.size(); ++joint) {
+    if (match[joint] == nullptr) unknown.push_back(dump.joint_names[joint]);
+  }
+  note_left_out("unknown joint", unknown, notes);
+}
+
+/// Leaves each body with the columns of `recording.points`, in posebake's space.
+void convert_bodies(const JointMatch& match, QuaternionOrder order, Recording& recording) {
+  std::vector<int> columns;
+  for (int joint = 0; joint < size_of(match); ++joint) {
+    if (match[joint] == nullptr || !match[joint]->point) continue;
+    columns.push_back(joint);
+    recording.points.push_back(*match[joint]->point);
+  }
+  const SpaceMap map(recording.space);
+  for (Body& body : recording.bodies) {
+    body.orientations = bone_orientations(body, match, recording.space, order);
+    body.quaternions = {};
+    if (columns.size() < match.size()) body.pick(columns);
+    for (std::size_t cell = 0; cell < body.position.cells().size(); ++cell) {
+      Vec3& position = body.position.cells()[cell];
+      position = map.to_ours(position);
+      if (position.cwiseAbs().sum() < kFurthest) continue;
+      position.setZero();
+      body.confidence.cells()[cell] = 0;
+    }
+  }
+}
+
+}  // namespace
+
+Recording interpret(Dump dump, const ReadOptions& options, Notes& notes) {
+  const Body& body = main_body(dump);
+  const bool declared = options.layout != "auto";
+  const Layout layout = declared              ? load_layout(options.layout)
+                        : dump.layout.empty() ? guess_layout(dump, body)
+                                              : load_layout(dump.layout);
+  const bool fixed = layout.built_in && layout.name == dump.layout && has_count(layout, dump.joint_count);
+  const JointMatch match = fixed ? match_in_order(layout, dump.joint_count) : match_layout(layout, dump);
+  if (!declared && !fixed) notes.push_back({"read", "guessed_layout", "layout " + layout.name});
+  note_unknown_joints(dump, match, notes);
+
+  const BodyView view(body, match);
+  check_body(view, layout,
+             fixed      ? LayoutSource::Format
+             : declared ? LayoutSource::User
+                        : LayoutSource::Guess,
+             notes);
+  Recording recording{.layout = layout.name,
+                      .space = guess_space(view, known_space(options, layout, dump.space), layout, notes),
+                      .frame_count = size_of(dump.times),
+                      .start_frame = dump.start_frame};
+  check_depth(view, notes);
+  read_clock(dump, options.fps, recording, notes);
+
+  normalise_confidence(dump);
+  for (Body& each : dump.bodies) mark_missing(each, match);
+  const QuaternionOrder order = check_orientations(body, match, recording.space, dump.quaternion_order_known);
+  if (order == QuaternionOrder::Unusable && !body.quaternions.empty()) {
+    notes.push_back(
+        {"read", "unused_orientations", "orientations left out, since they do not follow the bones"});
+  }
+  recording.bodies = std::move(dump.bodies);
+  convert_bodies(match, order, recording);
+  recording.traits.depth_camera = layout.depth_camera;
+  find_traits(recording);
+  return recording;
+}
+
+}  // namespace posebake
