@@ -17,6 +17,11 @@ elseif(POSEBAKE_STANDALONE)
 endif()
 
 if(NOT CMAKE_CROSSCOMPILING)
+  add_executable(posebake-prior prior/main.cpp)
+  set_target_properties(posebake-prior PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  target_link_libraries(posebake-prior PRIVATE posebake_pipeline CLI11::CLI11)
+  posebake_compile_options(posebake-prior)
+
   file(GLOB sources CONFIGURE_DEPENDS manual/*.cpp)
   add_executable(posebake_manual ${sources})
   target_link_libraries(posebake_manual PRIVATE posebake_commands)

@@ -52,7 +52,7 @@ set_source_files_properties(support/places.cpp PROPERTIES COMPILE_DEFINITIONS
   "POSEBAKE_PROGRAM=\"$<TARGET_FILE:posebake_cli>\";POSEBAKE_SOURCE=\"${PROJECT_SOURCE_DIR}\"")
 target_precompile_headers(posebake_tests PRIVATE <support/catch.hpp> <Eigen/Geometry> <fmt/core.h> <filesystem>)
 set_source_files_properties(support/main.cpp support/places.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-add_dependencies(posebake_tests posebake_cli posebake_manual)
+add_dependencies(posebake_tests posebake_cli posebake_manual posebake-prior)
 posebake_test_target(posebake_tests)
 # The tests' own code is hardly worth optimising, and compiles in half the time without.
 target_compile_options(posebake_tests PRIVATE -O0)

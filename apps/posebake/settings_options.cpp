@@ -45,6 +45,14 @@ std::vector<NamedFlag> named_flags() {
        "input.handedness"},
       {{"--person", "ID|all", "Whom to convert (default: whoever is seen longest)"}, "input.person"},
       {{"--input-fps", "N", "The input's frame rate (default: the file's, or 30)"}, "input.fps"},
+      {{"--input-size", "WxH", "The video's size, for image landmarks (default: the file's, or estimated)"},
+       "input.size"},
+      {{"--input-fov", "DEG", "The video's horizontal field of view (default: estimated, or a usual one)"},
+       "input.fov_deg"},
+      {{"--distrust", "PART[@A:B]",
+        "Take all, legs, arms, head, hands or one (left-arm) as unseen, throughout or in those frames", false,
+        true},
+       "input.distrust"},
       {{"--frames", "A:B", "Source frames from 0, both included; either may be left out"}, "input.frames"},
       {{"--avatar", "FILE", "The rig to put the motion on: PMX, PMD, bone CSV, VRM, GLB or BVH"},
        "output.avatar"},
@@ -86,8 +94,11 @@ Settings settings_from(const Arguments& arguments) {
   for (const NamedFlag& flag : named_flags()) {
     const std::string name = flag.option.key();
     if (!arguments.has(name)) continue;
-    const std::string value = flag.option.value.empty() ? "true" : arguments.text(name);
-    if (name.ends_with("fps") && parse_number(value) == 0) fail("{} must be above 0", name);
+    const std::string value = flag.option.value.empty() ? "true"
+                              : flag.option.repeats     ? joined(arguments.all(name), ",")
+                                                        : arguments.text(name);
+    if ((name.ends_with("fps") || name.ends_with("fov")) && parse_number(value) == 0)
+      fail("{} must be above 0", name);
     blaming(name, [&] { apply_setting(settings, flag.key, value); });
   }
   if (arguments.has("--bone-map") && settings.avatar.empty() && settings.read.bone_map.empty())

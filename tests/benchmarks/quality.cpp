@@ -92,6 +92,8 @@ int main() try {
       {"video", generator::add_video_faults, "classic"},
       {"video", generator::add_video_faults, "raw"},
       {"video", generator::add_video_faults, "auto", {18, 6.5, 80, 2, 6, 1, 1, 1}},
+      {"slow error", generator::add_estimator_faults, "raw"},
+      {"slow error", generator::add_estimator_faults, "auto", {42, 9, 130, 2, 6, 1, 1, 1}},
   };
   return std::ranges::count_if(rows, print_row) == size_of(rows) ? 0 : 1;
 } catch (const std::exception& error) {

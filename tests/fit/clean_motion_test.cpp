@@ -30,6 +30,14 @@ TEST_CASE("cleaning a clean motion keeps its skeleton and every bone") {
   }
 }
 
+TEST_CASE("cleaning takes out a bone that jumps for two frames") {
+  const Motion truth = detailed_dance();
+  Motion glitched = truth;
+  for (const int frame : {40, 41})
+    glitched.rotation(frame, Bone::LeftUpperArm) *= turn_about(Vec3::UnitZ(), radians(80));
+  CHECK(worst_pose_error(cleaned(glitched), truth) < 0.03F);
+}
+
 TEST_CASE("cleaning a noisy motion brings it nearer to the truth, and plants its feet") {
   const Motion truth = detailed_dance();
   Motion noisy = truth;

@@ -97,13 +97,8 @@ TEST_CASE("a file of one layout that is declared as another is refused") {
                  "has 17 joints, and the layout smpl-24 has 24");
 }
 
-TEST_CASE("flat data, image coordinates and a body without a front get a warning") {
+TEST_CASE("flat data and a body without a front get a warning") {
   Grid<Vec3> joints = estimated(truth(), "mediapipe-33", {Axis::NegY, Axis::NegZ, Handedness::Right, 2.5F});
-  for (int frame = 0; frame < joints.rows(); ++frame) {
-    const Vec3 shift = Vec3(0.5F, 0.9F, -midpoint(joints(frame, 23), joints(frame, 24)).z());
-    for (Vec3& point : joints.row(frame)) point += shift;
-  }
-  CHECK(note_of(bake_bytes(npy(joints)), "image_space").warning);
   for (Vec3& point : joints.cells()) point.z() = 0;
   const Baked flat = bake_bytes(npy(joints));
   CHECK(note_of(flat, "flat").warning);

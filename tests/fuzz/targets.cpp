@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "generator/camera.hpp"
 #include "generator/estimators.hpp"
 #include "generator/kinect.hpp"
 #include "generator/performance.hpp"
@@ -13,6 +14,7 @@
 #include "posebake/formats/vmc/messages.hpp"
 #include "posebake/pipeline/adapt.hpp"
 #include "posebake/pipeline/bake.hpp"
+#include "posebake/pipeline/prior_file.hpp"
 #include "support/pmx.hpp"
 #include "support/rigs.hpp"
 
@@ -85,7 +87,8 @@ void run_pipeline(const std::filesystem::path& file) {
   apply_pipeline_file(settings, file);
   // The fuzzer must not choose files to open.
   settings.read.layout = "auto";
-  settings.avatar = settings.bone_map = settings.read.avatar = settings.read.bone_map = "";
+  settings.prior.file = settings.avatar = settings.bone_map = settings.read.avatar = settings.read.bone_map =
+      "";
   Input input("take", take);
   check_finite(bake(input, settings).takes.front().motion);
 }
@@ -129,13 +132,14 @@ std::vector<FuzzTarget> fuzz_targets() {
   VmcFrames frames(dance, nullptr);
   return {
       reader("pos-txt", {generator::pos_txt(generator::track(dance), 0)}),
-      reader("json", {generator::azure_json(generator::azure_take(pair), true),
-                      generator::mmpose_json({pair, pair})}),
+      reader("json",
+             {generator::azure_json(generator::azure_take(pair), true), generator::mmpose_json({pair, pair}),
+              generator::mediapipe_json(generator::filmed(pair), R"("width":640,"height":360,)")}),
       reader("ntu", {ntu}),
       reader("table", {named_table, bare_table}),
       reader("joint-list", {joint_list}),
       reader("trc", {generator::trc(dance)}),
-      reader("npy", {array}),
+      reader("npy", {array, generator::npy(generator::filmed(dance).image)}),
       reader("npz", {generator::npz({{"a.npy", array}}, true), generator::npz({{"a.npy", array}}, false)}),
       reader("bvh", {saved(pair, "bvh")}),
       reader("vmd", {saved(pair, "vmd")}),
@@ -147,11 +151,19 @@ std::vector<FuzzTarget> fuzz_targets() {
       avatar("bone-list", {bone_list_of(stock_mmd_rig(), "Bone")}),
       avatar("vrm",
              {vrm_of(shaped_rig(), 0), vrm_of(with_bone_roll(shaped_rig(), 1), 1), saved(pair, "bvh")}),
-      file_reader("pipeline", pipeline_json({}), run_pipeline),
+      file_reader("pipeline", pipeline_json(preset("auto")), run_pipeline),
       file_reader("bone-map", R"({"version": 1, "bones": {"LeftToes": "bone13", "UpperChest": null}})",
                   [](const std::filesystem::path& file) {
                     static const std::string vrm = vrm_of(shaped_rig(), 1);
                     check_finite(retarget(short_dance(), avatar_from(vrm, load_bone_map(file.string()))));
+                  }),
+      file_reader("prior", prior_json({{{1, PoseVector::Zero(), PoseMatrix::Identity()}}}, ""),
+                  [](const std::filesystem::path& file) {
+                    Settings settings;
+                    settings.prior.file = file.string();
+                    settings.distrust = "left-arm";
+                    Input input("take", generator::pos_txt(generator::track(short_dance())));
+                    check_finite(bake(input, settings).takes.front().motion);
                   }),
       {"osc", hear_packet, {osc_bundle(frames.messages(0, 0))}},
       {"layout",

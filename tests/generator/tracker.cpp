@@ -137,6 +137,35 @@ void add_video_faults(PointTracks& tracks, unsigned seed) {
   centre(tracks, Vec3::UnitZ());
 }
 
+void add_slow_error(PointTracks& tracks, const Vec3& size, unsigned seed) {
+  constexpr int kMargin = 200;  // In which the blur settles.
+  Random random(seed);
+  for (const Link link : point_tree(tracks)) {
+    std::vector<Vec3> noise(tracks.frames() + 2 * kMargin);
+    for (Vec3& value : noise) value = random.vector();
+    for (int pass = 0; pass < 2; ++pass) blur(noise, 0.15F * static_cast<float>(tracks.fps));
+    float power = 0;
+    for (const Vec3& value : std::span(noise).subspan(kMargin, tracks.frames()))
+      power += value.squaredNorm() / static_cast<float>(3 * tracks.frames());
+    // The trunk's many short links share the error of one bone.
+    const Point left = on(Side::Left, link.child);
+    const float share = left == Point::LeftElbow || left == Point::LeftWrist || left == Point::LeftKnee ||
+                                left == Point::LeftAnkle
+                            ? 1
+                            : 0.4F;
+    for (const Point point : branches(tracks, {link.child})) {
+      for (int frame = 0; frame < tracks.frames(); ++frame)
+        tracks.at(frame, point) += share / std::sqrt(power) * noise[kMargin + frame].cwiseProduct(size);
+    }
+  }
+}
+
+void add_estimator_faults(PointTracks& tracks, unsigned seed) {
+  add_slow_error(tracks, {0.015F, 0.015F, 0.05F}, seed);
+  add_shake(tracks, 0.002F, seed);
+  centre(tracks, Vec3::UnitZ());
+}
+
 void exchange_sides(PointTracks& tracks, Span frames, Point top) {
   for (const Point point : branches(tracks, {top})) {
     for (int frame = frames.begin; frame < frames.end; ++frame) {

@@ -23,6 +23,13 @@ void add_sensor_faults(PointTracks& tracks, unsigned seed);
 /// One camera: slow errors that are worst in depth, jumps, exchanged sides, and a pelvis without depth.
 void add_video_faults(PointTracks& tracks, unsigned seed);
 
+/// Error that changes over about a second, as a real estimator's does. Each bone has `size` metres of it
+/// along each axis, which add up along a limb.
+void add_slow_error(PointTracks& tracks, const Vec3& size, unsigned seed);
+
+/// One camera: mostly slow error, worst in depth, with a little shake and a pelvis without depth.
+void add_estimator_faults(PointTracks& tracks, unsigned seed);
+
 /// Exchanges left and right of `top` and all that hangs from it.
 void exchange_sides(PointTracks& tracks, Span frames, Point top);
 

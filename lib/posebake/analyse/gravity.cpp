@@ -102,6 +102,7 @@ void add_stances(const Performer& performer, const Vec3& up, std::vector<Stance>
                        mix(kCrouchedBendShare, kBendShare, tall) * (trunk - legs)};
       stance.seconds *= mix(kCrouchWeight, 1, tall) * kStraightBack(trunk.dot(legs));
     }
+    if (has_legs && !points.is_seen(frame, LeftAnkle) && !points.is_seen(frame, RightAnkle)) continue;
     stance.seconds *= kUpright(stance.plumb.y());
     if (stance.seconds > 0) stances.push_back(stance);
   }

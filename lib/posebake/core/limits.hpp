@@ -25,6 +25,11 @@ inline constexpr float kMaxCoordinate = 1e8F;
 
 constexpr bool is_rate(double fps) { return fps >= kMinFps && fps <= kMaxFps; }
 
+/// In pixels.
+constexpr bool is_picture_size(double width, double height) {
+  return width >= 16 && width <= 1e5 && height >= 16 && height <= 1e5;
+}
+
 /// The most frames that a file of sparse keys or timestamps may ask for: an hour, and more as it grows.
 constexpr double justified_frames(double bytes) {
   return 120'000 + bytes / 4 < kMaxFrames ? 120'000 + bytes / 4 : kMaxFrames;

@@ -29,6 +29,9 @@ struct Performer {
   PointTracks points;  ///< The best estimate so far. Every point has a position, seen or not.
   Orientations orientations;
   Contacts contacts;
+  /// For a source on rays, while its points are centred on the hips: where those are, from the camera. Else
+  /// empty.
+  std::vector<Vec3> camera_path;
 
   int frames() const { return points.frames(); }
   float fps() const { return static_cast<float>(points.fps); }

@@ -22,14 +22,19 @@ enum class Travel : std::uint8_t {
 /// What a source can and cannot know, so that no stage has to ask which format it came from.
 struct SourceTraits {
   Travel travel = Travel::Full;
-  bool knows_height = true;   ///< False where the pelvis, or the lowest joint, stays at one height.
-  bool levelled = false;      ///< Its producer has taken out the camera's tilt, and chosen the origin.
-  bool has_hands = false;     ///< It tracks the palm and the finger tips, if not always.
+  bool knows_height = true;  ///< False where the pelvis, or the lowest joint, stays at one height.
+  bool levelled = false;     ///< Its producer has taken out the camera's tilt, and chosen the origin.
+  bool has_hands = false;    ///< It tracks the palm and the finger tips, if not always.
+  bool on_rays = false;  ///< One camera placed the body by its size in the picture, so its distance is rough.
   bool depth_camera = false;  ///< Positions are measured in a fixed room, so the floor is one plane.
 };
 
 /// The confidence of a point that the tracker could not see, and inferred from the others.
 inline constexpr float kInferred = 0.25F;
+
+/// A confidence under this share of the trunk's marks a point that the tracker made up, such as one outside
+/// the picture.
+inline constexpr float kGuessed = 0.06F;
 
 /// A tracker's own rotations, by frame and column. Both grids are empty where it has none.
 struct Orientations {
@@ -70,6 +75,7 @@ struct Body : Samples {
   std::string id;           ///< Text, since Kinect v2's ids do not fit a double.
   std::vector<int> frames;  ///< The source frame of each row, rising.
   Grid<Quat> quaternions;  ///< As the file has them, for each joint. Interpreting makes orientations of them.
+  Grid<Vec3> picture;      ///< Image landmarks, where the file has them beside its world landmarks.
 };
 
 /// Its points are in posebake's space.

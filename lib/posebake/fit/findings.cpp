@@ -61,8 +61,11 @@ void discard(PointTracks& points, const std::vector<Outlier>& outliers, const Ga
 void turn(Performer& performer, const Quat& rotation, const Vec3& pivot) {
   const Mat3 matrix = rotation.toRotationMatrix();
   for (Vec3& point : performer.points.position.cells()) point = pivot + matrix * (point - pivot);
+  for (Vec3& noise : performer.calibration.noise)
+    noise = (matrix.cwiseAbs2() * noise.cwiseAbs2()).unaryExpr([](float variance) {
+      return std::sqrt(variance);
+    });
   for (Quat& orientation : performer.orientations.turn.cells()) orientation = rotation * orientation;
-  hang_unseen_limbs(performer.points);
 }
 
 }  // namespace posebake

@@ -1,6 +1,7 @@
 #include "posebake/fit/first_guess.hpp"
 
 #include "posebake/core/error.hpp"
+#include "posebake/core/statistics.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/kinematics/bone_lengths.hpp"
 #include "posebake/kinematics/limbs.hpp"
@@ -11,11 +12,16 @@ namespace posebake {
 namespace {
 
 /// A typical adult's limb bones, against the distance from hip to shoulder.
-constexpr float kLegBonePerFlank = 0.83F;
-constexpr float kArmBonePerFlank = 0.53F;
+const float kLegBonePerFlank =
+    getenv("kLegBonePerFlank") ? (float)atof(getenv("kLegBonePerFlank")) : 0.83F; /*T*/
+const float kArmBonePerFlank =
+    getenv("kArmBonePerFlank") ? (float)atof(getenv("kArmBonePerFlank")) : 0.53F; /*T*/
 /// Legs that a depth camera tracks in under this share of the frames in which it tracks the trunk are out of
 /// view.
 constexpr double kLeastLegShare = 0.1;
+
+/// Seconds. A limb that is hidden for less is still tracked from the frames around.
+constexpr float kLongestGuess = 0.7F;
 
 bool is_corner(Point point) { return std::ranges::find(kTrunkCorners, point) != kTrunkCorners.end(); }
 
@@ -98,6 +104,23 @@ void forget_legs(Performer& performer) {
   }
 }
 
+/// An estimator makes up the parts of limbs that are outside the picture, and gives them next to no
+/// confidence.
+void forget_guesses(PointTracks& points) {
+  const float trunk = percentile(
+      sampled(points.frames(), [&](int frame) { return points.confidence_at(frame, Point::LeftShoulder); }),
+      0.9F);
+  for (const Point point :
+       branches(points, {Point::LeftKnee, Point::RightKnee, Point::LeftElbow, Point::RightElbow})) {
+    for (const Span span : spans_where(points.frames(), [&](int frame) {
+           return points.confidence_at(frame, point) < kGuessed * trunk;
+         })) {
+      if (span.length() < std::min(points.frames(), points.frames_in(kLongestGuess))) continue;
+      for (int frame = span.begin; frame < span.end; ++frame) points.confidence_at(frame, point) = 0;
+    }
+  }
+}
+
 /// Drops the points that are never seen, except those of limbs, which it returns.
 PerPoint<bool> settle_points(PointTracks& points, Notes& notes) {
   const auto is_seen = [&](Point point) { return has_been_seen(points, point); };
@@ -120,12 +143,12 @@ PerPoint<bool> settle_points(PointTracks& points, Notes& notes) {
   if (kept != points.list()) points = points.selected(kept);
   if (!names.empty()) {
     const bool legless = unseen[Point::LeftAnkle] && unseen[Point::RightAnkle];
-    notes.push_back(
-        warning("gaps", legless ? "no_legs" : "unseen_limbs",
-                fmt::format("{} (never seen: {})",
-                            legless ? "no legs are in view, so the figure stands" : "a limb hangs straight",
-                            joined(names)),
-                size_of(names)));
+    notes.push_back(warning(
+        "gaps", legless ? "no_legs" : "unseen_limbs",
+        fmt::format("{} (never seen: {})",
+                    legless ? "no legs are in view, so the figure stands" : "a limb takes a likely pose",
+                    joined(names)),
+        size_of(names)));
   }
   return unseen;
 }
@@ -178,14 +201,14 @@ void bridge_gaps(PointTracks& points, const GapOptions& options) {
   }
 }
 
-void hang_unseen_limbs(PointTracks& points) {
+void hang_unseen_limbs(PointTracks& points, const Vec3& up) {
   for (const Limb& limb : kLimbs) {
     for (const Link link : {Link{limb.root(), limb.joint()}, Link{limb.joint(), limb.end()}}) {
       if (has_been_seen(points, link.child)) continue;
       const float length = bone_length(points, Point::LeftHip, Point::LeftShoulder) *
                            (limb.is_leg ? kLegBonePerFlank : kArmBonePerFlank);
       for (int frame = 0; frame < points.frames(); ++frame)
-        points.at(frame, link.child) = points.at(frame, link.parent) - Vec3(0, length, 0);
+        points.at(frame, link.child) = points.at(frame, link.parent) - length * up;
     }
   }
 }
@@ -194,12 +217,13 @@ Performer first_guess(const Observations& seen, const GapOptions& options, Notes
   Performer performer{.points = seen.points, .orientations = seen.orientations};
   PointTracks& points = performer.points;
   if (has_made_up_legs(seen)) forget_legs(performer);
+  if (!seen.traits.depth_camera) forget_guesses(points);
   const PerPoint<bool> unseen = settle_points(points, notes);
   if (std::ranges::all_of(points.confidence.cells(), [](float c) { return c > 0; })) return performer;
   report(points, unseen, notes);
   bridge_gaps(points, options);
   if (std::ranges::find(unseen, true) == unseen.end()) return performer;
-  hang_unseen_limbs(points);
+  hang_unseen_limbs(points, Vec3::UnitY());
   bridge_gaps(points, options);  // Again, for whatever hangs from a point that has only now been placed.
   return performer;
 }

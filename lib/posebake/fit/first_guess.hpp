@@ -39,7 +39,7 @@ Performer first_guess(const Observations& seen, const GapOptions& options, Notes
 void bridge_gaps(PointTracks& points, const GapOptions& options);
 
 /// Lets the parts of limbs that are never seen hang straight down, at a typical length for the trunk.
-void hang_unseen_limbs(PointTracks& points);
+void hang_unseen_limbs(PointTracks& points, const Vec3& up);
 
 // Each of these takes a finding into the guess.
 void resample(PointTracks& points, const std::vector<Exposure>& exposures);

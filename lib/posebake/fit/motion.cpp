@@ -6,6 +6,7 @@
 #include "posebake/fit/track.hpp"
 #include "posebake/kinematics/bone_lengths.hpp"
 #include "posebake/kinematics/forward.hpp"
+#include "posebake/kinematics/rotation.hpp"
 
 namespace posebake {
 namespace {
@@ -38,6 +39,27 @@ bool smooth(std::vector<Lanes>& values, const Motion& motion, const std::vector<
 }
 
 }  // namespace
+
+void bridge_outliers(Motion& motion, const std::vector<Outlier>& outliers) {
+  for (const Outlier& outlier : outliers) {
+    const Span gap = outlier.frames;
+    const int before = gap.begin > 0 ? gap.begin - 1 : gap.end;
+    const int after = gap.end < motion.frames() ? gap.end : before;
+    const Limb& limb = *std::ranges::find_if(kLimbs, [&](const Limb& one) {
+      return one.root() == outlier.point || one.joint() == outlier.point || one.end() == outlier.point;
+    });
+    const bool is_trunk = limb.root() == outlier.point;
+    for (int frame = gap.begin; frame < gap.end; ++frame) {
+      const float share = static_cast<float>(frame - gap.begin + 1) / static_cast<float>(gap.length() + 1);
+      if (is_trunk) motion.hips[frame] = mix(motion.hips[before], motion.hips[after], share);
+      for (const Bone bone : motion.skeleton.bones()) {
+        if (is_trunk ? bone <= Bone::UpperChest : bone == limb.upper() || bone == limb.lower())
+          motion.rotation(frame, bone) =
+              slerp(motion.rotation(before, bone), motion.rotation(after, bone), share);
+      }
+    }
+  }
+}
 
 void smooth_motion(Motion& motion, const std::vector<int>& cuts, const SmoothOptions& options, Notes& notes) {
   if (!options.enabled) return;

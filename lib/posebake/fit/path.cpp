@@ -2,7 +2,7 @@
 
 #include "posebake/core/error.hpp"
 #include "posebake/core/text.hpp"
-#include "posebake/fit/curve_fit.hpp"
+#include "posebake/fit/camera_path.hpp"
 #include "posebake/kinematics/bone_lengths.hpp"
 #include "posebake/kinematics/supports.hpp"
 
@@ -13,11 +13,13 @@ namespace {
 /// long.
 constexpr float kRestWeight = 0.0002F;
 /// The path's stiffness at 30 fps without noise, and the metres of noise in depth that add 1 to it.
-constexpr float kLeastStiffness = 0.02F;
-constexpr float kNoisePerStiffness = 0.02F;
+const float kLeastStiffness =
+    getenv("kLeastStiffness") ? (float)atof(getenv("kLeastStiffness")) : 0.02F; /*T*/
+const float kNoisePerStiffness =
+    getenv("kNoisePerStiffness") ? (float)atof(getenv("kNoisePerStiffness")) : 0.02F; /*T*/
 /// In m/s, and in m/s for each metre of noise. A foothold that slides this fast keeps half of its weight.
 constexpr float kSlip = 0.15F;
-constexpr float kSlipPerNoise = 10;
+constexpr float kSlipPerNoise = 20;
 constexpr int kRounds = 4;
 
 }  // namespace
@@ -45,7 +47,7 @@ void fit_travel(Performer& performer, const std::vector<Foothold>& footholds, co
                 Notes& notes) {
   PointTracks& points = performer.points;
   const Calibration& body = performer.calibration;
-  const bool sideways = body.traits.travel == Travel::None;
+  const bool sideways = body.traits.travel != Travel::NoDepth;
   const Lanes lacking(sideways ? 1 : 0, 0, 1, 0);
   const float noise = resting_noise(body, Point::LeftAnkle).z();
   const float stiffness = options.steadiness * square(performer.fps() / 30) *
@@ -68,6 +70,11 @@ void fit_travel(Performer& performer, const std::vector<Foothold>& footholds, co
     steps = fit.solve();
   }
 
+  if (body.traits.on_rays) {
+    std::vector<float> weights(points.frames(), 0);
+    for (const Foothold& foothold : footholds) weights[foothold.frame] += foothold.weight;
+    anchor_to_rays(steps, weights, performer, notes);
+  }
   // Where a new shot shows the body says nothing of where it is, so it carries on from where its feet were.
   for (const int cut : body.cuts)
     steps[cut] = Lanes(1, 0, 1, 0) *
@@ -81,8 +88,11 @@ void fit_travel(Performer& performer, const std::vector<Foothold>& footholds, co
   }
   notes.push_back({"travel",
                    "travel_recovered",
-                   fmt::format("{} recovered from the feet (up to {:.1f} m)",
-                               sideways ? "travel" : "depth travel", furthest),
+                   fmt::format("{} from the feet (up to {:.1f} m)",
+                               body.traits.on_rays ? "travel corrected"
+                               : sideways          ? "travel recovered"
+                                                   : "depth travel recovered",
+                               furthest),
                    points.frames(),
                    {{0, points.frames()}},
                    {{"furthest_mm", 1000 * furthest}}});

@@ -21,7 +21,7 @@ constexpr float kUsableSlack = 0.875F;
 /// Metres. The pelvis rises or sinks no further for a foot.
 constexpr float kMostRise = 0.10F;
 /// Hertz. The pelvis gives way no faster.
-constexpr float kPelvisBandwidth = 2.5F;
+constexpr float kPelvisBandwidth = 4;
 /// The weights of the pelvis staying where it is, and of a straight leg that would be bent, against 1 for one
 /// that would be straightened.
 constexpr float kStayWeight = 0.1F;

@@ -4,7 +4,7 @@
 #include "posebake/core/parallel.hpp"
 #include "posebake/core/statistics.hpp"
 #include "posebake/core/text.hpp"
-#include "posebake/fit/track.hpp"
+#include "posebake/fit/terms/prior.hpp"
 #include "posebake/kinematics/bone_lengths.hpp"
 
 namespace posebake {
@@ -13,7 +13,7 @@ namespace {
 /// A long shot is fitted in windows, which stay in the processor's cache. No term reaches across a margin of
 /// this many seconds, so they meet without a seam.
 constexpr int kWindowFrames = 1500;
-constexpr float kWindowMargin = 2;
+constexpr float kWindowMargin = 3;
 /// Seconds to either side over which the slow error is averaged, so that no joint snaps to meet a length.
 constexpr float kSlowErrorReach = 0.05F;
 /// Metres. A frame is reported if a bone's length was further off.
@@ -76,8 +76,10 @@ std::vector<float> remove_slow_error(std::vector<Track>& tracks, const LengthTer
 }  // namespace
 
 void fit_points(Performer& performer, const SmoothOptions& smooth, const LengthOptions& lengths,
-                Notes& notes) {
-  if (!performer.calibration.is_noisy || !(smooth.enabled || lengths.enabled)) return;
+                const PriorTerm* prior, Notes& notes) {
+  const bool smooths = smooth.enabled && performer.calibration.is_noisy;
+  const bool fits_lengths = lengths.enabled && performer.calibration.is_noisy;
+  if (!smooths && !fits_lengths && prior == nullptr) return;
   const PointTracks& points = performer.points;
   const LengthTerm length = length_term(performer, lengths);
   const std::vector<Window> windows = windows_of(performer);
@@ -91,7 +93,7 @@ void fit_points(Performer& performer, const SmoothOptions& smooth, const LengthO
     for (const Point point : points.list())
       tracks.push_back(track_of(performer, point, frames, smooth.strength));
     for (Track& track : tracks) {
-      if (!smooth.enabled) {
+      if (!smooths) {
         track.curve = track.seen;
         continue;
       }
@@ -99,27 +101,37 @@ void fit_points(Performer& performer, const SmoothOptions& smooth, const LengthO
       refine(track, fit);
       refine(track, fit);
     }
-    if (lengths.enabled) {
+    if (prior != nullptr) prior->apply(tracks, frames);
+    if (fits_lengths) {
       const std::vector<float> errors = remove_slow_error(tracks, length, points, frames);
       std::copy_n(errors.begin() + (kept.begin - frames.begin), kept.length(),
                   length_error.begin() + kept.begin);
     }
     for (int column = 0; column < size_of(tracks); ++column) {
-      if (smooth.enabled) refine(tracks[column], fit);
-      const std::vector<Lanes>& result = smooth.enabled ? tracks[column].curve : tracks[column].seen;
+      if (smooths) refine(tracks[column], fit);
+      const std::vector<Lanes>& result = smooths ? tracks[column].curve : tracks[column].seen;
       for (int frame = kept.begin; frame < kept.end; ++frame)
         fitted(frame, column) = to_vec3(result[frame - frames.begin]);
     }
   });
   performer.points.position = std::move(fitted);
 
-  if (const Vec3 noise = 1000 * limb_noise(performer.calibration); smooth.enabled) {
+  if (const Vec3 noise = 1000 * limb_noise(performer.calibration); smooths) {
     notes.push_back({"smooth",
                      "smoothed",
                      fmt::format("{:.0f} mm of noise smoothed", noise.mean()),
                      points.frames(),
                      {{0, points.frames()}},
                      {{"noise_x_mm", noise.x()}, {"noise_y_mm", noise.y()}, {"noise_z_mm", noise.z()}}});
+  }
+  if (prior != nullptr && prior->depth_noise > 0) {
+    notes.push_back(
+        {"prior",
+         "prior",
+         fmt::format("depth errors of about {:.0f} mm drawn towards likely poses", 1000 * prior->depth_noise),
+         points.frames(),
+         {{0, points.frames()}},
+         {{"depth_error_mm", 1000 * prior->depth_noise}}});
   }
   const std::vector<Span> far = spans_where(points.frames(), [&](int frame) {
     return length_error[frame] > kNotableLengthError * performer.calibration.scale;

@@ -11,9 +11,17 @@ struct SmoothOptions {
   float strength = 1;  ///< Scales the measured noise.
 };
 
-/// New positions for the performer's points, from the data, smoothness and length terms. A take whose noise
-/// is too small to see is left as it is.
+struct PriorOptions {
+  bool enabled = true;
+  float strength = 1;  ///< Scales the error that is assumed in limbs that were seen.
+  std::string file;    ///< Empty for the built-in prior.
+};
+
+struct PriorTerm;
+
+/// New positions for the performer's points, from the data, smoothness, prior and length terms. `prior` may
+/// be null. A take whose noise is too small to see is left as it is, but for its unseen limbs.
 void fit_points(Performer& performer, const SmoothOptions& smooth, const LengthOptions& lengths,
-                Notes& notes);
+                const PriorTerm* prior, Notes& notes);
 
 }  // namespace posebake

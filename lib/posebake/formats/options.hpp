@@ -13,8 +13,10 @@ struct ReadOptions {
   std::string up = "auto";
   std::string handedness = "auto";
   double fps = 0;
-  std::string avatar;    ///< The rig that a VMD or a VMC stream was made for; empty for none.
-  std::string bone_map;  ///< For that rig, or for the bones of a BVH or a GLB.
+  std::string size = "auto";  ///< Of the video, in pixels: "1920x1080".
+  double fov_deg = 0;         ///< Across the width of the video.
+  std::string avatar;         ///< The rig that a VMD or a VMC stream was made for; empty for none.
+  std::string bone_map;       ///< For that rig, or for the bones of a BVH or a GLB.
 };
 
 struct KeyOptions {

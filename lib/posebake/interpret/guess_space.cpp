@@ -95,14 +95,12 @@ Space guess_space(const BodyView& body, const SpaceHints& known, const Layout& l
 
 void check_depth(const BodyView& body, Notes& notes) {
   Eigen::Matrix3d spread = Eigen::Matrix3d::Zero();
-  Eigen::AlignedBox3f trunk;
   for (int frame = 0; frame < body.frames(); ++frame) {
     for (const Point point :
          {Nose, LeftShoulder, RightShoulder, LeftElbow, RightWrist, LeftKnee, RightAnkle, LeftToe}) {
       const Eigen::Vector3d from_hips = (body.at(frame, point) - body.middle(frame, LeftHip)).cast<double>();
       if (from_hips.allFinite()) spread += from_hips * from_hips.transpose();
     }
-    if (body.middle(frame, LeftShoulder).allFinite()) trunk.extend(body.middle(frame, LeftShoulder));
   }
   const Eigen::Vector3d extents = Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d>()
                                       .computeDirect(spread, Eigen::EigenvaluesOnly)
@@ -111,18 +109,6 @@ void check_depth(const BodyView& body, Notes& notes) {
     notes.push_back(
         warning("read", "flat",
                 "every point lies in one plane: the file has no real depth, and the motion will be flat"));
-    return;
-  }
-  // In a picture X and Y run from 0 to 1 with Y down, and MediaPipe measures Z from the hips.
-  const float hip_depth =
-      percentile(body.values([&](int frame) { return std::abs(body.middle(frame, LeftHip).z()); }), 0.9F, 1);
-  const float rise = median(body.values(
-      [&](int frame) { return body.middle(frame, LeftShoulder).y() - body.middle(frame, LeftHip).y(); }));
-  if (!trunk.isEmpty() && trunk.min().head<2>().minCoeff() > 0 && trunk.max().head<2>().maxCoeff() < 1 &&
-      hip_depth < 0.02F && rise < 0) {
-    notes.push_back(warning("read", "image_space",
-                            "these look like image coordinates from 0 to 1, which distort the body; save "
-                            "world landmarks instead"));
   }
 }
 

@@ -10,7 +10,7 @@ namespace posebake {
 /// it open, the layout's usual value decides, or else a warning names the flag.
 Space guess_space(const BodyView& body, const SpaceHints& known, const Layout& layout, Notes& notes);
 
-/// Warns where the points are flat, or are picture coordinates.
+/// Warns where the points are flat.
 void check_depth(const BodyView& body, Notes& notes);
 
 }  // namespace posebake

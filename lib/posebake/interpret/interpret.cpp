@@ -6,6 +6,7 @@
 #include "posebake/interpret/clock.hpp"
 #include "posebake/interpret/guess_space.hpp"
 #include "posebake/interpret/orientations.hpp"
+#include "posebake/interpret/picture.hpp"
 #include "posebake/interpret/traits.hpp"
 
 namespace posebake {
@@ -108,6 +109,7 @@ void convert_bodies(const JointMatch& match, QuaternionOrder order, Recording& r
   for (Body& body : recording.bodies) {
     body.orientations = bone_orientations(body, match, recording.space, order);
     body.quaternions = {};
+    body.picture = {};
     if (columns.size() < match.size()) body.pick(columns);
     for (std::size_t cell = 0; cell < body.position.cells().size(); ++cell) {
       Vec3& position = body.position.cells()[cell];
@@ -122,6 +124,7 @@ void convert_bodies(const JointMatch& match, QuaternionOrder order, Recording& r
 }  // namespace
 
 Recording interpret(Dump dump, const ReadOptions& options, Notes& notes) {
+  separate_pictures(dump);
   const Body& body = main_body(dump);
   const bool declared = options.layout != "auto";
   const Layout layout = declared              ? load_layout(options.layout)
@@ -132,20 +135,33 @@ Recording interpret(Dump dump, const ReadOptions& options, Notes& notes) {
   if (!declared && !fixed) notes.push_back({"read", "guessed_layout", "layout " + layout.name});
   note_unknown_joints(dump, match, notes);
 
+  Recording recording{
+      .layout = layout.name, .frame_count = size_of(dump.times), .start_frame = dump.start_frame};
+  Notes of_clock;
+  read_clock(dump, options.fps, recording, of_clock);
+  normalise_confidence(dump);
+  SpaceHints known = known_space(options, layout, dump.space);
+  recording.traits.on_rays = !layout.depth_camera && !dump.space.metres_per_unit &&
+                             (layout.built_in || !layout.space.metres_per_unit) &&
+                             place_on_rays(dump, body, match, options, recording.fps, notes);
+  if (recording.traits.on_rays) {
+    known = {known.up && known.up != Axis::PosY ? known.up : Axis::NegY, Axis::NegZ, known.handedness, 1};
+  } else if (options.size != "auto" || options.fov_deg > 0) {
+    notes.push_back(
+        warning("input", "unused_settings",
+                "no effect, since the input holds no image landmarks: --input-size, --input-fov"));
+  }
+
   const BodyView view(body, match);
   check_body(view, layout,
              fixed      ? LayoutSource::Format
              : declared ? LayoutSource::User
                         : LayoutSource::Guess,
              notes);
-  Recording recording{.layout = layout.name,
-                      .space = guess_space(view, known_space(options, layout, dump.space), layout, notes),
-                      .frame_count = size_of(dump.times),
-                      .start_frame = dump.start_frame};
+  recording.space = guess_space(view, known, layout, notes);
   check_depth(view, notes);
-  read_clock(dump, options.fps, recording, notes);
+  notes.insert(notes.end(), of_clock.begin(), of_clock.end());
 
-  normalise_confidence(dump);
   for (Body& each : dump.bodies) mark_missing(each, match);
   const QuaternionOrder order = check_orientations(body, match, recording.space, dump.quaternion_order_known);
   if (order == QuaternionOrder::Unusable && !body.quaternions.empty()) {

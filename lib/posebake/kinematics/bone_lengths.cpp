@@ -9,9 +9,12 @@ namespace {
 /// A real tracker smooths its own output, so most of its error is too slow to show as shake. These multiples
 /// of the slow error stand for it in the picture and in depth. A depth camera's joints also leap between a
 /// few places.
-constexpr float kPicturePerSlowError = 0.5F;
-constexpr float kDepthPerSlowError = 1.25F;
-constexpr float kDepthCameraPerSlowError = 4;
+const float kPicturePerSlowError =
+    getenv("kPicturePerSlowError") ? (float)atof(getenv("kPicturePerSlowError")) : 0.5F; /*T*/
+const float kDepthPerSlowError =
+    getenv("kDepthPerSlowError") ? (float)atof(getenv("kDepthPerSlowError")) : 1.25F; /*T*/
+const float kDepthCameraPerSlowError =
+    getenv("kDepthCameraPerSlowError") ? (float)atof(getenv("kDepthCameraPerSlowError")) : 4; /*T*/
 
 }  // namespace
 
@@ -34,7 +37,7 @@ float median_distance(const PointTracks& points, Point from, Point to) {
 
 Vec3 total_noise(const Calibration& calibration, Point point) {
   const Vec3 per_slow_error = calibration.traits.depth_camera ? Vec3::Constant(kDepthCameraPerSlowError)
-                              : calibration.traits.travel == Travel::Full
+                              : calibration.traits.travel == Travel::Full && !calibration.traits.on_rays
                                   ? Vec3::Constant(kPicturePerSlowError)
                                   : Vec3(kPicturePerSlowError, kPicturePerSlowError, kDepthPerSlowError);
   return calibration.noise[point].cwiseMax(calibration.slow_error * per_slow_error);

@@ -7,9 +7,11 @@ namespace {
 
 /// The stages that reports list, in order, each with its switch.
 std::vector<std::pair<const char*, bool*>> switches_of(Settings& s) {
-  return {{"sides", &s.sides.enabled},     {"outliers", &s.outliers.enabled},   {"smooth", &s.smooth.enabled},
-          {"lengths", &s.lengths.enabled}, {"level", &s.level.enabled},         {"floor", &s.floor.enabled},
-          {"travel", &s.travel.enabled},   {"limits", &s.solve.limits.enabled}, {"feet", &s.feet.enabled}};
+  return {{"sides", &s.sides.enabled},         {"outliers", &s.outliers.enabled},
+          {"smooth", &s.smooth.enabled},       {"lengths", &s.lengths.enabled},
+          {"prior", &s.prior.enabled},         {"level", &s.level.enabled},
+          {"floor", &s.floor.enabled},         {"travel", &s.travel.enabled},
+          {"limits", &s.solve.limits.enabled}, {"feet", &s.feet.enabled}};
 }
 
 }  // namespace

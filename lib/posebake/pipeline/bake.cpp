@@ -86,6 +86,9 @@ void note_unused_settings(const InputFormat& format, const Settings& settings, N
   std::vector<std::string> unused;
   if (read.layout != "auto" && !holds_joints) unused.emplace_back("--layout");
   if (read.handedness != "auto" && !holds_joints) unused.emplace_back("--input-handedness");
+  if (read.size != "auto" && !holds_joints) unused.emplace_back("--input-size");
+  if (read.fov_deg > 0 && !holds_joints) unused.emplace_back("--input-fov");
+  if (!settings.distrust.empty() && !holds_joints) unused.emplace_back("--distrust");
   if (read.unit != "auto" && !has_open_space) unused.emplace_back("--input-unit");
   if (read.up != "auto" && !has_open_space) unused.emplace_back("--input-up");
   if (!read.avatar.empty() && !lacks_rig) unused.emplace_back("--input-avatar");
@@ -138,6 +141,7 @@ Baked bake(Recording recording, const Settings& settings, Detail detail) {
   source.seconds = (grid_frame(recording, recording.frame_count - 1) + 1) / recording.fps;
   const Span range = chosen_frames(settings, recording.frame_count, baked.notes);
   const int skipped = grid_frame(recording, range.begin);
+  distrust(recording, settings.distrust, baked.notes);
   crop(recording, range);
   const std::size_t earlier_notes = baked.notes.size();
   Cast cast = find_people(std::move(recording), settings.people, baked.notes);

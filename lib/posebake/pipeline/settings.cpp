@@ -6,12 +6,15 @@
 #include "posebake/core/limits.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/formats/io/json.hpp"
+#include "posebake/interpret/picture.hpp"
 #include "posebake/pipeline/setting_table.hpp"
 
 namespace posebake {
 namespace {
 
 constexpr int kPipelineVersion = 1;
+/// Degrees. A smaller field of view was most likely given in radians.
+constexpr double kLeastFov = 4;
 
 [[noreturn]] void refuse_key(const std::vector<Setting>& table, std::string_view key) {
   const std::string_view stage = key.substr(0, key.find('.'));
@@ -39,12 +42,16 @@ void assign(const Setting& setting, std::string_view text, std::string& value) {
     fail("{} must be one of {}, not {}", setting.key, joined(setting.choices), quote(text));
   }
   if (setting.key == "input.frames") parse_frame_range(value);
+  if (setting.key == "input.distrust") parse_distrust(value);
+  if (setting.key == "input.size" && value != "auto") parse_picture_size(value);
 }
 
 template <class Number>
 void assign(const Setting& setting, std::string_view text, Number& value) {
   const std::optional<double> number = parse_number(text);
   const bool too_slow = setting.name() == "fps" && number > 0 && number < kMinFps;
+  if (setting.key == "input.fov_deg" && number > 0 && number < kLeastFov)
+    fail("{} must be 0, or at least {} degrees, not {}", setting.key, kLeastFov, quote(text));
   const bool in_range = number >= setting.least && number <= setting.most;
   if (!in_range || too_slow) {
     fail("{} must be a number from {} to {}, not {}", setting.key, too_slow ? kMinFps : setting.least,
@@ -116,28 +123,13 @@ std::string pipeline_json(const Settings& settings) {
 
 std::vector<std::filesystem::path> files_of(const Settings& settings) {
   std::vector<std::filesystem::path> files;
-  for (const std::string& name :
-       {settings.read.avatar, settings.read.bone_map, settings.avatar, settings.bone_map}) {
+  for (const std::string& name : {settings.read.avatar, settings.read.bone_map, settings.avatar,
+                                  settings.bone_map, settings.prior.file}) {
     if (!name.empty()) files.push_back(to_path(name));
   }
   if (std::error_code unknown; std::filesystem::is_regular_file(to_path(settings.read.layout), unknown))
     files.push_back(to_path(settings.read.layout));
   return files;
-}
-
-Span parse_frame_range(std::string_view text) {
-  const std::vector<std::string_view> ends = split(text, ':');
-  const auto frame = [&](std::string_view end, int open) {
-    const std::optional<double> number = end.empty() ? open : parse_number(end);
-    const bool in_range = number >= 0 && number <= 1e15;
-    if (ends.size() != 2 || !in_range || *number != std::floor(*number)) {
-      fail("input.frames must be A:B, A: or :B with whole numbers from 0, not {}", quote(text));
-    }
-    return static_cast<int>(std::min<double>(*number, kMaxFrames - 1));
-  };
-  const Span range{frame(ends.front(), 0), frame(ends.back(), kMaxFrames) + 1};
-  if (range.length() <= 0) fail("input.frames {} ends before it starts", quote(text));
-  return range;
 }
 
 }  // namespace posebake

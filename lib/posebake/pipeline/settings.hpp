@@ -14,6 +14,7 @@
 #include "posebake/fit/plant.hpp"
 #include "posebake/fit/points.hpp"
 #include "posebake/formats/options.hpp"
+#include "posebake/interpret/distrust.hpp"
 #include "posebake/interpret/people.hpp"
 #include "posebake/retarget/retarget.hpp"
 #include "posebake/solve/options.hpp"
@@ -29,6 +30,7 @@ struct Settings {
   std::string frames = ":";     ///< "A:B", source frames from 0, both included.
   std::string person = "auto";  ///< An id, "all", or "auto" for whoever is seen longest.
   bool clean_motion = false;    ///< A motion file is smoothed, levelled and planted.
+  std::string distrust;         ///< Parts to take as unseen: "legs,left-arm@120:150".
   PeopleOptions people;
   GapOptions gaps;
   CutOptions cuts;
@@ -36,6 +38,7 @@ struct Settings {
   OutlierOptions outliers;
   SmoothOptions smooth;
   LengthOptions lengths;
+  PriorOptions prior;
   LevelOptions level;
   FloorOptions floor;
   TravelOptions travel;
@@ -66,8 +69,5 @@ std::string pipeline_json(const Settings& settings);
 
 /// The files that the settings name.
 std::vector<std::filesystem::path> files_of(const Settings& settings);
-
-/// The frames that `text`, as in Settings::frames, picks. An open end is kMaxFrames.
-Span parse_frame_range(std::string_view text);
 
 }  // namespace posebake

@@ -3,16 +3,20 @@
 #include "posebake/analyse/body.hpp"
 #include "posebake/analyse/contacts.hpp"
 #include "posebake/analyse/flights.hpp"
+#include "posebake/analyse/footholds.hpp"
 #include "posebake/analyse/repeats.hpp"
 #include "posebake/core/progress.hpp"
 #include "posebake/core/text.hpp"
+#include "posebake/fit/camera_path.hpp"
 #include "posebake/fit/motion.hpp"
+#include "posebake/fit/terms/prior.hpp"
 #include "posebake/fit/transitions.hpp"
 #include "posebake/formats/rigs/avatar.hpp"
 #include "posebake/kinematics/bone_lengths.hpp"
 #include "posebake/kinematics/forward.hpp"
 #include "posebake/kinematics/supports.hpp"
 #include "posebake/kinematics/t_pose.hpp"
+#include "posebake/pipeline/prior_file.hpp"
 #include "posebake/solve/classic.hpp"
 #include "posebake/solve/proportions.hpp"
 #include "posebake/solve/solve.hpp"
@@ -24,8 +28,12 @@ namespace {
 /// use.
 constexpr float kOffTheFloor = 0.15F;
 /// A straight leg may hover by this many times the noise of its ankle, and by at most this many metres.
-constexpr float kHoverPerNoise = 2;
-constexpr float kMostHover = 0.02F;
+constexpr float kHoverPerNoise = 4;
+constexpr float kMostHover = 0.03F;
+
+/// A bridged bone is believed afterwards, unlike a bridged point, so its jump has to be this many times the
+/// noise.
+constexpr float kMotionJumpPerNoise = 10;
 
 void stand_on(const Floor& floor, std::vector<Performer>& people) {
   for (std::size_t index = 0; index < people.size(); ++index) {
@@ -90,11 +98,12 @@ Performer performer_of(const Motion& motion) {
 }  // namespace
 
 Scene animate(Everyone everyone, const std::vector<int>& chosen, const Settings& settings) {
+  if (!settings.prior.file.empty()) load_prior(settings.prior.file);  // A bad one is an error, needed or not.
   Scene scene;
   std::vector<Performer> people;
   std::vector<Notes> notes(everyone->size());
 
-  // Each person's body: what the tracker got wrong, and then the points that fit the rest.
+  // Each person's body: what the tracker got wrong, and how noisy the rest is.
   for (const Observations& seen : *everyone) {
     Notes& said = notes[people.size()];
     report_progress("gaps");
@@ -104,18 +113,35 @@ Scene animate(Everyone everyone, const std::vector<int>& chosen, const Settings&
     if (settings.smooth.enabled) resample(performer.points, find_exposures(performer.points, said));
     report_progress("sides");
     performer.calibration.cuts = find_cuts(performer, settings.cuts, said);
+    take_out_camera_path(performer);
     relabel(performer, find_exchanges(performer, settings.sides, said), settings.gaps);
     report_progress("outliers");
     discard(performer.points, find_outliers(performer, settings.outliers, said), settings.gaps);
     performer.calibration = with_noise(performer);
-    report_progress("smooth");
-    fit_points(performer, settings.smooth, settings.lengths, said);
   }
   everyone.reset();
 
+  // Their points. The prior has to know which way is up, and the noise is in the camera's axes, so they are
+  // levelled after.
+  report_progress("smooth");
+  const std::optional<Quat> tilt = find_tilt(people, settings.level, scene.notes);
+  const Vec3 up = tilt.value_or(Quat::Identity()).conjugate() * Vec3::UnitY();
+  for (std::size_t index = 0; index < people.size(); ++index) {
+    Performer& performer = people[index];
+    if (tilt) hang_unseen_limbs(performer.points, up);
+    const std::optional<PriorTerm> prior =
+        settings.prior.enabled && settings.smooth.enabled
+            ? prior_term(
+                  performer, [&] { return load_prior(settings.prior.file); }, up, settings.prior.strength,
+                  settings.gaps.enabled)
+            : std::nullopt;
+    fit_points(performer, settings.smooth, settings.lengths, prior ? &*prior : nullptr, notes[index]);
+    put_back_camera_path(performer, settings.smooth.enabled);
+  }
+
   // The room that they share.
   report_progress("floor");
-  if (const std::optional<Quat> tilt = find_tilt(people, settings.level, scene.notes)) {
+  if (tilt) {
     const Vec3 pivot = people.front().points.middle(0, Point::LeftAnkle);
     for (Performer& performer : people) turn(performer, scene.tilt = *tilt, pivot);
   }
@@ -131,7 +157,7 @@ Scene animate(Everyone everyone, const std::vector<int>& chosen, const Settings&
     report_progress("travel");
     if (settings.travel.enabled && !body.traits.knows_height)
       fit_height(performer, find_flights(performer), said);
-    if (settings.travel.enabled && body.traits.travel != Travel::Full)
+    if (settings.travel.enabled && (body.traits.travel != Travel::Full || body.traits.on_rays))
       fit_travel(performer, find_footholds(performer), settings.travel, said);
     report_progress("feet");
     const int blend = settings.cuts.blend_reach(performer.fps());
@@ -162,6 +188,10 @@ Scene clean_motion(Motion motion, const Settings& settings) {
   Calibration& body = performer.calibration;
   body.cuts = find_cuts(performer, settings.cuts, said);
   body = with_noise(performer);
+  OutlierOptions outliers = settings.outliers;
+  outliers.jump_mm =
+      std::max(outliers.jump_mm, 1000 * kMotionJumpPerNoise * limb_noise(body).maxCoeff() / body.scale);
+  bridge_outliers(motion, find_outliers(performer, outliers, said));
   smooth_motion(motion, body.cuts, settings.smooth, said);
   performer.points = joints_of(motion);
 

@@ -34,13 +34,17 @@ JointMatch match_in_order(const Layout& layout, int joint_count) {
   return match;
 }
 
-BodyView::BodyView(const Body& body, const JointMatch& match) {
-  const int rows = body.position.rows();
-  for (int row = 0; row < rows; row += (rows / 200) | 1) {
+BodyView::BodyView(const Grid<Vec3>& position, const Grid<float>& confidence, const JointMatch& match) {
+  for (int row = 0; row < position.rows(); row += (position.rows() / 200) | 1) {
     auto& pose = poses_.emplace_back(PerPoint<Vec3>::filled(Vec3::Constant(kNoNumber)));
+    float best = 0;
+    for (int joint = 0; joint < confidence.columns(); ++joint)
+      best = std::fmax(best, std::min(confidence(row, joint), 1.0F));
     for (int joint = 0; joint < size_of(match); ++joint) {
-      if (match[joint] == nullptr || !match[joint]->point || !is_present(body.position(row, joint))) continue;
-      pose[*match[joint]->point] = body.position(row, joint);
+      if (match[joint] == nullptr || !match[joint]->point || !is_present(position(row, joint))) continue;
+      const bool is_guess = !confidence.empty() && confidence(row, joint) < kGuessed * best &&
+                            std::ranges::count(kTrunkCorners, *match[joint]->point) == 0;
+      if (!is_guess) pose[*match[joint]->point] = position(row, joint);
     }
   }
 }

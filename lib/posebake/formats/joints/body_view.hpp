@@ -14,7 +14,9 @@ JointMatch match_in_order(const Layout& layout, int joint_count);
 class BodyView {
  public:
   /// Frames spread over `body`, whose missing points are NaN or zero.
-  BodyView(const Body& body, const JointMatch& match);
+  BodyView(const Body& body, const JointMatch& match) : BodyView(body.position, body.confidence, match) {}
+  /// `confidence` may be empty. A point that has far less of it than the best of its frame counts as missing.
+  BodyView(const Grid<Vec3>& position, const Grid<float>& confidence, const JointMatch& match);
 
   int frames() const { return size_of(poses_); }
   /// NaN where the point is missing, or the layout has none.

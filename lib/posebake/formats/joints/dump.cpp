@@ -60,6 +60,7 @@ void Dump::add(const std::string& id, const Sighting& sighting) {
   body.frames.push_back(size_of(times) - 1);
   body.position.append(sighting.position);
   append_optional(body.confidence, sighting.confidence, body.position, kNoNumber);
+  append_optional(body.picture, sighting.picture, body.position, Vec3(Vec3::Zero()));
   append_optional(body.quaternions, sighting.orientation, body.position, Quat(0, 0, 0, 0));
 }
 

@@ -26,11 +26,13 @@ struct Sighting {
   std::vector<Vec3> position;     ///< NaN or all zeros where missing.
   std::vector<float> confidence;  ///< Empty, or on the file's own scale.
   std::vector<Quat> orientation;  ///< Empty, or as the file has them.
+  std::vector<Vec3> picture;      ///< Empty, or the image landmarks beside the world ones.
 
   void clear() {
     position.clear();
     confidence.clear();
     orientation.clear();
+    picture.clear();
   }
 };
 
@@ -58,6 +60,8 @@ class Dump {
   double seconds_per_time = 0;  ///< 0 where the unit of `times` has to be guessed.
   bool times_are_frames = false;
   double fps = 0;
+  float picture_width = 0;  ///< Of the video, in pixels.
+  float picture_height = 0;
   bool quaternion_order_known = true;
   int start_frame = 0;
   int expected_frames = 0;  ///< An estimate from the file's size, to reserve memory by.

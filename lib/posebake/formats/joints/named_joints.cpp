@@ -20,6 +20,7 @@ std::size_t NamedJoints::column_of(std::string_view name) {
     for (Body& body : dump_.bodies) {
       body.position = body.position.picked(columns, Vec3::Zero());
       if (!body.confidence.empty()) body.confidence = body.confidence.picked(columns, 0);
+      if (!body.picture.empty()) body.picture = body.picture.picked(columns, Vec3::Zero());
       if (!body.quaternions.empty()) body.quaternions = body.quaternions.picked(columns, Quat(0, 0, 0, 0));
     }
   }
@@ -32,6 +33,7 @@ void NamedJoints::complete(Sighting& sighting, std::size_t given) const {
          kMaxJointsPerGiven);
   sighting.position.resize(size(), Vec3::Zero());
   if (!sighting.confidence.empty()) sighting.confidence.resize(size(), 0);
+  if (!sighting.picture.empty()) sighting.picture.resize(size(), Vec3::Zero());
   if (!sighting.orientation.empty()) sighting.orientation.resize(size(), Quat(0, 0, 0, 0));
 }
 

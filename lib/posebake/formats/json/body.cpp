@@ -138,6 +138,19 @@ std::string id_of(JsonValue value) {
   return number_of(value) >= 0 ? fmt::format("{}", number_of(value)) : "";  // Trackers give -1 for none.
 }
 
+/// The image landmarks beside the world ones. Only x and y count, so they may be 2D. Any other list is left
+/// out.
+void add_picture(JsonValue joints, Sighting& sighting) {
+  if (JsonValue first; joints.is_array() && joints.at(0).get(first) == simdjson::SUCCESS &&
+                       first.is_array() && !is_joint(first))
+    return add_picture(first, sighting);
+  for_each_item(joints, [&](std::string_view /*name*/, JsonValue joint) {
+    const Numbers numbers(joint);
+    sighting.picture.emplace_back(numbers.at[0], numbers.at[1], 0);
+  });
+  if (sighting.picture.size() != sighting.position.size()) sighting.picture.clear();
+}
+
 void read_object(JsonValue value, JsonBody& body) {
   std::array<std::optional<JsonValue>, index_of(Confidences) + 1> parts;
   for (const auto [name, item] : simdjson::dom::object(value)) {
@@ -151,6 +164,7 @@ void read_object(JsonValue value, JsonBody& body) {
   // Failing all else, its own members may be the joints: {"nose": {"x": ...}, ...}.
   add_joints(part(WorldJoints).value_or(part(Joints).value_or(part(Skeleton).value_or(value))), body);
   Sighting& sighting = body.sighting;
+  if (part(WorldJoints) && part(Joints)) add_picture(*part(Joints), sighting);
   if (part(Orientations)) add_orientations(*part(Orientations), sighting);
   if (part(Confidences)) {
     sighting.confidence.clear();

@@ -10,7 +10,7 @@ namespace posebake {
 enum class JsonKey : std::uint8_t {
   Other,
   // Of a file.
-  JointNames, Fps,
+  JointNames, Fps, Width, Height,
   // Of a frame.
   Bodies, Time, Milliseconds, Microseconds, FrameNumber,
   // Of a body. WorldJoints are preferred to Joints, which beside them are in the picture.

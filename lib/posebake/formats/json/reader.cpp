@@ -35,6 +35,7 @@ class Reader {
   void read_metadata(JsonValue object) {
     for (const auto [name, item] : simdjson::dom::object(object)) {
       if (json_key(name) == Fps) dump.fps = number_of(item);
+      read_size(json_key(name), item);
       if (json_key(name) != JointNames || !item.is_array() || named_.size() > 0) continue;
       dump.joint_names.clear();
       for (const JsonValue joint : simdjson::dom::array(item)) {
@@ -47,6 +48,11 @@ class Reader {
   bool has_known_key = false;
 
  private:
+  void read_size(JsonKey key, JsonValue item) {
+    if (key == Width || key == Height)
+      (key == Width ? dump.picture_width : dump.picture_height) = static_cast<float>(number_of(item));
+  }
+
   void read_object(JsonValue record) {
     double time = kNoTime;
     double number = kNoTime;
@@ -56,6 +62,7 @@ class Reader {
       const JsonKey key = json_key(name);
       has_known_key |= key == Bodies || key == Tracked || key == Joints || key == WorldJoints;
       is_header |= key == Fps || key == JointNames;
+      read_size(key, item);
       if (key == Bodies) bodies = item;
       if (key == FrameNumber) number = number_of(item);
       if (key < Time || key > Microseconds) continue;
@@ -115,10 +122,12 @@ class Reader {
     Sighting& ordered = body_.sighting;
     std::ranges::fill(ordered.position, Vec3::Zero());
     std::ranges::fill(ordered.orientation, Quat(0, 0, 0, 0));
+    std::ranges::fill(ordered.picture, Vec3::Zero());
     named_.complete(ordered, columns.size());
     for (std::size_t joint = 0; joint < columns.size(); ++joint) {
       ordered.position[columns[joint]] = given.position[joint];
       if (!given.confidence.empty()) ordered.confidence[columns[joint]] = given.confidence[joint];
+      if (!given.picture.empty()) ordered.picture[columns[joint]] = given.picture[joint];
       if (!given.orientation.empty()) ordered.orientation[columns[joint]] = given.orientation[joint];
     }
   }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "posebake/core/limits.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/formats/numpy/array.hpp"
@@ -96,6 +98,15 @@ int likeness(const ZipMember& member, const NumpyArray& header) {
   return 2 + (is_named ? 2 : 0) + (header.shape.size() > 2 ? 1 : 0);
 }
 
+void add_picture(const ZipMember& member, Dump& dump) {
+  const std::string bytes = member.unpack(member.size);
+  Dump other = dump_of(NumpyArray(bytes));
+  for (Body& body : dump.bodies) {
+    const auto same = std::ranges::find(other.bodies, body.id, &Body::id);
+    if (same != other.bodies.end() && same->frames == body.frames) body.picture = std::move(same->position);
+  }
+}
+
 }  // namespace
 
 Dump read_npy(Input& input, const ReadOptions& /*options*/, Notes& /*notes*/) {
@@ -119,11 +130,23 @@ Dump read_npz(Input& input, const ReadOptions& /*options*/, Notes& notes) {
       fps = header.at({});
     }
   }
+  // MediaPipe's two kinds of landmarks have one shape, and the name of one says which it is.
+  const ZipMember* picture = nullptr;
+  const auto is_world = [](const ZipMember& member) {
+    return lowercase(member.name).find("world") != std::string::npos;
+  };
+  const auto shape_of = [](const ZipMember& member) { return NumpyArray(member.unpack(kHeaderBytes)).shape; };
+  for (const ZipMember& member : members) {
+    if (picture != nullptr || is_world(member) == is_world(*best) || shape_of(member) != shape_of(*best))
+      continue;
+    picture = is_world(member) ? std::exchange(best, &member) : &member;
+  }
   if (members.size() > 1)
     notes.push_back({"read", "guessed_array", "joints taken from " + quote(best->name)});
   const std::string bytes = best->unpack(best->size);
   Dump dump = dump_of(NumpyArray(bytes));
   dump.fps = fps;
+  if (picture != nullptr) add_picture(*picture, dump);
   return dump;
 }
 

@@ -54,8 +54,15 @@ float misfit(const Grid<double>& rows, const Columns& columns, const Layout& lay
       odd += turn.norm() > 0 && std::abs(turn.norm() - 1) > 0.1F ? 1 : 0;
   }
   if (20 * odd > rows.rows() * columns.joint_count) return 1e9F;
-  const BodyView::Fit fit = BodyView(body, match_in_order(layout, columns.joint_count)).human_fit();
-  return fit.reason.empty() ? fit.misfit : 1e9F;
+  // MediaPipe's image landmarks overstate their depth about threefold.
+  constexpr float kImageDepthScale = 0.3F;
+  for (const float depth_scale : {1.0F, kImageDepthScale}) {
+    for (Vec3& point : body.position.cells()) point.z() *= depth_scale;
+    const BodyView::Fit fit = BodyView(body, match_in_order(layout, columns.joint_count)).human_fit();
+    if (fit.reason.empty()) return fit.misfit;
+    if (layout.name != "mediapipe-33") break;
+  }
+  return 1e9F;
 }
 
 }  // namespace

@@ -1,0 +1,260 @@
+#include "posebake/fit/terms/prior.hpp"
+
+#include <Eigen/Cholesky>
+
+#include "posebake/core/statistics.hpp"
+#include "posebake/kinematics/limbs.hpp"
+
+namespace posebake {
+namespace {
+
+/// Seconds between the frames at which the term is worked out. What it corrects is slower than that.
+constexpr float kSampleInterval = 0.2F;
+/// A bone's error in the picture is this many times the slow error of its length, beyond the metres that a
+/// skin's own movement explains, and at most this many metres. A pos.txt is lifted from 2D keypoints, which
+/// keeps it nearer to the picture.
+const float kNoisePerSlowError =
+    getenv("kNoisePerSlowError") ? (float)atof(getenv("kNoisePerSlowError")) : 3; /*T*/
+const float kLeastSlowError =
+    getenv("kLeastSlowError") ? (float)atof(getenv("kLeastSlowError")) : 0.003F; /*T*/
+constexpr float kMostNoise = 0.03F;
+const float kMostLiftedNoise =
+    getenv("kMostLiftedNoise") ? (float)atof(getenv("kMostLiftedNoise")) : 0.012F; /*T*/
+/// One camera's error in depth is this many times that.
+constexpr float kDepthFactor = 2.5F;
+/// A bone's variance is divided by its confidence, down to this one.
+const float kLeastConfidence =
+    getenv("kLeastConfidence") ? (float)atof(getenv("kLeastConfidence")) : 0.05F; /*T*/
+/// By the seconds since or until a bone was seen: how far the bridge over the gap has lost its worth.
+constexpr Ramp kForgotten{0.1F, 0.8F};
+/// The variance of the direction of a bone that is forgotten.
+const float kUnknownVariance =
+    getenv("kUnknownVariance") ? (float)atof(getenv("kUnknownVariance")) : 30; /*T*/
+/// Seconds to either side over which such a bone's pose is averaged, so that it does not ape the limbs that
+/// are seen.
+constexpr float kUnseenReach = 3;
+/// The prior's legs are often in mid-step, so unseen legs go only this share of the way from the first guess
+/// to it.
+constexpr float kUnseenLegShare = 0.5F;
+/// Added to every variance of the prior, for bodies and trackers that differ from those that it was made of,
+/// and added while the components are weighed.
+constexpr float kPriorPlay = 0.0004F;
+constexpr float kGatePlay = 0.04F;
+/// A component with less than this share of the likeliest one's weight is left out.
+constexpr double kNegligibleShare = 0.05;
+/// By a knee's bend.
+constexpr Ramp kNearlyStraight{radians(55), radians(30)};
+/// In variances. A pose that is further from the prior is unusual, and is corrected much less.
+constexpr float kUsualDistance2 = 28;
+
+/// The mixture as one Gaussian near `pose`. The weights are Student's and not Gauss's, so they change slowly
+/// with the pose.
+void blend_components(const PriorTerm& term, const PoseVector& pose, PoseVector& mean,
+                      PoseMatrix& covariance) {
+  std::vector<double> weights;
+  weights.reserve(term.gates.size());
+  for (std::size_t index = 0; index < term.gates.size(); ++index) {
+    double fall =
+        1 / (1 + (term.gates[index].first * (pose - term.prior->components[index].mean)).squaredNorm() /
+                     static_cast<double>(kPoseSize));
+    for (int power = 1; power < 16; power *= 2) fall *= fall;
+    weights.push_back(term.gates[index].second * fall);
+  }
+  const double least = kNegligibleShare * std::ranges::max(weights);
+  double sum = 1e-300;
+  for (double& weight : weights) sum += weight = std::max(0.0, weight - least);
+  mean.setZero();
+  covariance = kPriorPlay * PoseMatrix::Identity();
+  for (std::size_t index = 0; index < weights.size(); ++index) {
+    if (weights[index] <= 0) continue;
+    mean += static_cast<float>(weights[index] / sum) * term.prior->components[index].mean;
+    covariance += static_cast<float>(weights[index] / sum) * term.prior->components[index].covariance;
+  }
+}
+
+Point end_of(int bone) {
+  return bone % 2 == 1 ? kLimbs[(bone - 3) / 2].joint() : kLimbs[(bone - 3) / 2].end();
+}
+
+float forgotten(const PriorTerm& term, int frame, int bone) {
+  return bone < 3 || term.unseen_for.empty() ? 0 : kForgotten(term.unseen_for(frame, bone - 3));
+}
+
+/// An error can only add to the bend of a straight knee, so a knee that was seen nearly straight is not bent
+/// further, however many of the prior's knees are.
+void keep_straight(const PoseBones& pose, int thigh, PoseBones& change) {
+  const Vec3 upper = pose.col(thigh) + change.col(thigh);
+  const Vec3 lower = pose.col(thigh + 1) + change.col(thigh + 1);
+  const float seen = angle_between(Vec3(pose.col(thigh)), Vec3(pose.col(thigh + 1)));
+  const float bend = angle_between(upper, lower);
+  if (bend <= seen) return;
+  const Vec3 opening = kNearlyStraight(seen) * (1 - seen / bend) / 2 * (upper - lower);
+  change.col(thigh) -= opening;
+  change.col(thigh + 1) += opening;
+}
+
+/// The change of each bone of `pose`, in the pose's axes, in which `ray` is given too.
+PoseBones most_probable_change(const PriorTerm& term, const PoseBones& pose, const Vec3& ray, int frame) {
+  PoseVector mean;
+  PoseMatrix covariance;
+  blend_components(term, pose.reshaped(), mean, covariance);
+  const Mat3 shape = square(term.picture_noise) * Mat3::Identity() +
+                     (square(term.depth_noise) - square(term.picture_noise)) * ray * ray.transpose();
+  std::array<Mat3, kPoseBones> noise;
+  for (Eigen::Index bone = 0; bone < kPoseBones; ++bone) {
+    const float confidence =
+        bone < 3 ? 1
+                 : std::max(kLeastConfidence,
+                            term.performer.points.confidence_at(frame, end_of(static_cast<int>(bone))));
+    noise[bone] =
+        shape / (square(term.lengths[bone]) * confidence) +
+        kUnknownVariance * square(square(forgotten(term, frame, static_cast<int>(bone)))) * Mat3::Identity();
+    covariance.block<3, 3>(3 * bone, 3 * bone) += noise[bone];
+  }
+  const PoseVector surprise = mean - pose.reshaped();
+  const PoseVector pull = covariance.llt().solve(surprise);
+  const float share = square(std::min(1.0F, kUsualDistance2 / pull.dot(surprise)));
+  PoseBones change;
+  for (Eigen::Index bone = 0; bone < kPoseBones; ++bone)
+    change.col(bone) =
+        mix(share, std::sqrt(std::sqrt(share)), forgotten(term, frame, static_cast<int>(bone))) *
+        (noise[bone] * pull.segment<3>(3 * bone));
+  for (const int thigh : {3, 5}) {
+    if (forgotten(term, frame, thigh + 1) == 0) keep_straight(pose, thigh, change);
+  }
+  return change.allFinite() ? change : PoseBones::Zero();
+}
+
+/// How far each point moves when the bones change by `change`, in metres. The pelvis stays.
+void move_points(const PoseBones& change, PerPoint<Vec3>& moves) {
+  for (const Point point : {Point::Neck, Point::Head, Point::Nose, Point::Crown})
+    moves[point] = change.col(1);
+  moves[Point::Spine] = change.col(1) / 2;
+  moves[Point::Chest] = change.col(1) * 3 / 4;
+  for (Eigen::Index index = 0; index < size_of(kLimbs); ++index) {
+    const Limb& limb = kLimbs[index];
+    moves[limb.root()] = limb.is_leg ? Vec3(outwards(limb.side) / 2 * change.col(0))
+                                     : Vec3(change.col(1) + outwards(limb.side) / 2 * change.col(2));
+    moves[limb.joint()] = moves[limb.root()] + change.col(3 + 2 * index);
+    const Vec3 end = moves[limb.joint()] + change.col(4 + 2 * index);
+    for (int point = index_of(limb.end());
+         point <= index_of(on(limb.side, limb.is_leg ? Point::LeftToe : Point::LeftPinky)); ++point)
+      moves[static_cast<Point>(point)] = end;
+    for (const Point point : {Point::LeftEye, Point::LeftEar, Point::LeftClavicle})
+      moves[on(limb.side, point)] = change.col(1);
+  }
+}
+
+Grid<float> seconds_unseen(const PointTracks& points) {
+  constexpr float kNever = 1e6F;
+  Grid<float> seconds;
+  for (int bone = 3; bone < kPoseBones; ++bone) {
+    for (const Span gap : spans_where(points.frames(), [&](int frame) {
+           return !points.is_seen(frame, end_of(bone)) &&
+                  !points.is_seen(frame, kLimbs[(bone - 3) / 2].end());
+         })) {
+      for (int frame = gap.begin; frame < gap.end; ++frame) {
+        const float away =
+            std::min(gap.begin > 0 ? static_cast<float>(frame - gap.begin + 1) : kNever,
+                     gap.end < points.frames() ? static_cast<float>(gap.end - frame) : kNever) /
+            static_cast<float>(points.fps);
+        if (away <= 2 * kForgotten.from && seconds.empty()) continue;
+        if (seconds.empty()) seconds = Grid<float>(points.frames(), kPoseBones - 3, 0);
+        seconds(frame, bone - 3) = away;
+      }
+    }
+  }
+  return seconds;
+}
+
+}  // namespace
+
+std::optional<PriorTerm> prior_term(const Performer& performer,
+                                    const std::function<std::shared_ptr<const PosePrior>()>& load,
+                                    const Vec3& up, float strength, bool fills_gaps) {
+  const Calibration& body = performer.calibration;
+  const PointTracks& points = performer.points;
+  const bool is_doubtful = body.is_noisy && !body.traits.depth_camera;
+  const float most = body.traits.travel == Travel::NoDepth ? kMostLiftedNoise : kMostNoise;
+  const float noise =
+      is_doubtful
+          ? strength * std::clamp(kNoisePerSlowError * (body.slow_error - kLeastSlowError * body.scale), 0.0F,
+                                  most * body.scale)
+          : 0;
+  PriorTerm term{performer,
+                 nullptr,
+                 up,
+                 noise,
+                 body.traits.travel == Travel::Full ? noise : kDepthFactor * noise,
+                 {},
+                 fills_gaps ? seconds_unseen(points) : Grid<float>()};
+  if (noise == 0 && term.unseen_for.empty()) return std::nullopt;
+  for (int bone = 0; bone < kPoseBones; ++bone) {
+    const auto length = [&](int frame) {
+      return bones_of([&](Point point) { return points.at(frame, point); }).col(bone).norm();
+    };
+    term.lengths[bone] =
+        std::max(1e-3F, bone < 3 ? median(sampled(points.frames(), length)) : body.bone_length[end_of(bone)]);
+  }
+  term.prior = load();
+  for (const PosePrior::Component& component : term.prior->components) {
+    const Eigen::LLT<PoseMatrix> factor(component.covariance + kGatePlay * PoseMatrix::Identity());
+    // The square root tempers the density, as the Student's weights temper the distance.
+    term.gates.emplace_back(
+        factor.matrixL().solve(PoseMatrix::Identity()),
+        std::sqrt(component.weight / factor.matrixLLT().diagonal().cast<double>().prod()));
+  }
+  return term;
+}
+
+void PriorTerm::apply(std::vector<Track>& tracks, Span frames) const {
+  const PointTracks& points = performer.points;
+  std::vector<PoseBones> poses(frames.length());
+  std::vector<Mat3> headings(frames.length());
+  for (int t = 0; t < frames.length(); ++t) {
+    const PoseBones bones =
+        bones_of([&](Point point) { return to_vec3(tracks[points.column(point)].curve[t]); });
+    headings[t] = heading_of(bones, up);
+    poses[t] = (headings[t].transpose() * bones).array().rowwise() / lengths;
+  }
+
+  // Samples lie on the same frames in every window, so that windows agree where they overlap.
+  const int step = points.frames_in(kSampleInterval);
+  std::vector<PoseBones> changes;
+  std::vector<PoseBones> settled;  // The pose after its change.
+  const int first = -(frames.begin % step);
+  for (int sample = first; sample < frames.length() + step; sample += step) {
+    const auto near = [&](int offset) { return std::clamp(sample + offset, 0, frames.length() - 1); };
+    const PoseBones pose = (poses[near(-step / 3)] + poses[near(0)] + poses[near(step / 3)]) / 3;
+    const int frame = frames.begin + near(0);
+    const Vec3 ray =
+        performer.camera_path.empty() ? Vec3::UnitZ() : unit_or(performer.camera_path[frame], Vec3::UnitZ());
+    changes.push_back(most_probable_change(*this, pose, headings[near(0)].transpose() * ray, frame));
+    settled.emplace_back(pose + changes.back());
+  }
+  blur(settled, kUnseenReach / kSampleInterval);
+
+  auto moves = PerPoint<Vec3>::filled(Vec3::Zero());
+  for (int t = 0; t < frames.length(); ++t) {
+    const int sample = (t - first) / step;
+    const float share = static_cast<float>((t - first) % step) / static_cast<float>(step);
+    PoseBones change = changes[sample] + share * (changes[sample + 1] - changes[sample]);
+    for (int bone = 3; !unseen_for.empty() && bone < kPoseBones; ++bone) {
+      const Vec3 steady =
+          unit_or(mix(Vec3(settled[sample].col(bone)), Vec3(settled[sample + 1].col(bone)), share),
+                  poses[t].col(bone));
+      change.col(bone) =
+          mix(Vec3(change.col(bone)),
+              Vec3((kLimbs[(bone - 3) / 2].is_leg ? kUnseenLegShare : 1) * (steady - poses[t].col(bone))),
+              forgotten(*this, frames.begin + t, bone));
+    }
+    move_points((headings[t] * change).array().rowwise() * lengths, moves);
+    for (std::size_t column = 0; column < tracks.size(); ++column) {
+      const Lanes move = to_lanes(moves[points.list()[column]]);
+      tracks[column].seen[t] += move;
+      tracks[column].curve[t] += move;
+    }
+  }
+}
+
+}  // namespace posebake

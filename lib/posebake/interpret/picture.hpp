@@ -1,0 +1,21 @@
+// Image landmarks, which are places in the picture with a relative depth, as points in the room.
+#pragma once
+
+#include "posebake/formats/joints/body_view.hpp"
+
+namespace posebake {
+
+/// Where a dump lists each joint twice, once in the world and once in the picture, moves the second into
+/// `Body::picture`.
+void separate_pictures(Dump& dump);
+
+/// If the dump's joints are image landmarks, or have them beside them, puts every body on its camera rays, in
+/// metres and in the camera's axes, and returns true. `main` is one of its bodies. Says in `notes` what it
+/// assumed of the camera.
+bool place_on_rays(Dump& dump, const Body& main, const JointMatch& match, const ReadOptions& options,
+                   double fps, Notes& notes);
+
+/// The width and height in `text`, such as "1920x1080". Throws if it holds none.
+Eigen::Array2f parse_picture_size(std::string_view text);
+
+}  // namespace posebake
