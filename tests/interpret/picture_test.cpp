@@ -114,6 +114,18 @@ TEST_CASE("a camera that pans past someone who stands gives no travel") {
   CHECK(note_of(result, "moving_camera").count > 150);
 }
 
+TEST_CASE("pixels with a score are 2D keypoints, and an array of them does not hide the 3D one") {
+  Grid<Vec3> scored = filmed(stroll()).image;
+  generator::Random random(1);
+  for (Vec3& point : scored.cells()) point = {1920 * point.x(), 1080 * point.y(), random.uniform(0.7F, 1)};
+  CHECK_CONTAINS(error_of([&] { bake_bytes(npy(scored)); }), "holds 2D keypoints");
+  const std::string both =
+      generator::npz({{"keypoints.npy", npy(scored)},
+                      {"keypoints_3d.npy", npy(generator::estimated(stroll(), "mediapipe-33"))}},
+                     true);
+  CHECK(worst_pose_error(bake_bytes(both).takes.front().motion, stroll()) < 0.03F);
+}
+
 TEST_CASE("joints in metres or millimetres are not taken for a picture") {
   Grid<Vec3> joints = generator::estimated(
       stroll(), "mediapipe-33", {GENERATE(Axis::PosY, Axis::NegY), Axis::NegZ, Handedness::Right, 0.001F});

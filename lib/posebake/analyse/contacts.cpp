@@ -17,25 +17,21 @@ constexpr Allowance kFlat{0.004F, 2};
 constexpr Allowance kCreep{0.08F, 22};
 constexpr Allowance kStray{0.004F, 3.5F};
 /// Depth that was pieced together from the feet is a poor witness against them, by this factor.
-const float kGuessedDepthNoise =
-    getenv("kGuessedDepthNoise") ? (float)atof(getenv("kGuessedDepthNoise")) : 3; /*T*/
+constexpr float kGuessedDepthNoise = 3;
 /// An estimator's slow error lets a standing foot wander, so up to this many metres of it add to the noise.
-/// This many times that error add to the most that a part may stray.
 constexpr float kMostWander = 0.006F;
 /// On rays, the distance's error moves the feet too.
 constexpr float kMostWanderOnRays = 0.012F;
+/// This many times the slow error add to the most that a part may stray.
 constexpr float kStrayPerSlowError = 8;
 /// Seconds: the shortest contact on the floor, and above it, where the top of a jump is still for a moment
 /// too.
-const float kShortestContact =
-    getenv("kShortestContact") ? (float)atof(getenv("kShortestContact")) : 0.1F; /*T*/
-const float kShortestRaisedContact =
-    getenv("kShortestRaisedContact") ? (float)atof(getenv("kShortestRaisedContact")) : 0.25F; /*T*/
+constexpr float kShortestContact = 0.1F;
+constexpr float kShortestRaisedContact = 0.25F;
 /// A part that the camera sees at rest for this many seconds rests, even if its depth strays by this many
 /// metres.
 constexpr float kSureContact = 1;
-const float kSureDepthStray =
-    getenv("kSureDepthStray") ? (float)atof(getenv("kSureDepthStray")) : 0.08F; /*T*/
+constexpr float kSureDepthStray = 0.08F;
 /// Metres. Hips that are still while the centre of mass is this far from the feet sit on something.
 constexpr float kOffBalance = 0.25F;
 /// Finds where one part stays in one place.

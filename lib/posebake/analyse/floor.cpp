@@ -13,8 +13,7 @@ namespace {
 /// The share of frames whose lowest part is below the floor: by noise on a flat floor, and next to none with
 /// stairs.
 constexpr float kFloorShare = 0.25F;
-const float kLowestStepShare =
-    getenv("kLowestStepShare") ? (float)atof(getenv("kLowestStepShare")) : 0.02F; /*T*/
+constexpr float kLowestStepShare = 0.02F;
 /// In m/s. A lowest part that rises or sinks this fast is as likely in a jump as at rest.
 constexpr float kRestingSpeed = 0.2F;
 /// Metres, plus the noise. A lowest part that is further above the level around it is in the air.
@@ -27,12 +26,10 @@ constexpr float kWatched = 0.2F;
 /// A level that changes by less than this many metres, plus this many times the tracker's slow error, holds
 /// no step.
 constexpr float kLowestStep = 0.1F;
-const float kStepPerLengthError =
-    getenv("kStepPerLengthError") ? (float)atof(getenv("kStepPerLengthError")) : 6; /*T*/
+constexpr float kStepPerLengthError = 6;
 /// The logarithm of the odds that stairs need. A source that measures the room gets the benefit of the doubt.
 constexpr float kStepEvidence = 6;
-const float kStepEvidenceInRoom =
-    getenv("kStepEvidenceInRoom") ? (float)atof(getenv("kStepEvidenceInRoom")) : 0; /*T*/
+constexpr float kStepEvidenceInRoom = 0;
 
 /// The weight of a frame whose feet were not seen, and so were only guessed.
 constexpr float kUnseenWeight = 1e-4F;
@@ -125,7 +122,7 @@ Floor find_floor(std::span<const Performer> people, const FloorOptions& options,
                           has_been_seen(performer.points, Point::LeftAnkle) ? kUnseenWeight : 1);
     evidence += step_evidence(performer, level);
     range = std::max(range, std::ranges::max(level) - std::ranges::min(level));
-    if (!options.follow || !(performer.calibration.is_noisy || !performer.calibration.cuts.empty()))
+    if (!options.follow || (!performer.calibration.is_noisy && performer.calibration.cuts.empty()))
       level.clear();
   }
   const float needed =

@@ -26,30 +26,27 @@ constexpr Ramp kCarrying{0.62F, 0.5F};
 /// fast.
 constexpr Ramp kLoaded{1, 0.5F};
 /// In m/s and in seconds. That radius tells nothing of slower feet, and is averaged over this reach.
-const float kLeastPedalSpeed =
-    getenv("kLeastPedalSpeed") ? (float)atof(getenv("kLeastPedalSpeed")) : 0.3F; /*T*/
+constexpr float kLeastPedalSpeed = 0.3F;
 constexpr float kPedalReach = 1;
 
 // The evidence that one foot swings and the other carries is the sum of these, and is sure at kSureEvidence.
-const float kPerLift = getenv("kPerLift") ? (float)atof(getenv("kPerLift")) : 45;
-/*T*/  ///< For each metre by which it is higher.
-const float kPerSpeed = getenv("kPerSpeed") ? (float)atof(getenv("kPerSpeed")) : 1.5F;
-/*T*/  ///< For each m/s by which it is faster over the floor,
-const float kPerKnownSpeed = getenv("kPerKnownSpeed") ? (float)atof(getenv("kPerKnownSpeed")) : 3;
-/*T*/  ///< and again along the axes that the source knows.
-const float kPerForwardSpeed = getenv("kPerForwardSpeed") ? (float)atof(getenv("kPerForwardSpeed")) : 0.4F;
-/*T*/  ///< For each m/s at which it gains on the other, in the direction that the body faces,
-const float kPerTravelSpeed = getenv("kPerTravelSpeed") ? (float)atof(getenv("kPerTravelSpeed")) : 3;
-/*T*/  ///< and in that in which the body travels, times that speed in m/s.
+/// For each metre by which it is higher.
+constexpr float kPerLift = 45;
+/// For each m/s by which it is faster over the floor, and again along the axes that the source knows.
+constexpr float kPerSpeed = 1.5F;
+constexpr float kPerKnownSpeed = 3;
+/// For each m/s at which it gains on the other in the direction that the body faces.
+constexpr float kPerForwardSpeed = 0.4F;
+/// The same in the direction in which the body travels, times that speed in m/s.
+constexpr float kPerTravelSpeed = 3;
 constexpr float kSureEvidence = 0.7F;
 /// Seconds to either side over which that evidence, the body's travel, and a tracker's bias in height are
 /// averaged.
 constexpr float kEvidenceReach = 0.03F;
 constexpr float kTravelReach = 0.3F;
-const float kBiasReach = getenv("kBiasReach") ? (float)atof(getenv("kBiasReach")) : 0.4F; /*T*/
+constexpr float kBiasReach = 0.4F;
 /// That bias, between one foot and the other, is at most this many times the tracker's slow error.
-const float kBiasPerSlowError =
-    getenv("kBiasPerSlowError") ? (float)atof(getenv("kBiasPerSlowError")) : 5; /*T*/
+constexpr float kBiasPerSlowError = 5;
 /// By the metres by which one foot is lifted, on average. Feet that both stay down carry alike, however they
 /// seem to move.
 constexpr Ramp kStepping{0.003F, 0.012F};

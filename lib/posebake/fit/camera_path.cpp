@@ -6,20 +6,16 @@ namespace posebake {
 namespace {
 
 /// Hertz: how fast the direction to the body, and its distance, are believed to change.
-const float kDirectionBandwidth =
-    getenv("kDirectionBandwidth") ? (float)atof(getenv("kDirectionBandwidth")) : 4; /*T*/
-const float kDistanceBandwidth =
-    getenv("kDistanceBandwidth") ? (float)atof(getenv("kDistanceBandwidth")) : 0.5F; /*T*/
+constexpr float kDirectionBandwidth = 4;
+constexpr float kDistanceBandwidth = 0.5F;
 /// Seconds for which sure feet are believed over the rays: across the picture, and in depth.
 constexpr float kFeetAcross = 0.3F;
 constexpr float kFeetInDepth = 3;
 /// Seconds to either side over which the feet's slide is averaged to see whether the camera moves.
 constexpr float kCameraReach = 1.5F;
 /// It does where that slide exceeds this many m/s plus this share of how fast the feet move against the hips.
-const float kLeastCameraSpeed =
-    getenv("kLeastCameraSpeed") ? (float)atof(getenv("kLeastCameraSpeed")) : 0.03F; /*T*/
-const float kSlidePerFootSpeed =
-    getenv("kSlidePerFootSpeed") ? (float)atof(getenv("kSlidePerFootSpeed")) : 0.35F; /*T*/
+constexpr float kLeastCameraSpeed = 0.03F;
+constexpr float kSlidePerFootSpeed = 0.35F;
 constexpr Ramp kCameraMoves{1, 1.6F};
 
 }  // namespace

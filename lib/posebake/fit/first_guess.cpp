@@ -12,10 +12,8 @@ namespace posebake {
 namespace {
 
 /// A typical adult's limb bones, against the distance from hip to shoulder.
-const float kLegBonePerFlank =
-    getenv("kLegBonePerFlank") ? (float)atof(getenv("kLegBonePerFlank")) : 0.83F; /*T*/
-const float kArmBonePerFlank =
-    getenv("kArmBonePerFlank") ? (float)atof(getenv("kArmBonePerFlank")) : 0.53F; /*T*/
+constexpr float kLegBonePerFlank = 0.83F;
+constexpr float kArmBonePerFlank = 0.53F;
 /// Legs that a depth camera tracks in under this share of the frames in which it tracks the trunk are out of
 /// view.
 constexpr double kLeastLegShare = 0.1;

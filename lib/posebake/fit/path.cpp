@@ -13,10 +13,8 @@ namespace {
 /// long.
 constexpr float kRestWeight = 0.0002F;
 /// The path's stiffness at 30 fps without noise, and the metres of noise in depth that add 1 to it.
-const float kLeastStiffness =
-    getenv("kLeastStiffness") ? (float)atof(getenv("kLeastStiffness")) : 0.02F; /*T*/
-const float kNoisePerStiffness =
-    getenv("kNoisePerStiffness") ? (float)atof(getenv("kNoisePerStiffness")) : 0.02F; /*T*/
+constexpr float kLeastStiffness = 0.02F;
+constexpr float kNoisePerStiffness = 0.02F;
 /// In m/s, and in m/s for each metre of noise. A foothold that slides this fast keeps half of its weight.
 constexpr float kSlip = 0.15F;
 constexpr float kSlipPerNoise = 20;

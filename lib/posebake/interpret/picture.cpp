@@ -73,10 +73,19 @@ bool is_picture(const BodyView& body, const Extent& extent, bool has_size) {
   if (!has_depth || !(extent.box.min().minCoeff() > 0)) return false;
   if (extent.is_normalised()) return extent.has_depth_from_hips && (!extent.is_y_up || has_size);
   if (extent.trunk < kFewestPixels) return false;
-  if (has_size || (extent.has_depth_from_hips && !extent.is_y_up)) return true;
+  if (extent.has_depth_from_hips && (has_size || !extent.is_y_up)) return true;
   const Vec3 scale = fit_axis_scales(body, 1);
-  return std::max(scale.z(), 1 / scale.z()) > kOtherUnit &&
-         shape_misfit(body, scale) + kClearGain < shape_misfit(body, Vec3::Ones());
+  const float misfit = shape_misfit(body, scale) + kClearGain;
+  const bool is_other_unit = std::max(scale.z(), 1 / scale.z()) > kOtherUnit;
+  // A 2D keypoint's third number is its score, which is never negative and does nothing for the bones'
+  // lengths.
+  const bool is_positive =
+      percentile(body.values([&](int frame) {
+        return std::fmin(body.at(frame, LeftWrist).z(), body.at(frame, RightShoulder).z());
+      }),
+                 0) >= 0;
+  if (scale.z() > kOtherUnit && is_positive && misfit > shape_misfit(body, {1, 1, 0})) refuse_2d();
+  return has_size || (is_other_unit && misfit < shape_misfit(body, Vec3::Ones()));
 }
 
 /// The picture's units in a metre of the world landmarks along x and y; nothing unless those are hip-centred

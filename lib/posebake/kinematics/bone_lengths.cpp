@@ -9,12 +9,9 @@ namespace {
 /// A real tracker smooths its own output, so most of its error is too slow to show as shake. These multiples
 /// of the slow error stand for it in the picture and in depth. A depth camera's joints also leap between a
 /// few places.
-const float kPicturePerSlowError =
-    getenv("kPicturePerSlowError") ? (float)atof(getenv("kPicturePerSlowError")) : 0.5F; /*T*/
-const float kDepthPerSlowError =
-    getenv("kDepthPerSlowError") ? (float)atof(getenv("kDepthPerSlowError")) : 1.25F; /*T*/
-const float kDepthCameraPerSlowError =
-    getenv("kDepthCameraPerSlowError") ? (float)atof(getenv("kDepthCameraPerSlowError")) : 4; /*T*/
+constexpr float kPicturePerSlowError = 0.5F;
+constexpr float kDepthPerSlowError = 1.25F;
+constexpr float kDepthCameraPerSlowError = 4;
 
 }  // namespace
 

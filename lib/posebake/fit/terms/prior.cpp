@@ -13,23 +13,18 @@ constexpr float kSampleInterval = 0.2F;
 /// A bone's error in the picture is this many times the slow error of its length, beyond the metres that a
 /// skin's own movement explains, and at most this many metres. A pos.txt is lifted from 2D keypoints, which
 /// keeps it nearer to the picture.
-const float kNoisePerSlowError =
-    getenv("kNoisePerSlowError") ? (float)atof(getenv("kNoisePerSlowError")) : 3; /*T*/
-const float kLeastSlowError =
-    getenv("kLeastSlowError") ? (float)atof(getenv("kLeastSlowError")) : 0.003F; /*T*/
+constexpr float kNoisePerSlowError = 3;
+constexpr float kLeastSlowError = 0.003F;
 constexpr float kMostNoise = 0.03F;
-const float kMostLiftedNoise =
-    getenv("kMostLiftedNoise") ? (float)atof(getenv("kMostLiftedNoise")) : 0.012F; /*T*/
+constexpr float kMostLiftedNoise = 0.012F;
 /// One camera's error in depth is this many times that.
 constexpr float kDepthFactor = 2.5F;
 /// A bone's variance is divided by its confidence, down to this one.
-const float kLeastConfidence =
-    getenv("kLeastConfidence") ? (float)atof(getenv("kLeastConfidence")) : 0.05F; /*T*/
+constexpr float kLeastConfidence = 0.05F;
 /// By the seconds since or until a bone was seen: how far the bridge over the gap has lost its worth.
 constexpr Ramp kForgotten{0.1F, 0.8F};
 /// The variance of the direction of a bone that is forgotten.
-const float kUnknownVariance =
-    getenv("kUnknownVariance") ? (float)atof(getenv("kUnknownVariance")) : 30; /*T*/
+constexpr float kUnknownVariance = 30;
 /// Seconds to either side over which such a bone's pose is averaged, so that it does not ape the limbs that
 /// are seen.
 constexpr float kUnseenReach = 3;

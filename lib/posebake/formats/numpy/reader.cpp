@@ -95,7 +95,7 @@ int likeness(const ZipMember& member, const NumpyArray& header) {
   if (header.shape[axes->number] == 2 || has("2d")) return 1;
   const bool is_named =
       has("3d") || has("reconstruction") || has("joint") || has("keypoint") || has("position");
-  return 2 + (is_named ? 2 : 0) + (header.shape.size() > 2 ? 1 : 0);
+  return 2 + (is_named ? 2 : 0) + (has("3d") ? 2 : 0) + (header.shape.size() > 2 ? 1 : 0);
 }
 
 void add_picture(const ZipMember& member, Dump& dump) {
