@@ -13,7 +13,9 @@ namespace {
 /// A long shot is fitted in windows, which stay in the processor's cache. No term reaches across a margin of
 /// this many seconds, so they meet without a seam.
 constexpr int kWindowFrames = 1500;
-constexpr float kWindowMargin = 3;
+constexpr float kWindowMargin = 2;
+/// The pose of an unseen limb is averaged over much longer.
+constexpr float kUnseenWindowMargin = 15;
 /// Seconds to either side over which the slow error is averaged, so that no joint snaps to meet a length.
 constexpr float kSlowErrorReach = 0.05F;
 /// Metres. A frame is reported if a bone's length was further off.
@@ -24,8 +26,8 @@ struct Window {
   Span fitted;
 };
 
-std::vector<Window> windows_of(const Performer& performer) {
-  const int margin = performer.points.frames_in(kWindowMargin);
+std::vector<Window> windows_of(const Performer& performer, float margin_s) {
+  const int margin = performer.points.frames_in(margin_s);
   std::vector<Window> windows;
   for (const Span shot : performer.shots()) {
     for (int begin = shot.begin; begin < shot.end; begin += kWindowFrames) {
@@ -82,7 +84,8 @@ void fit_points(Performer& performer, const SmoothOptions& smooth, const LengthO
   if (!smooths && !fits_lengths && prior == nullptr) return;
   const PointTracks& points = performer.points;
   const LengthTerm length = length_term(performer, lengths);
-  const std::vector<Window> windows = windows_of(performer);
+  const std::vector<Window> windows = windows_of(
+      performer, prior != nullptr && !prior->unseen_for.empty() ? kUnseenWindowMargin : kWindowMargin);
   Grid<Vec3> fitted(points.frames(), size_of(points.list()), Vec3::Zero());
   std::vector<float> length_error(points.frames(), 0);
 
