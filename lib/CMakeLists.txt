@@ -16,7 +16,8 @@ posebake_embed(posebake_core ${built_in})
 file(CONFIGURE OUTPUT generated/version.inc CONTENT "return \"@PROJECT_VERSION@\";\n")
 
 posebake_layer(kinematics NEEDS core)
-posebake_layer(formats NEEDS kinematics USES FastFloat::fast_float nlohmann_json::nlohmann_json simdjson::simdjson ZLIB::ZLIB)
+posebake_layer(formats NEEDS kinematics USES FastFloat::fast_float nlohmann_json::nlohmann_json simdjson::simdjson ZLIB::ZLIB
+               posebake::stb posebake::tinygltf)
 if(POSEBAKE_SANITIZE)
   # Following comparisons leads the fuzzer to keywords. In arithmetic it would only cost time.
   get_target_property(parsers posebake_formats SOURCES)
@@ -29,7 +30,7 @@ posebake_layer(analyse NEEDS fit)
 posebake_layer(solve NEEDS fit)
 posebake_layer(retarget NEEDS fit)
 posebake_layer(measure NEEDS kinematics)
-posebake_layer(preview NEEDS measure USES posebake::stb nlohmann_json::nlohmann_json)
+posebake_layer(preview NEEDS measure formats USES posebake::stb nlohmann_json::nlohmann_json)
 posebake_layer(stream NEEDS formats)
 posebake_layer(pipeline NEEDS stream interpret analyse solve retarget preview USES nlohmann_json::nlohmann_json)
 

@@ -53,9 +53,15 @@ std::vector<NamedFlag> named_flags() {
         "Take all, legs, arms, head, hands or one (left-arm) as unseen, throughout or in those frames", false,
         true},
        "input.distrust"},
+      {{"--clip", "NAME|INDEX", "Which of the file's animations to read (default: the first)"}, "input.clip"},
       {{"--frames", "A:B", "Source frames from 0, both included; either may be left out"}, "input.frames"},
-      {{"--avatar", "FILE", "The rig to put the motion on: PMX, PMD, bone CSV, VRM, GLB or BVH"},
+      {{"--avatar", "FILE",
+        "The rig to put the motion on: PMX, PMD, bone CSV, VRM, glTF or BVH. Once, or once for each person",
+        false, true},
        "output.avatar"},
+      {{"--hands", "relaxed|flat|fist|rest", "A rig's fingers, where the source has none (default: relaxed)"},
+       "hands.pose"},
+      {{"--with-mesh", "", "Put the avatar's mesh into the GLB too"}, "output.with_mesh"},
       {{"--bone-map", "FILE", "The avatar's Humanoid map as JSON; without --avatar, the input's"},
        "output.bone_map"},
       {{"--input-avatar", "FILE", "The model that a VMD or a VMC stream was made for"}, "input.avatar"},
@@ -94,6 +100,12 @@ Settings settings_from(const Arguments& arguments) {
   for (const NamedFlag& flag : named_flags()) {
     const std::string name = flag.option.key();
     if (!arguments.has(name)) continue;
+    if (name == "--avatar") {
+      const std::vector<std::string> paths = arguments.all(name);
+      settings.avatar = paths.front();
+      settings.other_avatars = joined({paths.begin() + 1, paths.end()}, "|");
+      continue;
+    }
     const std::string value = flag.option.value.empty() ? "true"
                               : flag.option.repeats     ? joined(arguments.all(name), ",")
                                                         : arguments.text(name);

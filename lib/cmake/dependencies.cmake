@@ -67,6 +67,26 @@ if(POSEBAKE_TESTS)
   posebake_dependency(Catch2 Catch2::Catch2 https://github.com/catchorg/Catch2.git v3.5.4)
 endif()
 
+# Systems name tinygltf's CMake package in several ways, so it is found by its files.
+if(NOT POSEBAKE_STANDALONE)
+  find_library(tinygltf_library tinygltf NO_CACHE)
+  find_path(tinygltf_headers tiny_gltf.h NO_CACHE)
+endif()
+if(tinygltf_library AND tinygltf_headers)
+  posebake_header_library(posebake::tinygltf ${tinygltf_headers})
+  target_link_libraries(posebake::tinygltf INTERFACE ${tinygltf_library})
+else()
+  posebake_fetch(tinygltf https://github.com/syoyo/tinygltf.git v2.7.0)
+  file(CONFIGURE OUTPUT generated/tinygltf.cpp
+       CONTENT "#include <nlohmann/json.hpp>\n#define TINYGLTF_IMPLEMENTATION\n#include <tiny_gltf.h>\n")
+  add_library(posebake_tinygltf STATIC ${PROJECT_BINARY_DIR}/generated/tinygltf.cpp)
+  add_library(posebake::tinygltf ALIAS posebake_tinygltf)
+  target_include_directories(posebake_tinygltf SYSTEM PUBLIC ${tinygltf_source})
+  target_compile_definitions(posebake_tinygltf PUBLIC TINYGLTF_NO_INCLUDE_JSON TINYGLTF_NO_STB_IMAGE
+                             TINYGLTF_NO_STB_IMAGE_WRITE TINYGLTF_NO_FS)
+  target_link_libraries(posebake_tinygltf PRIVATE nlohmann_json::nlohmann_json)
+endif()
+
 # stb has neither releases nor a CMake package.
 if(NOT POSEBAKE_STANDALONE)
   find_path(stb_source stb_image_write.h PATH_SUFFIXES stb NO_CACHE)
@@ -74,4 +94,17 @@ endif()
 if(NOT stb_source)
   posebake_fetch(stb https://github.com/nothings/stb.git 8b5f1f37b5b75829fc72d38e7b5d4bcbf8a26d55)
 endif()
-posebake_header_library(posebake::stb ${stb_source})
+file(CONFIGURE OUTPUT generated/stb.cpp CONTENT [[
+#define STB_IMAGE_IMPLEMENTATION
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STBI_ONLY_PNG
+#define STBI_ONLY_JPEG
+#define STBI_ONLY_BMP
+#define STBI_ONLY_TGA
+#include <stb_image.h>
+#include <stb_image_write.h>
+]])
+add_library(posebake_stb STATIC ${PROJECT_BINARY_DIR}/generated/stb.cpp)
+add_library(posebake::stb ALIAS posebake_stb)
+target_include_directories(posebake_stb SYSTEM PUBLIC ${stb_source})
+target_compile_options(posebake_stb PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O1>)

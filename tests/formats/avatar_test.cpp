@@ -54,14 +54,20 @@ TEST_CASE("Humanoid bones are found by the usual names") {
   }
 }
 
-TEST_CASE("a missing required bone is named, and a bone map supplies it") {
+TEST_CASE(
+    "a bone of an unknown name is found by shape, missing ones are all named, and a bone map overrides") {
   const Scratch scratch;
   scratch.write("pos.txt", sample("dance-clean.txt"));
   scratch.write("me.bvh", bvh_of(shaped_rig(), [](const std::string& name) {
                   return name == "RightLowerLeg" ? "すね" : name;
                 }));
   CHECK_CONTAINS(scratch.run("posebake convert pos.txt --avatar me.bvh -o a.bvh").err,
-                 "me.bvh: has no bone for RightLowerLeg");
+                 "1 bone found by the skeleton's shape");
+  scratch.write("none.json", R"({"bones": {"RightLowerLeg": null, "LeftHand": null}})");
+  const std::string refusal =
+      scratch.run("posebake convert pos.txt --avatar me.bvh --bone-map none.json -o b.bvh").err;
+  for (const char* part : {"me.bvh: has no bone for", "RightLowerLeg", "LeftHand"})
+    CHECK_CONTAINS(refusal, part);
   scratch.write("map.json", R"({"version": 1, "bones": {"rightLowerLeg": "すね"}})");
   CHECK_CONTAINS(
       scratch.output_of("posebake convert pos.txt --avatar me.bvh --bone-map map.json --to bvh -o -"),

@@ -99,8 +99,10 @@ TEST_CASE("reduced VMD keys keep every joint within the bound, in another player
   std::size_t most_keys = std::size_t{30} * motion.frames();
   for (const int bound : {0, 5, 40}) {
     CAPTURE(bound, model.nodes.size());
-    const std::string vmd =
-        written(motion, "vmd", settings_with({fmt::format("keys.error_mm={}", bound)}), model);
+    const std::string vmd = written(
+        motion, "vmd",
+        settings_with({fmt::format("keys.error_mm={}", bound), "hands.pose=rest", "keys.steady=false"}),
+        model);
     for (const bool ik : {true, false}) {
       CHECK(1000 * worst_distance(play_with_babylon(vmd, model, motion.frames(), ik), expected) <
             std::max(bound, 1));

@@ -4,6 +4,7 @@
 
 #include "generator/camera.hpp"
 #include "generator/estimators.hpp"
+#include "generator/figure.hpp"
 #include "generator/kinect.hpp"
 #include "generator/performance.hpp"
 #include "generator/tracker.hpp"
@@ -38,7 +39,9 @@ const Motion& short_dance() {
 std::string saved(const Motion& motion, const char* format, const std::optional<Rig>& avatar = {}) {
   StringSink sink;
   Notes notes;
-  write_motion(motion, output_format(format), {}, avatar, sink, notes);
+  Settings settings;
+  settings.write.with_mesh = avatar && avatar->mesh;
+  write_motion(motion, output_format(format), settings, avatar, sink, notes);
   return sink.bytes;
 }
 
@@ -62,7 +65,7 @@ FuzzTarget avatar(const char* name, std::vector<std::string> seeds) {
           [](std::string_view bytes) {
             const Rig rig = avatar_from(std::string(bytes));
             check_finite(retarget(short_dance(), rig));
-            for (const char* format : {"bvh", "vmd", "vmc"}) saved(short_dance(), format, rig);
+            for (const char* format : {"bvh", "vmd", "vmc", "glb"}) saved(short_dance(), format, rig);
           },
           std::move(seeds)};
 }
@@ -87,8 +90,8 @@ void run_pipeline(const std::filesystem::path& file) {
   apply_pipeline_file(settings, file);
   // The fuzzer must not choose files to open.
   settings.read.layout = "auto";
-  settings.prior.file = settings.avatar = settings.bone_map = settings.read.avatar = settings.read.bone_map =
-      "";
+  settings.prior.file = settings.avatar = settings.other_avatars = settings.bone_map = settings.read.avatar =
+      settings.read.bone_map = "";
   Input input("take", take);
   check_finite(bake(input, settings).takes.front().motion);
 }
@@ -130,6 +133,7 @@ std::vector<FuzzTarget> fuzz_targets() {
   const auto [ntu, named_table, bare_table, joint_list] = kinect_texts();
   const std::string array = generator::npy(generator::estimated(dance, "coco-17"));
   VmcFrames frames(dance, nullptr);
+  const Rig mmd_figure = generator::with_figure(stock_mmd_rig(), {.rings = 2});
   return {
       reader("pos-txt", {generator::pos_txt(generator::track(dance), 0)}),
       reader("json",
@@ -146,8 +150,9 @@ std::vector<FuzzTarget> fuzz_targets() {
       reader("vmc", {saved(pair, "vmc")}),
       reader("auto", {generator::pos_txt(generator::track(pair), 0), named_table, generator::trc(pair)}),
       reader("glb", {saved(pair, "vrma")}),
-      avatar("pmx", {pmx_of(stock_mmd_rig())}),
-      avatar("pmd", {pmd_of(stock_mmd_rig())}),
+      avatar("pmx", {pmx_of(stock_mmd_rig()), pmx_of(mmd_figure)}),
+      avatar("pmd", {pmd_of(stock_mmd_rig()), pmd_of(mmd_figure)}),
+      avatar("glb-mesh", {glb_of(generator::with_figure(shaped_rig(), {.rings = 2}))}),
       avatar("bone-list", {bone_list_of(stock_mmd_rig(), "Bone")}),
       avatar("vrm",
              {vrm_of(shaped_rig(), 0), vrm_of(with_bone_roll(shaped_rig(), 1), 1), saved(pair, "bvh")}),

@@ -80,14 +80,26 @@ TEST_CASE("orientations give what points cannot: a straight limb's roll, and the
                         Bone::RightUpperLeg) > 30);
 }
 
-TEST_CASE("fingers curl with the hand within their limit, and rest where it is not seen") {
+TEST_CASE("a hand is open unless it stays clearly bent") {
+  const Motion truth = animate(60, stand_still);
+  KinectTake take = azure_take(truth, {}, 50);
+  const KinectTake fist = azure_take(truth, {}, 130);
+  take[30] = fist[30];
+  const Motion open = baked(take);
+  CHECK(worst(open, [&](int frame) { return curl_deg(open, frame, Bone::LeftMiddleIntermediate); }) < 30);
+  CHECK_NEAR(curl_deg(baked(fist), 30, Bone::LeftMiddleIntermediate), 70, 0.1);
+}
+
+TEST_CASE(
+    "with open_deg at 0, fingers curl with the hand within their limit, and rest where it is not seen") {
+  const Settings direct = settings_with({"hands.open_deg=0"});
   const Motion truth = animate(120, stand_still);
   KinectTake take = azure_take(truth, {}, 40);
   for (int frame = 60; frame < 120; ++frame) {
     for (const int joint : {kLeftHand, kLeftHandTip, kLeftThumb}) take[frame].bodies[0].level[joint] = 0;
   }
   take[20].bodies[0].position[kLeftHandTip].y() -= 900;
-  const Motion motion = baked(take);
+  const Motion motion = baked(take, direct);
   for (const Bone bone : {Bone::LeftIndexProximal, Bone::LeftLittleDistal, Bone::RightMiddleIntermediate})
     CHECK_NEAR(curl_deg(motion, 20, bone), 40, 3);
   CHECK(position_of(motion, 20, Bone::RightIndexDistal).y() <
@@ -98,9 +110,11 @@ TEST_CASE("fingers curl with the hand within their limit, and rest where it is n
   KinectTake fist = azure_take(truth, {}, 130);
   for (auto& frame : fist)
     frame.bodies[0].position[kLeftThumb] = frame.bodies[0].position[kLeftHand] + Vec3(0, 40, 0);
-  CHECK_NEAR(curl_deg(baked(fist), 30, Bone::LeftRingDistal), 70, 0.1);
-  CHECK(curl_deg(baked(fist), 30, Bone::LeftThumbDistal) > 50);
-  CHECK_NEAR(curl_deg(baked(fist, settings_with({"hands.curl_deg=20"})), 30, Bone::LeftRingDistal), 20, 0.1);
+  CHECK_NEAR(curl_deg(baked(fist, direct), 30, Bone::LeftRingDistal), 70, 0.1);
+  CHECK(curl_deg(baked(fist, direct), 30, Bone::LeftThumbDistal) > 50);
+  CHECK_NEAR(curl_deg(baked(fist, settings_with({"hands.open_deg=0", "hands.curl_deg=20"})), 30,
+                      Bone::LeftRingDistal),
+             20, 0.1);
 }
 
 TEST_CASE("fingers reach BVH, VMD and VMC") {

@@ -1,5 +1,6 @@
 #include "support/pmx.hpp"
 
+#include "posebake/core/mesh.hpp"
 #include "posebake/core/platform/system.hpp"
 #include "posebake/formats/io/binary.hpp"
 #include "posebake/formats/mmd/model.hpp"
@@ -12,32 +13,63 @@ void put_text(ByteWriter& out, std::string_view text) {
   out.bytes += text;
 }
 
-void put_mesh(ByteWriter& out) {
-  out.put(3);
-  for (int corner = 0; corner < 3; ++corner) {
-    out.put(Vec3(Vec3::Unit(corner)));
-    out.put_padded("", 20 + 1 + 4 + 4);  // Normal and UV; one bone, the first; edge.
-  }
-  for (const int number : {3, 0, 1, 2, 0, 1}) out.put(number);  // The face, no textures, one material.
-  put_text(out, "skin");
-  put_text(out, "");
-  out.put_padded("", 65);
-  for (const int texture : {-1, -1}) out.put(texture);
-  for (const char byte : {'\0', '\1', '\0'}) out.put(byte);
-  put_text(out, "");
-  out.put(3);
+/// The rig's own, or else one triangle.
+Mesh mesh_of(const Rig& rig) {
+  if (rig.mesh) return *rig.mesh;
+  return {.vertices = {{Vec3::UnitX() / 10}, {Vec3::UnitY() / 10}, {Vec3::UnitZ() / 10}},
+          .triangles = {{0, 1, 2}},
+          .materials = {{"skin"}}};
 }
 
-void put_ik(ByteWriter& out, const Rig& rig, int target, int links) {
-  out.put(target);
-  out.put(links == 2 ? 40 : 3);
+void put_vertex(ByteWriter& out, const Vertex& vertex) {
+  const SpaceMap mmd(kMmdSpace);
+  out.put(mmd.from_ours(vertex.position));
+  out.put(Vec3(mmd.from_ours(vertex.normal).normalized()));
+  for (const float part : vertex.uv) out.put(part);
+}
+
+void put_mesh(ByteWriter& out, const Mesh& mesh) {
+  out.put(size_of(mesh.vertices));
+  for (const Vertex& vertex : mesh.vertices) {
+    put_vertex(out, vertex);
+    out.put('\0');  // It follows one bone.
+    out.put(vertex.nodes[0]);
+    out.put(1.0F);
+  }
+  out.put(3 * size_of(mesh.triangles));
+  for (const auto& triangle : mesh.triangles) {
+    for (const int corner : {0, 2, 1}) out.put(triangle[corner]);
+  }
+  const Material& material = mesh.materials.front();
+  out.put(material.texture.empty() ? 0 : 1);
+  if (!material.texture.empty()) put_text(out, material.texture);
+  out.put(1);
+  put_text(out, material.name);
+  put_text(out, "");
+  for (const float part : material.colour) out.put(part);
+  out.put_padded("", 49);
+  for (const int texture : {material.texture.empty() ? -1 : 0, -1}) out.put(texture);
+  for (const char byte : {'\0', '\1', '\0'}) out.put(byte);
+  put_text(out, "");
+  out.put(3 * size_of(mesh.triangles));
+}
+
+void put_ik(ByteWriter& out, const Rig& rig, RigNode node) {
+  const auto is_knee = [&](int link) {
+    return link == rig.node_of[Bone::LeftLowerLeg] || link == rig.node_of[Bone::RightLowerLeg];
+  };
+  // The stock rig names only its targets.
+  if (node.ik_links.empty()) node.ik_links = {rig.nodes[node.ik_target].parent};
+  if (node.ik_links.size() == 1 && is_knee(node.ik_links[0]))
+    node.ik_links.push_back(rig.nodes[node.ik_links[0]].parent);
+  out.put(node.ik_target);
+  out.put(node.ik_links.size() == 2 ? 40 : 3);
   out.put(2.0F);
-  out.put(links);
-  for (int node = rig.nodes[target].parent; links > 0; --links, node = rig.nodes[node].parent) {
-    const bool is_knee = links == 2;
-    out.put(node);
-    out.put(static_cast<char>(is_knee));
-    if (!is_knee) continue;
+  out.put(size_of(node.ik_links));
+  for (const int link : node.ik_links) {
+    out.put(link);
+    out.put(static_cast<char>(is_knee(link)));
+    if (!is_knee(link)) continue;
     out.put(Vec3(-kPi, 0, 0));
     out.put(Vec3(radians(-0.5F), 0, 0));
   }
@@ -50,26 +82,25 @@ std::string pmx_of(const Rig& rig) {
   out.put(2.0F);
   out.bytes.append("\x08\x01\x00\x04\x04\x04\x04\x04\x04", 9);
   for (const std::string& text : {rig.name, std::string(), std::string(), std::string()}) put_text(out, text);
-  put_mesh(out);
+  put_mesh(out, mesh_of(rig));
 
   out.put(size_of(rig.nodes));
   for (const RigNode& node : rig.nodes) {
-    int target = kNoNode;
-    int links = 0;
-    for (const Side side : kSides) {
-      if (node.name == mmd_sided(side, "足ＩＫ"))
-        std::tie(target, links) = std::pair(rig.find(mmd_sided(side, "足首")), 2);
-      if (node.name == mmd_sided(side, "つま先ＩＫ"))
-        std::tie(target, links) = std::pair(rig.find(mmd_sided(side, "つま先")), 1);
-    }
     put_text(out, node.name);
     put_text(out, "");
     out.put(SpaceMap(kMmdSpace).from_ours(node.position));
     out.put(node.parent);
     out.put(0);
-    out.put(static_cast<std::uint16_t>(links > 0 ? 0x3E : 0x1E));
+    const bool appends = node.inherits_from != kNoNode;
+    out.put(static_cast<std::uint16_t>(0x1E + (node.ik_target == kNoNode ? 0 : 0x20) +
+                                       (appends && node.inherits_turn ? 0x100 : 0) +
+                                       (appends && node.inherits_move ? 0x200 : 0)));
     out.put(Vec3(Vec3::Zero()));
-    if (links > 0) put_ik(out, rig, target, links);
+    if (appends) {
+      out.put(node.inherits_from);
+      out.put(node.inherited_share);
+    }
+    if (node.ik_target != kNoNode) put_ik(out, rig, node);
   }
   for (int section = 0; section < 4; ++section) out.put(0);  // Morphs, frames, rigid bodies, joints.
   return out.bytes;
@@ -78,8 +109,19 @@ std::string pmx_of(const Rig& rig) {
 std::string pmd_of(const Rig& rig) {
   ByteWriter out{"Pmd"};
   out.put(1.0F);
-  out.put_padded("", 276 + 12);
+  out.put_padded("", 276);
   const int count = size_of(rig.nodes);
+  const Mesh mesh = rig.mesh ? *rig.mesh : Mesh();
+  out.put(size_of(mesh.vertices));
+  for (const Vertex& vertex : mesh.vertices) {
+    put_vertex(out, vertex);
+    for (const int word : {count - 1 - vertex.nodes[0], 0, 100}) out.put(static_cast<std::uint16_t>(word));
+  }
+  out.put(3 * size_of(mesh.triangles));
+  for (const auto& triangle : mesh.triangles) {
+    for (const int corner : {0, 2, 1}) out.put(static_cast<std::uint16_t>(triangle[corner]));
+  }
+  out.put(0);  // No materials.
   out.put(static_cast<std::uint16_t>(count));
   for (int at = count - 1; at >= 0; --at) {
     const RigNode& node = rig.nodes[at];

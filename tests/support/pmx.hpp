@@ -7,7 +7,8 @@
 
 namespace posebake::test {
 
-/// With one triangle, for players to move. Bones named as leg and toe IK get their IK chains. Text is UTF-8.
+/// With its mesh, or else one triangle for players to move, and with its IK chains and appends. Text is
+/// UTF-8.
 std::string pmx_of(const Rig& rig);
 
 /// With children before their parents, which PMD allows.

@@ -4,6 +4,7 @@
 
 #include "generator/random.hpp"
 #include "posebake/formats/gltf/vrm_names.hpp"
+#include "posebake/formats/gltf/writer.hpp"
 #include "posebake/formats/io/binary.hpp"
 #include "posebake/kinematics/rig_pose.hpp"
 #include "posebake/kinematics/rotation.hpp"
@@ -87,6 +88,13 @@ std::string bvh_of(const Rig& rig, const std::function<std::string(const std::st
   };
   add(0);
   return text;
+}
+
+std::string glb_of(const Rig& rig) {
+  StringSink sink;
+  Notes notes;
+  write_glb({sink, Motion(t_pose_skeleton(rig), 30, 1), &rig, {.with_mesh = true}, notes});
+  return sink.bytes;
 }
 
 Rig avatar_from(const std::string& bytes, const BoneMap& chosen) {

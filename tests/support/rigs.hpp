@@ -22,6 +22,9 @@ std::string vrm_of(const Rig& rig, int version);
 std::string bvh_of(const Rig& rig, const std::function<std::string(const std::string&)>& rename,
                    float metres = 0.01F, const Quat& axes = Quat::Identity());
 
+/// A GLB with the rig's mesh, and one frame of its rest pose.
+std::string glb_of(const Rig& rig);
+
 Rig avatar_from(const std::string& bytes, const BoneMap& chosen = {});
 
 }  // namespace posebake::test

@@ -1,8 +1,8 @@
 #include "posebake/analyse/outliers.hpp"
 
 #include "posebake/analyse/body.hpp"
-#include "posebake/core/parallel.hpp"
 #include "posebake/core/text.hpp"
+#include "posebake/fit/curve_fit.hpp"
 #include "posebake/kinematics/limbs.hpp"
 
 namespace posebake {
@@ -22,59 +22,65 @@ constexpr float kLengthPlay = 0.06F;
 /// One point's second differences within a shot, scaled so that the smallest outlier has length 1.
 class Accelerations {
  public:
-  Accelerations(const PointTracks& points, Point point, Span shot, const Vec3& smallest)
-      : values_(shot.length(), Vec3::Zero()) {
-    const Vec3 scale = smallest.cwiseInverse();
+  Accelerations(const PointTracks& points, Point point, Span shot, const Lanes& scale)
+      : values_(shot.length(), Lanes::Zero()) {
+    Lanes before = to_lanes(points.at(shot.begin, point));
+    Lanes now = to_lanes(points.at(std::min(shot.begin + 1, shot.end - 1), point));
     for (int t = 1; t + 1 < shot.length(); ++t) {
-      const int frame = shot.begin + t;
-      values_[t] = (points.at(frame - 1, point) - 2 * points.at(frame, point) + points.at(frame + 1, point))
-                       .cwiseProduct(scale);
+      const Lanes next = to_lanes(points.at(shot.begin + t + 1, point));
+      values_[t] = (before - 2 * now + next) * scale;
+      before = std::exchange(now, next);
     }
   }
 
   int size() const { return size_of(values_); }
-  /// Roughly the step that the point takes into frame `t`, beyond its speed.
-  float squared_step(int t) const { return (values_[t - 1] - values_[t]).squaredNorm() / 4; }
+
+  /// The frames into which the point takes a step of half the smallest outlier, beyond its speed.
+  std::vector<int> steps() const {
+    std::vector<int> found;
+    for (int t = 1; t < size(); ++t) {
+      if ((values_[t - 1] - values_[t]).square().sum() > 1) found.push_back(t);
+    }
+    return found;
+  }
 
   struct Fit {
     Span span;
-    Vec3 offset = Vec3::Zero();
+    Lanes offset = Lanes::Zero();
     float gain = 0;  ///< How much squared acceleration goes when the offset is taken out.
   };
 
   /// The constant offset over `span` that explains the most. It has no gain unless it is large and
   /// explains most of what happens around it.
   Fit fit(Span span) const {
-    Vec3 sum = Vec3::Zero();
-    float norm = 0;
-    float energy = 0;
-    for (int t = std::max(1, span.begin - 2); t <= std::min(size() - 2, span.end + 1); ++t) {
-      sum += pattern(span, t) * values_[t];
-      norm += square(pattern(span, t));
-      if (t <= span.begin + 1 || t >= span.end - 2) energy += values_[t].squaredNorm();
-    }
+    // A step shows in the frames on both sides of it, with opposite signs.
+    const Lanes sum = (at(span.begin - 1) - at(span.begin)) - (at(span.end - 1) - at(span.end));
+    const auto shows = [&](int t) { return t >= 1 && t <= size() - 2 ? 1.0F : 0.0F; };
+    const float norm = shows(span.begin - 1) + shows(span.end) +
+                       (span.length() == 1 ? 4 * shows(span.begin) : shows(span.begin) + shows(span.end - 1));
     if (norm == 0) return {};
-    const float gain = sum.squaredNorm() / norm;
+    const float gain = sum.square().sum() / norm;
     const bool one_edge = span.begin == 0 || span.end == size();
-    const bool is_outlier =
-        gain > norm * (one_edge ? kOneEdgeSize2 : 1.0F) && gain > kExplainedShare * energy;
-    return {span, sum / norm, is_outlier ? gain : 0};
+    if (gain <= norm * (one_edge ? kOneEdgeSize2 : 1.0F)) return {};
+    Lanes energy = Lanes::Zero();
+    for (int t = span.begin - 2; t <= span.begin + 1; ++t) energy += at(t).square();
+    for (int t = std::max(span.begin + 2, span.end - 2); t <= span.end + 1; ++t) energy += at(t).square();
+    return {span, sum / norm, gain > kExplainedShare * energy.sum() ? gain : 0};
   }
 
   void take_out(const Fit& fit) {
-    for (int t = std::max(1, fit.span.begin - 1); t <= std::min(size() - 2, fit.span.end); ++t) {
-      values_[t] -= pattern(fit.span, t) * fit.offset;
+    for (const auto& [t, sign] : {std::pair{fit.span.begin - 1, 1.0F},
+                                  {fit.span.begin, -1.0F},
+                                  {fit.span.end - 1, -1.0F},
+                                  {fit.span.end, 1.0F}}) {
+      if (t >= 1 && t <= size() - 2) values_[t] -= sign * fit.offset;
     }
   }
 
  private:
-  /// The second difference of a box over `span`.
-  static float pattern(Span span, int t) {
-    const auto box = [&](int at) { return at >= span.begin && at < span.end ? 1.0F : 0.0F; };
-    return box(t - 1) - 2 * box(t) + box(t + 1);
-  }
+  Lanes at(int t) const { return t >= 0 && t < size() ? values_[t] : Lanes(Lanes::Zero()); }
 
-  std::vector<Vec3> values_;
+  std::vector<Lanes> values_;
 };
 
 /// By what share of its length the limb bone from `parent` to `child` is off.
@@ -93,41 +99,47 @@ bool keeps_lengths(const Performer& performer, Point point, Span span) {
          }).empty();
 }
 
-/// The spans in which a point is thrown aside and then comes back.
-std::vector<Span> jumps(const Performer& performer, Point point, const OutlierOptions& options) {
+/// Adds the spans of a shot in which a point is thrown aside and then comes back.
+void add_jumps(const Performer& performer, Point point, Span shot, const Lanes& scale, int longest,
+               std::vector<Span>& found) {
+  Accelerations track(performer.points, point, shot, scale);
+  const int count = track.size();
+  const std::vector<int> steps = track.steps();
+  std::vector<Accelerations::Fit> fits;
+  const auto consider = [&](Span span) {
+    if (const auto fit = track.fit(span); fit.gain > 0) fits.push_back(fit);
+  };
+  for (auto begin = steps.begin(); begin != steps.end() && count > 4; ++begin) {
+    for (auto end = begin + 1; end != steps.end() && *end <= *begin + longest; ++end)
+      consider({*begin, *end});
+    if (*begin <= longest / 2) consider({0, *begin});
+    if (count - *begin <= longest / 2) consider({*begin, count});
+  }
+  // The best first. Taking one out spoils any other that claimed the same step.
+  std::ranges::stable_sort(fits, [](const auto& a, const auto& b) { return a.gain > b.gain; });
+  for (const Accelerations::Fit& candidate : fits) {
+    const Accelerations::Fit fit = track.fit(candidate.span);
+    if (fit.gain == 0) continue;
+    const Span span{shot.begin + fit.span.begin, shot.begin + fit.span.end};
+    if (fit.offset.matrix().norm() < kPlausibleJumpSize && keeps_lengths(performer, point, span)) continue;
+    track.take_out(fit);
+    found.push_back(span);
+  }
+}
+
+PerPoint<std::vector<Span>> jumps(const Performer& performer, const OutlierOptions& options) {
   const PointTracks& points = performer.points;
   // What a real acceleration does in one frame grows with the square of the frame's time.
   const float least =
       options.jump_mm / 1000 * performer.calibration.scale * std::max(1.0F, square(30 / performer.fps()));
-  const Vec3 smallest = (kJumpPerShake * shake_of(points, point)).cwiseMax(least);
-  const int longest = points.frames_in(options.longest_s);
-  std::vector<Span> found;
+  std::vector<Lanes> scales;
+  for (const Point point : points.list())
+    scales.push_back(to_lanes((kJumpPerShake * shake_of(points, point)).cwiseMax(least).cwiseInverse()));
+  PerPoint<std::vector<Span>> found;
   for (const Span shot : performer.shots()) {
-    Accelerations track(points, point, shot, smallest);
-    const int count = track.size();
-    std::vector<Accelerations::Fit> fits;
-    const auto consider = [&](Span span) {
-      if (const auto fit = track.fit(span); fit.gain > 0) fits.push_back(fit);
-    };
-    const auto is_step = [&](int t) { return track.squared_step(t) > 0.25F; };
-    for (int begin = 1; begin < count && count > 4; ++begin) {
-      if (!is_step(begin)) continue;
-      for (int end = begin + 1; end <= std::min(begin + longest, count - 1); ++end) {
-        if (is_step(end)) consider({begin, end});
-      }
-      if (begin <= longest / 2) consider({0, begin});
-      if (count - begin <= longest / 2) consider({begin, count});
-    }
-    // The best first. Taking one out spoils any other that claimed the same step.
-    std::ranges::stable_sort(fits, [](const auto& a, const auto& b) { return a.gain > b.gain; });
-    for (const Accelerations::Fit& candidate : fits) {
-      const Accelerations::Fit fit = track.fit(candidate.span);
-      if (fit.gain == 0) continue;
-      const Span span{shot.begin + fit.span.begin, shot.begin + fit.span.end};
-      if (fit.offset.norm() < kPlausibleJumpSize && keeps_lengths(performer, point, span)) continue;
-      track.take_out(fit);
-      found.push_back(span);
-    }
+    for (const Point point : points.list())
+      add_jumps(performer, point, shot, scales[points.column(point)], points.frames_in(options.longest_s),
+                found[point]);
   }
   return found;
 }
@@ -137,10 +149,7 @@ std::vector<Span> jumps(const Performer& performer, Point point, const OutlierOp
 std::vector<Outlier> find_outliers(const Performer& performer, const OutlierOptions& options, Notes& notes) {
   if (!options.enabled) return {};
   const PointTracks& points = performer.points;
-  PerPoint<std::vector<Span>> found;
-  parallel_for(size_of(points.list()), [&](int column) {
-    found[points.list()[column]] = jumps(performer, points.list()[column], options);
-  });
+  PerPoint<std::vector<Span>> found = jumps(performer, options);
   for (const Limb& limb : kLimbs) {
     for (const std::pair<Point, Point>& bone :
          {std::pair{limb.root(), limb.joint()}, {limb.joint(), limb.end()}}) {

@@ -3,6 +3,7 @@
 
 #include "posebake/core/notes.hpp"
 #include "posebake/measure/difference.hpp"
+#include "posebake/pipeline/bake.hpp"
 #include "posebake/posebake.hpp"
 
 namespace posebake {
@@ -15,6 +16,9 @@ struct ClipState {
   std::string person;
   Notes notes;
   std::filesystem::path input;  ///< Absolute; empty where it came from memory.
+  /// Everyone of the scene that it came from, and its place among them; null for someone alone.
+  std::shared_ptr<const std::vector<Take>> scene;
+  std::size_t place = 0;
 };
 
 std::vector<Remark> remarks_of(const Notes& notes);

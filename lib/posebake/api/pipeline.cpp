@@ -3,6 +3,7 @@
 #include "posebake/core/parallel.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/formats/input_formats.hpp"
+#include "posebake/pipeline/cast.hpp"
 #include "posebake/pipeline/convert.hpp"
 
 namespace posebake {
@@ -18,13 +19,26 @@ namespace fs = std::filesystem;
 
 std::vector<Clip> clips_of(Baked baked, const fs::path& input = {}) {
   std::vector<Clip> clips;
+  const auto scene =
+      baked.takes.size() > 1 ? std::make_shared<const std::vector<Take>>(baked.takes) : nullptr;
   for (Take& take : baked.takes) {
     Notes notes = baked.notes;
     notes.insert(notes.end(), take.notes.begin(), take.notes.end());
-    clips.push_back(ClipState::wrapped({comparable(std::move(take.motion), baked.source), take.person,
-                                        std::move(notes), input.empty() ? input : fs::absolute(input)}));
+    clips.push_back(
+        ClipState::wrapped({comparable(std::move(take.motion), baked.source), take.person, std::move(notes),
+                            input.empty() ? input : fs::absolute(input), scene, clips.size()}));
   }
   return clips;
+}
+
+Notes write_clip(const ClipState& clip, const OutputFormat& format, const Settings& settings, Sink& out) {
+  const std::optional<Rig> first = avatar_of(settings);
+  const std::vector<Take> alone(1);
+  const Casting casting(clip.scene ? *clip.scene : alone, settings, first);
+  Notes notes;
+  write_motion(clip.content.motion, format, settings, casting.avatar(clip.place), out, notes,
+               casting.stagings(format)[clip.place]);
+  return notes;
 }
 
 Clip only_clip(Input& input, const Settings& settings) {
@@ -142,10 +156,8 @@ std::vector<Remark> Pipeline::write(const Clip& clip, const fs::path& file) cons
   protect_inputs(file, inputs);
 
   OutputFile out(file);
-  Notes notes;
-  blaming(to_utf8(file), [&] {
-    write_motion(ClipState::of(clip).content.motion, format, settings, avatar_of(settings), out, notes);
-  });
+  const Notes notes =
+      blaming(to_utf8(file), [&] { return write_clip(ClipState::of(clip), format, settings, out); });
   out.commit();
   return remarks_of(notes);
 }
@@ -153,9 +165,7 @@ std::vector<Remark> Pipeline::write(const Clip& clip, const fs::path& file) cons
 std::string Pipeline::encode(const Clip& clip, std::string_view format) const {
   const ThreadBudget threads(state_->threads);
   StringSink out;
-  Notes notes;
-  write_motion(ClipState::of(clip).content.motion, output_format(format), state_->settings,
-               avatar_of(state_->settings), out, notes);
+  write_clip(ClipState::of(clip), output_format(format), state_->settings, out);
   return std::move(out.bytes);
 }
 

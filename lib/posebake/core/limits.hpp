@@ -11,9 +11,14 @@ inline constexpr std::size_t kMaxRecordBytes = std::size_t{64} << 20U;   ///< On
 inline constexpr std::size_t kMaxInflatedBytes = std::size_t{2} << 30U;  ///< Of an array in an .npz,
 inline constexpr std::size_t kMaxInflation = 200;                        ///< and against its packed size.
 inline constexpr int kMaxJsonDepth = 64;
-inline constexpr int kMaxJsonMembers = 4096;  ///< Of an object, in a document that is read whole.
-inline constexpr int kMaxBones = 4096;        ///< Of a rig, or joints of a body.
-inline constexpr int kMaxBodies = 4096;       ///< Ids in one recording.
+inline constexpr int kMaxJsonMembers = 4096;    ///< Of an object, in a document that is read whole.
+inline constexpr int kMaxBones = 4096;          ///< Of a rig, or joints of a body.
+inline constexpr int kMaxVertices = 2'000'000;  ///< Of an avatar's mesh,
+inline constexpr int kMaxTriangles = 4'000'000;
+inline constexpr int kMaxTextureSide = 16384;  ///< and of each of its textures, in pixels.
+inline constexpr std::size_t kMaxModelBytes = std::size_t{1}
+                                              << 30U;  ///< A model with the files that it names.
+inline constexpr int kMaxBodies = 4096;                ///< Ids in one recording.
 inline constexpr int kMaxBodiesInFrame = 64;
 inline constexpr int kMaxLateJoints = 64;              ///< Named joints that the first frame lacks.
 inline constexpr std::size_t kMaxJointsPerGiven = 40;  ///< Named joints of a file, for each that a frame has.

@@ -51,6 +51,16 @@ struct Motion {
   std::vector<Vec3> hips;  ///< World position.
   Grid<Quat> rotation;     ///< By frame and Bone, relative to the parent. Identity is the T-pose.
   Contacts contacts;
+  /// Where the skeleton has no fingers: one rotation for each finger bone, which holds for the whole take.
+  /// Empty leaves a rig's fingers as they rest.
+  std::vector<Quat> held_fingers;
+
+  /// Every bone that has a rotation, in `rotation` or in `held_fingers`.
+  std::span<const Bone> posed_bones() const { return held_fingers.empty() ? skeleton.bones() : kAllBones; }
+  const Quat& local(int frame, Bone bone) const {
+    return index_of(bone) < rotation.columns() ? rotation(frame, bone)
+                                               : held_fingers[index_of(bone) - kBodyBoneCount];
+  }
 };
 
 }  // namespace posebake

@@ -23,6 +23,7 @@ class PointTracks {
 
   Vec3& at(int frame, Point point) { return position(frame, column(point)); }
   const Vec3& at(int frame, Point point) const { return position(frame, column(point)); }
+  void fetch_ahead(int frame, Point point) const { position.fetch_ahead(frame, column(point)); }
   float& confidence_at(int frame, Point point) { return confidence(frame, column(point)); }
   float confidence_at(int frame, Point point) const { return confidence(frame, column(point)); }
   bool is_seen(int frame, Point point) const { return confidence_at(frame, point) > 0; }

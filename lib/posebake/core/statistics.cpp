@@ -1,5 +1,7 @@
 #include "posebake/core/statistics.hpp"
 
+#include "posebake/core/grid.hpp"
+
 namespace posebake {
 
 float percentile(std::vector<float> values, float share, float fallback) {
@@ -10,6 +12,16 @@ float percentile(std::vector<float> values, float share, float fallback) {
   if (below + 1 == values.end()) return *below;
   const float above = *std::min_element(below + 1, values.end());
   return *below + (place - static_cast<float>(below - values.begin())) * (above - *below);
+}
+
+std::vector<float> usual_acceleration(const std::vector<Vec3>& track, float frames) {
+  std::vector<float> sizes(track.size());
+  for (int frame = 0; size_of(track) > 2 && frame < size_of(track); ++frame) {
+    const int middle = std::clamp(frame, 1, size_of(track) - 2);
+    sizes[frame] = (track[middle - 1] - 2 * track[middle] + track[middle + 1]).norm();
+  }
+  blur(sizes, frames);
+  return sizes;
 }
 
 }  // namespace posebake

@@ -57,8 +57,16 @@ inline Vec3 mean_of(const std::vector<Vec3>& track, Span frames) {
 template <class T>
 void blur(std::vector<T>& values, float frames) {
   const float keep = frames / (1 + frames);
-  for (std::size_t t = 1; t < values.size(); ++t) values[t] += keep * (values[t - 1] - values[t]);
-  for (std::size_t t = values.size(); t > 1; --t) values[t - 2] += keep * (values[t - 1] - values[t - 2]);
+  if (values.empty()) return;
+  // The running mean is a local, so that each step waits for one product and one sum only.
+  const auto sweep = [&](auto first, auto last) {
+    for (T mean = *first; ++first != last;) *first = mean = T((1 - keep) * *first + keep * mean);
+  };
+  sweep(values.begin(), values.end());
+  sweep(values.rbegin(), values.rend());
 }
+
+/// In each frame, the mean size of a track's second differences over about `frames` to either side.
+std::vector<float> usual_acceleration(const std::vector<Vec3>& track, float frames);
 
 }  // namespace posebake

@@ -12,6 +12,9 @@ namespace posebake {
 /// Four independent values, such as X, Y, Z and a spare, which the processor works on at once.
 using Lanes = Eigen::Array4f;
 
+/// A row for each of four points, so that a column is Lanes.
+using FourPoints = Eigen::Array<float, 4, 3>;
+
 inline Lanes to_lanes(const Vec3& v, float spare = 0) { return {v.x(), v.y(), v.z(), spare}; }
 inline Vec3 to_vec3(const Lanes& lanes) { return {lanes[0], lanes[1], lanes[2]}; }
 

@@ -54,10 +54,11 @@ struct Stance {
   }
 };
 
-std::vector<Stance> stances(Motion& motion, const Limb& limb, float fade_s, float scale) {
+std::vector<Stance> stances(Motion& motion, const Limb& limb, float fade_s, float scale,
+                            const BodyShape* shape) {
   std::vector<Stance> result(motion.frames(), {Vec3::Zero()});
   std::vector<Vec3> goals(motion.frames());
-  const Sole sole(motion.skeleton, limb.side);
+  const Sole sole(motion.skeleton, limb.side, shape);
   parallel_frames(motion.frames(), [&](int frame) {
     const LimbPose pose = limb_pose(motion, frame, limb);
     goals[frame] = pose.end;
@@ -155,12 +156,12 @@ float reach_for(Motion& motion, int frame, const Limb& limb, const Stance& stanc
 
 }  // namespace
 
-void plant(Motion& motion, float fade_s, float hover) {
+void plant(Motion& motion, float fade_s, float hover, const BodyShape* shape) {
   const float scale = motion.skeleton.leg_length() / kTypicalLeg;
   PerSide<std::vector<Stance>> legs;
   for (const Side side : kSides) {
     lay_upturned_foot(motion, side);
-    legs[side] = stances(motion, {side, true}, fade_s, scale);
+    legs[side] = stances(motion, {side, true}, fade_s, scale, shape);
   }
   const std::vector<float> rise = pelvis_rise(legs, motion.fps, scale, hover);
   parallel_frames(motion.frames(), [&](int frame) {
@@ -174,7 +175,7 @@ void plant(Motion& motion, float fade_s, float hover) {
   for (const Limb arm : {Limb{Side::Left, false}, Limb{Side::Right, false}}) {
     if (std::ranges::find(motion.contacts, arm.extremity(), &Contact::part) == motion.contacts.end())
       continue;
-    const std::vector<Stance> reaches = stances(motion, arm, fade_s, scale);
+    const std::vector<Stance> reaches = stances(motion, arm, fade_s, scale, shape);
     parallel_frames(motion.frames(), [&](int frame) { reach_for(motion, frame, arm, reaches[frame], 0, 0); });
   }
 }

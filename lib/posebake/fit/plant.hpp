@@ -5,6 +5,8 @@
 
 namespace posebake {
 
+struct BodyShape;
+
 struct FeetOptions {
   bool enabled = true;
   float tolerance = 1;  ///< Scales how fast and how far a part may seem to move, and still be in a contact.
@@ -15,6 +17,7 @@ struct FeetOptions {
 /// 2002. It moves a contact over the floor to where this skeleton's part is. Feet and hands keep their world
 /// rotation, no sole goes under Y = 0, and no limb stretches. A straight leg would show an error in height as
 /// a bent knee, so the pelvis takes it up, and then the foot may hover by `hover` metres.
-void plant(Motion& motion, float fade_s, float hover = 0);
+/// `shape`, if there is one, gives the soles.
+void plant(Motion& motion, float fade_s, float hover = 0, const BodyShape* shape = nullptr);
 
 }  // namespace posebake

@@ -60,13 +60,23 @@ std::vector<float> remove_slow_error(std::vector<Track>& tracks, const LengthTer
                                      const PointTracks& points, Span frames) {
   std::vector<float> errors(frames.length());
   std::vector<std::vector<Lanes>> corrections(tracks.size(), std::vector<Lanes>(frames.length()));
-  std::vector<Vec3> pose(tracks.size());
-  for (int t = 0; t < frames.length(); ++t) {
-    for (std::size_t column = 0; column < tracks.size(); ++column)
-      pose[column] = to_vec3(tracks[column].curve[t]);
-    errors[t] = lengths.apply(pose, points.confidence.row(frames.begin + t));
-    for (std::size_t column = 0; column < tracks.size(); ++column)
-      corrections[column][t] = to_lanes(pose[column]) - tracks[column].curve[t];
+  std::vector<FourPoints> poses(tracks.size());
+  std::vector<Lanes> is_seen(tracks.size());
+  for (int first = 0; first < frames.length(); first += 4) {
+    const auto time = [&](int lane) { return std::min(first + lane, frames.length() - 1); };
+    for (int column = 0; column < size_of(tracks); ++column) {
+      for (int lane = 0; lane < 4; ++lane) {
+        poses[column].row(lane) = tracks[column].curve[time(lane)].head<3>();
+        is_seen[column][lane] = points.confidence(frames.begin + time(lane), column) > 0 ? 1 : 0;
+      }
+    }
+    const Lanes worst = lengths.apply(poses, is_seen);
+    for (int lane = 0; lane < 4; ++lane) {
+      errors[time(lane)] = worst[lane];
+      for (int column = 0; column < size_of(tracks); ++column)
+        corrections[column][time(lane)] =
+            to_lanes(poses[column].row(lane).transpose()) - tracks[column].curve[time(lane)];
+    }
   }
   for (std::size_t column = 0; column < tracks.size(); ++column) {
     blur(corrections[column], kSlowErrorReach * static_cast<float>(points.fps));

@@ -19,8 +19,8 @@ namespace posebake {
 std::span<const InputFormat> input_formats() {
   static constexpr std::array kFormats{
       InputFormat{"vmd", is_vmd, nullptr, read_vmd},
-      InputFormat{"vrma", is_vrma, nullptr, read_glb},
-      InputFormat{"glb", is_glb, nullptr, read_glb},
+      InputFormat{"vrma", is_vrma, nullptr, read_gltf, true},
+      InputFormat{"glb", is_gltf, nullptr, read_gltf, true},
       InputFormat{"npy", is_npy, read_npy},
       InputFormat{"npz", is_npz, read_npz},
       InputFormat{"trc", is_trc, read_trc},

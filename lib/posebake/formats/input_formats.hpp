@@ -14,6 +14,7 @@ struct InputFormat {
   bool (*recognises)(std::string_view head);
   Dump (*read_joints)(Input&, const ReadOptions&, Notes&);  ///< One of these two is null.
   MotionFile (*read_motion)(Input&, const ReadOptions&, Notes&) = nullptr;
+  bool has_clips = false;  ///< A file may hold several animations.
 };
 
 /// In the order in which they are tried.

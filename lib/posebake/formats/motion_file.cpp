@@ -17,6 +17,28 @@ void note_left_out(const std::string& kind, const std::vector<std::string>& name
                    size_of(names)});
 }
 
+int choose_clip(const std::vector<std::string>& names, const std::string& wanted, Notes& notes) {
+  if (wanted.empty()) {
+    if (names.size() == 1) return 0;
+    notes.push_back(
+        warning("read", "other_clips",
+                fmt::format("{} is the first of {} clips; choose with --clip, which `posebake info` lists",
+                            quote(names.front()), names.size()),
+                size_of(names) - 1));
+    return 0;
+  }
+  for (int index = 0; index < size_of(names); ++index) {
+    if (names[index] == wanted) return index;
+  }
+  for (int index = 0; index < size_of(names); ++index) {
+    if (std::to_string(index) == wanted) return index;
+  }
+  std::vector<std::string> shown;
+  shown.reserve(names.size());
+  for (const std::string& name : names) shown.push_back(fmt::format("{} {}", shown.size(), quote(name)));
+  fail("has no clip {}; it has {}", quote(wanted), joined(shown));
+}
+
 int checked_frame_count(double frames, double bytes) {
   if (!(frames <= justified_frames(bytes))) {
     fail("would be {:.0f} frames long; the limit for a file of its size is {:.0f}", frames,

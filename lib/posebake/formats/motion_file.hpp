@@ -16,6 +16,10 @@ struct MotionFile {
   std::vector<Bone> lacking;  ///< Bones that it does not have, which the motion leaves at rest.
 };
 
+/// The index of the clip that `wanted` names or numbers, from 0; the first where `wanted` is empty. The
+/// others are noted.
+int choose_clip(const std::vector<std::string>& names, const std::string& wanted, Notes& notes);
+
 std::vector<Bone> lacking_bones(const Rig& rig);
 
 /// Says that things of one kind were not converted, and names the first few.

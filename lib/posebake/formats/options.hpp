@@ -15,6 +15,7 @@ struct ReadOptions {
   double fps = 0;
   std::string size = "auto";  ///< Of the video, in pixels: "1920x1080".
   double fov_deg = 0;         ///< Across the width of the video.
+  std::string clip;           ///< The name or the index of an animation; empty for the first.
   std::string avatar;         ///< The rig that a VMD or a VMC stream was made for; empty for none.
   std::string bone_map;       ///< For that rig, or for the bones of a BVH or a GLB.
 };
@@ -22,12 +23,14 @@ struct ReadOptions {
 struct KeyOptions {
   bool enabled = true;
   float error_mm = 5;  ///< The furthest that key reduction moves any joint; 0 keeps every frame.
+  bool steady = true;  ///< Where the arms move smoothly the bound is tighter, so that the keys add no shake.
 };
 
 struct WriteOptions {
   KeyOptions keys;
   std::string names = "humanoid";  ///< Of a BVH's joints: "humanoid" or "mixamo".
   std::string unit = "cm";         ///< Of a BVH.
+  bool with_mesh = false;          ///< The file holds the avatar's skin too.
 };
 
 }  // namespace posebake

@@ -12,9 +12,11 @@ namespace posebake {
 
 std::span<const OutputFormat> output_formats() {
   static constexpr std::array kFormats{
-      OutputFormat{"bvh", 0, nullptr, write_bvh}, OutputFormat{"vmd", kMmdFps, stock_mmd_rig, write_vmd},
-      OutputFormat{"vmc", 0, nullptr, write_vmc}, OutputFormat{"vrma", 0, nullptr, write_vrma},
-      OutputFormat{"glb", 0, nullptr, write_glb},
+      OutputFormat{"bvh", 0, nullptr, write_bvh},
+      OutputFormat{"vmd", kMmdFps, stock_mmd_rig, write_vmd},
+      OutputFormat{"vmc", 0, nullptr, write_vmc},
+      OutputFormat{"vrma", 0, nullptr, write_vrma, false, true},
+      OutputFormat{"glb", 0, nullptr, write_glb, true},
   };
   return kFormats;
 }

@@ -24,6 +24,8 @@ struct OutputFormat {
   double required_fps;          ///< 0 where any rate will do.
   const Rig& (*default_rig)();  ///< Null where any skeleton will do. Else only a rig of its kind does.
   void (*write)(const WriteJob&);
+  bool holds_mesh = false;
+  bool plays_on_fingers = false;  ///< Whoever plays it has a rig with fingers, whatever the avatar was.
 };
 
 std::span<const OutputFormat> output_formats();

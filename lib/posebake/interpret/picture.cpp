@@ -73,18 +73,17 @@ bool is_picture(const BodyView& body, const Extent& extent, bool has_size) {
   if (!has_depth || !(extent.box.min().minCoeff() > 0)) return false;
   if (extent.is_normalised()) return extent.has_depth_from_hips && (!extent.is_y_up || has_size);
   if (extent.trunk < kFewestPixels) return false;
+  // A 2D keypoint's third number is its score, which is never negative, and is small or else does nothing for
+  // the bones' lengths.
+  const std::vector<float> thirds = body.values(
+      [&](int frame) { return std::fmin(body.at(frame, LeftWrist).z(), body.at(frame, RightShoulder).z()); });
+  const bool is_positive = percentile(thirds, 0) >= 0;
+  if (is_positive && percentile(thirds, 1) < kMostNormalised) refuse_2d();
   if (extent.has_depth_from_hips && (has_size || !extent.is_y_up)) return true;
   const Vec3 scale = fit_axis_scales(body, 1);
   const float misfit = shape_misfit(body, scale) + kClearGain;
   const bool is_other_unit = std::max(scale.z(), 1 / scale.z()) > kOtherUnit;
-  // A 2D keypoint's third number is its score, which is never negative and does nothing for the bones'
-  // lengths.
-  const bool is_positive =
-      percentile(body.values([&](int frame) {
-        return std::fmin(body.at(frame, LeftWrist).z(), body.at(frame, RightShoulder).z());
-      }),
-                 0) >= 0;
-  if (scale.z() > kOtherUnit && is_positive && misfit > shape_misfit(body, {1, 1, 0})) refuse_2d();
+  if (is_positive && scale.z() > kOtherUnit && misfit > shape_misfit(body, {1, 1, 0})) refuse_2d();
   return has_size || (is_other_unit && misfit < shape_misfit(body, Vec3::Ones()));
 }
 

@@ -1,12 +1,13 @@
 #include "posebake/kinematics/forward.hpp"
 
 namespace posebake {
+namespace {
 
-WorldPose world_pose(const Motion& motion, int frame) {
+WorldPose pose_of(const Motion& motion, int frame, std::span<const Bone> bones) {
   WorldPose pose;
   pose.position[Bone::Hips] = motion.hips[frame];
   pose.rotation[Bone::Hips] = motion.rotation(frame, Bone::Hips);
-  for (const Bone bone : motion.skeleton.bones().subspan(1)) {
+  for (const Bone bone : bones.subspan(1)) {
     const Bone parent = parent_of(bone);
     pose.position[bone] = pose.position[parent] + pose.rotation[parent] * motion.skeleton.offset[bone];
     pose.rotation[bone] = pose.rotation[parent] * motion.rotation(frame, bone);
@@ -14,7 +15,18 @@ WorldPose world_pose(const Motion& motion, int frame) {
   return pose;
 }
 
+}  // namespace
+
+WorldPose world_pose(const Motion& motion, int frame) {
+  return pose_of(motion, frame, motion.skeleton.bones());
+}
+WorldPose body_pose(const Motion& motion, int frame) {
+  return pose_of(motion, frame, std::span(kAllBones).first(kBodyBoneCount));
+}
+
 LimbPose limb_pose(const Motion& motion, int frame, const Limb& limb) {
+  for (const Bone bone : {Bone::Hips, limb.upper(), limb.extremity()})
+    motion.rotation.fetch_ahead(frame, bone);
   const PerBone<Vec3>& offset = motion.skeleton.offset;
   LimbPose pose;
   pose.root = offset[limb.upper()];

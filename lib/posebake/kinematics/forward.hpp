@@ -19,6 +19,8 @@ struct WorldPose {
 };
 
 WorldPose world_pose(const Motion& motion, int frame);
+/// The same without the fingers.
+WorldPose body_pose(const Motion& motion, int frame);
 
 /// One limb of a frame in world terms, which is cheaper than a whole pose.
 struct LimbPose {

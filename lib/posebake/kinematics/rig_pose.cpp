@@ -3,6 +3,7 @@
 #include "posebake/core/error.hpp"
 #include "posebake/core/limits.hpp"
 #include "posebake/kinematics/forward.hpp"
+#include "posebake/kinematics/rotation.hpp"
 #include "posebake/kinematics/t_pose.hpp"
 
 namespace posebake {
@@ -35,14 +36,23 @@ RigPoser::RigPoser(const Rig& rig, const Motion& motion)
       local_(rest_),
       world_(rest_),
       mover_(rig.node_of[Bone::Hips]) {
-  for (const Bone bone : motion.skeleton.bones()) {
+  for (const Bone bone : motion.posed_bones()) {
     if (rig.has(bone)) bone_of_[rig.node_of[bone]] = bone;
   }
+  for (int node = 0; node < size_of(rig.nodes); ++node) turns_.push_back(bone_of_[node] || follows(node));
   mover_ = std::max(0, rig.common_ancestor(mover_, rig.node_of[Bone::Spine]));
 }
 
+bool RigPoser::follows(int node) const {
+  const RigNode& own = rig_.nodes[node];
+  return own.inherits_turn && own.inherits_from != kNoNode && own.inherits_from < node &&
+         turns(own.inherits_from);
+}
+
 const NodePose& RigPoser::at(int frame) {
-  const WorldPose pose = world_pose(motion_, frame);
+  WorldPose pose = world_pose(motion_, frame);
+  for (const Bone bone : motion_.posed_bones().subspan(motion_.skeleton.bone_count()))
+    pose.rotation[bone] = pose.rotation[parent_of(bone)] * motion_.local(frame, bone);
   for (int node = 0; node < size_of(rest_); ++node) {
     const RigNode& rest = rig_.nodes[node];
     const Transform parent = rest.parent == kNoNode ? Transform() : world_[rest.parent];
@@ -50,6 +60,9 @@ const NodePose& RigPoser::at(int frame) {
       local_[node].rotation =
           (parent.rotation.conjugate() * pose.rotation[*bone] * rig_.to_t_pose[*bone] * rest.rotation)
               .normalized();
+    } else if (follows(node)) {
+      local_[node].rotation =
+          from_rotation_vector(rest.inherited_share * rotation_vector(local_[rest.inherits_from].rotation));
     }
     if (node == mover_) {
       const Vec3 place = pose.position[Bone::Hips] + rest.position - rig_.node(Bone::Hips).position;

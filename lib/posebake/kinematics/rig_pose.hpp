@@ -25,7 +25,8 @@ using NodePose = std::vector<Transform>;
 NodePose rest_locals(const Rig& rig);
 void to_world(const Rig& rig, NodePose& pose);
 
-/// Poses a rig by a motion that has been retargeted onto it. Nodes outside the Humanoid map stay at rest.
+/// Poses a rig by a motion that has been retargeted onto it. Nodes outside the Humanoid map stay at rest,
+/// unless they inherit the turn of one that comes before them.
 class RigPoser {
  public:
   RigPoser(const Rig& rig, const Motion& motion);
@@ -34,11 +35,15 @@ class RigPoser {
   const NodePose& at(int frame);
   /// The one node that moves: Hips, or the one above from which all the body hangs.
   int mover() const { return mover_; }
+  bool turns(int node) const { return turns_[node]; }
 
  private:
+  bool follows(int node) const;
+
   const Rig& rig_;
   const Motion& motion_;
   std::vector<std::optional<Bone>> bone_of_;
+  std::vector<bool> turns_;
   NodePose rest_;
   NodePose local_;
   NodePose world_;

@@ -4,6 +4,14 @@
 
 namespace posebake {
 
+float Sole::skin_depth(const Vec3& up, const Vec3& toes_up) const {
+  float lowest = 0;
+  for (const Vec3& point : skin->foot) lowest = std::min(lowest, up.dot(point));
+  const float joint = up.dot(toe_joint);
+  for (const Vec3& point : skin->toes) lowest = std::min(lowest, joint + toes_up.dot(point));
+  return -lowest;
+}
+
 void Sole::fit(float room, bool toes_bend, Quat& foot, Quat& toes) const {
   const float allowed = std::max(room, ankle_height()) + 1e-4F * ankle_height();
   if (depth(foot, toes) <= allowed) return;

@@ -59,16 +59,36 @@ Quat rolled(const Rig& rig, const Limb& limb, Vec3 hinge) {
   return turn_about(limb.along(), angle_about(limb.along(), turn * hinge, limb.hinge())) * turn;
 }
 
+/// Fingers lie along the arm, and the thumb lies level, halfway to the front.
+void straighten_fingers(Rig& rig, const Limb& arm) {
+  for (const Bone bone : kAllBones) {
+    if (!is_finger(bone) || side_of(bone) != arm.side) continue;
+    Quat& turn = rig.to_t_pose[bone] = rig.to_t_pose[parent_of(bone)];
+    if (!rig.has(bone)) continue;
+    const std::optional<Bone> next = next_of(bone);
+    const RigNode& node = rig.node(bone);
+    const Vec3 end = next && rig.has(*next) ? rig.node(*next).position : node.tip.value_or(node.position);
+    const bool is_thumb = bone <= on(arm.side, Bone::LeftThumbDistal);
+    turn = straightened(turn, end - node.position,
+                        is_thumb ? Vec3((arm.along() + Vec3::UnitZ()).normalized()) : arm.along());
+  }
+}
+
 void straighten_arm(Rig& rig, const Limb& arm, const Vec3& hinge) {
   Quat turn = rolled(rig, arm, hinge);
   rig.to_t_pose[arm.upper()] = turn =
       straightened(turn, rest_bone(rig, arm.upper(), arm.lower()), arm.along());
   rig.to_t_pose[arm.lower()] = turn =
       straightened(turn, rest_bone(rig, arm.lower(), arm.extremity()), arm.along());
-  rig.to_t_pose[arm.extremity()] = turn;
-  for (const Bone bone : kAllBones) {
-    if (is_finger(bone) && side_of(bone) == arm.side) rig.to_t_pose[bone] = turn;
+  // A hand that rests bent is lifted until its knuckles are level with the wrist.
+  if (const Bone knuckle = on(arm.side, Bone::LeftMiddleProximal); rig.has(knuckle)) {
+    turn =
+        turn_about(Vec3::UnitZ(),
+                   angle_about(Vec3::UnitZ(), turn * rest_bone(rig, arm.extremity(), knuckle), arm.along())) *
+        turn;
   }
+  rig.to_t_pose[arm.extremity()] = turn;
+  straighten_fingers(rig, arm);
 }
 
 /// From the ankle to the toes, or else to the foot's tip; zero if the rig has neither.

@@ -71,7 +71,19 @@ void hold_ends(Motion& motion, int before, int after) {
   motion = std::move(result);
 }
 
+void key_held_fingers(Motion& motion) {
+  if (motion.held_fingers.empty()) return;
+  Grid<Quat> all(motion.frames(), kBoneCount, Quat::Identity());
+  for (int frame = 0; frame < motion.frames(); ++frame) {
+    for (const Bone bone : kAllBones) all(frame, bone) = motion.local(frame, bone);
+  }
+  motion.rotation = std::move(all);
+  motion.skeleton.has_fingers = true;
+  motion.held_fingers.clear();
+}
+
 void prepend_t_pose(Motion& motion) {
+  key_held_fingers(motion);
   hold_ends(motion, 1, 0);
   copy_frame(Motion(motion.skeleton, motion.fps, 1), 0, motion, 0);
   motion.contacts = retimed(motion.contacts, {1, motion.frames()}, std::identity());

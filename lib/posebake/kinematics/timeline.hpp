@@ -12,6 +12,9 @@ namespace posebake {
 /// Holds the first pose for `before` more frames, and the last for `after`.
 void hold_ends(Motion& motion, int before, int after);
 
+/// Gives fingers that hold one pose a rotation in every frame.
+void key_held_fingers(Motion& motion);
+
 /// Adds a first frame in which the skeleton stands at rest on the origin.
 void prepend_t_pose(Motion& motion);
 

@@ -50,4 +50,13 @@ Skeleton typical_skeleton() {
   return skeleton;
 }
 
+void give_typical_fingers(Skeleton& skeleton) {
+  const Skeleton typical = typical_skeleton();
+  const float scale = skeleton.leg_length() / typical.leg_length();
+  for (const Bone bone : std::span(kAllBones).subspan(kBodyBoneCount)) {
+    skeleton.offset[bone] = scale * typical.offset[bone];
+    skeleton.tip[bone] = scale * typical.tip[bone];
+  }
+}
+
 }  // namespace posebake

@@ -14,6 +14,16 @@ bool has(const Compared& side, Bone bone) {
   return index_of(bone) < side.motion.skeleton.bone_count() && std::ranges::count(side.lacking, bone) == 0;
 }
 
+bool moves_fingers(const Motion& motion) {
+  constexpr float kRounding = 1e-3F;  // Radians.
+  for (int frame = 1; frame < motion.frames(); ++frame) {
+    for (const Bone bone : motion.skeleton.bones().subspan(kBodyBoneCount)) {
+      if (!(angle_between(motion.rotation(frame, bone), motion.rotation(0, bone)) < kRounding)) return true;
+    }
+  }
+  return false;
+}
+
 /// Between the hip joints, from the height of a standing ankle, in legs: the same on any rig.
 Vec3 hips_in_legs(const WorldPose& pose, const Skeleton& skeleton) {
   const Vec3 hips = midpoint(pose.position[Bone::LeftUpperLeg], pose.position[Bone::RightUpperLeg]);
@@ -75,9 +85,14 @@ Difference compare(const Compared& expected, const Compared& actual, const Toler
   const Motion& a = expected.motion;
   const Motion& b = actual.motion;
   Difference result{.expected_seconds = a.frames() / a.fps, .actual_seconds = b.frames() / b.fps};
+  // A rig's fingers hold a relaxed pose where the source has none, so beside that source they are no
+  // difference.
+  const bool fingers_are_held =
+      a.skeleton.has_fingers != b.skeleton.has_fingers && !moves_fingers(a) && !moves_fingers(b);
   std::vector<Bone> shared;
   for (const Bone bone : kAllBones) {
-    const bool is_excused = !is_finger(bone) && (has(expected, bone) ? actual : expected).lacks_by_format;
+    const bool is_excused =
+        is_finger(bone) ? fingers_are_held : (has(expected, bone) ? actual : expected).lacks_by_format;
     if (has(expected, bone) && has(actual, bone)) {
       shared.push_back(bone);
       result.same_skeleton &=

@@ -89,6 +89,7 @@ void note_unused_settings(const InputFormat& format, const Settings& settings, N
   if (read.size != "auto" && !holds_joints) unused.emplace_back("--input-size");
   if (read.fov_deg > 0 && !holds_joints) unused.emplace_back("--input-fov");
   if (!settings.distrust.empty() && !holds_joints) unused.emplace_back("--distrust");
+  if (!read.clip.empty() && !format.has_clips) unused.emplace_back("--clip");
   if (read.unit != "auto" && !has_open_space) unused.emplace_back("--input-unit");
   if (read.up != "auto" && !has_open_space) unused.emplace_back("--input-up");
   if (!read.avatar.empty() && !lacks_rig) unused.emplace_back("--input-avatar");
@@ -168,6 +169,7 @@ Baked bake(Recording recording, const Settings& settings, Detail detail) {
     take.motion = std::move(scene.people[index].motion);
     take.notes = std::move(scene.people[index].notes);
     for (Note& note : take.notes) shift(note.frames, skipped + first);
+    take.seen = {held + first, held + first + take.motion.frames()};
     hold_ends(take.motion, held + first, cast.frames - first - take.motion.frames());
     take.note_shift = held - skipped;
     if (take.input) take.input->first_frame += held;

@@ -33,6 +33,7 @@ struct Take {
   Quality after;
   std::vector<StageQuality> stages;
   int note_shift = 0;  ///< From a frame in the notes to the motion's.
+  Span seen;           ///< Outside these frames the motion only holds a pose.
 };
 
 struct Appearance {

@@ -4,6 +4,7 @@
 
 #include "posebake/core/text.hpp"
 #include "posebake/formats/pos_txt/reader.hpp"
+#include "posebake/pipeline/cast.hpp"
 #include "posebake/pipeline/report.hpp"
 
 namespace posebake {
@@ -92,14 +93,23 @@ Converted convert(const Conversion& conversion, const std::optional<Rig>& avatar
   OutputFile* report = conversion.report.empty() ? nullptr : &drafts.open(conversion.report);
 
   Converted result{produce(report != nullptr ? Detail::Stages : Detail::Motion)};
-  for (Take& take : result.baked.takes) {
+  std::vector<Take>& takes = result.baked.takes;
+  const Casting casting(takes, conversion.settings, avatar);
+  std::vector<std::vector<Staging>> stagings;
+  stagings.reserve(formats.size());
+  for (const OutputFormat* format : formats) stagings.push_back(casting.stagings(*format));
+  for (std::size_t person = 0; person < takes.size(); ++person) {
+    Take& take = takes[person];
     for (std::size_t index = 0; index < formats.size(); ++index) {
       const fs::path path =
           everyone ? path_for_person(conversion.outputs[index], take.person) : conversion.outputs[index];
       OutputFile& file = everyone ? drafts.open(path) : *files[index];
+      Notes said;
       blaming(to_utf8(path), [&] {
-        write_motion(take.motion, *formats[index], conversion.settings, avatar, file, take.notes);
+        write_motion(take.motion, *formats[index], conversion.settings, casting.avatar(person), file, said,
+                     stagings[index][person]);
       });
+      add_output_notes(std::move(said), take);
       file.close();
       result.files.push_back({to_utf8(path), std::string(formats[index]->name), take.person});
     }

@@ -121,10 +121,20 @@ std::string pipeline_json(const Settings& settings) {
   return json_text(document);
 }
 
+std::vector<std::string> avatar_paths(const Settings& settings) {
+  std::vector<std::string> paths{settings.avatar};
+  for (const std::string_view path : split(settings.other_avatars, '|')) paths.emplace_back(path);
+  std::erase(paths, "");
+  return paths;
+}
+
 std::vector<std::filesystem::path> files_of(const Settings& settings) {
   std::vector<std::filesystem::path> files;
   for (const std::string& name : {settings.read.avatar, settings.read.bone_map, settings.avatar,
                                   settings.bone_map, settings.prior.file}) {
+    if (!name.empty()) files.push_back(to_path(name));
+  }
+  for (const std::string_view name : split(settings.other_avatars, '|')) {
     if (!name.empty()) files.push_back(to_path(name));
   }
   if (std::error_code unknown; std::filesystem::is_regular_file(to_path(settings.read.layout), unknown))

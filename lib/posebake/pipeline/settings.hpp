@@ -49,7 +49,8 @@ struct Settings {
   Switch mirror{false};
   Switch in_place{false};
   RetargetOptions retarget;
-  std::string avatar;  ///< A path; empty for none.
+  std::string avatar;         ///< A path; empty for none.
+  std::string other_avatars;  ///< For the people after the first, with "|" between.
   std::string bone_map;
   WriteOptions write;
   double output_fps = 0;  ///< 0 keeps the source's.
@@ -66,6 +67,9 @@ void apply_setting(Settings& settings, std::string_view key, std::string_view va
 
 /// JSON that apply_pipeline_file takes.
 std::string pipeline_json(const Settings& settings);
+
+/// One for everyone, one for each person, or none.
+std::vector<std::string> avatar_paths(const Settings& settings);
 
 /// The files that the settings name.
 std::vector<std::filesystem::path> files_of(const Settings& settings);

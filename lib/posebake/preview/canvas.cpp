@@ -1,12 +1,8 @@
 #include "posebake/preview/canvas.hpp"
 
-#define STB_IMAGE_WRITE_IMPLEMENTATION
-#define STB_IMAGE_WRITE_STATIC
-#define STBI_WRITE_NO_STDIO
 #include <stb_easy_font.h>
-#include <stb_image_write.h>
 
-#include <new>
+#include "posebake/formats/io/image.hpp"
 
 namespace posebake {
 
@@ -65,14 +61,6 @@ void Canvas::text(const Pixel& top_left, std::string text, Colour colour) {
   }
 }
 
-std::string Canvas::png() const {
-  std::string bytes;
-  const auto append = [](void* into, void* data, int size) {
-    static_cast<std::string*>(into)->append(static_cast<char*>(data), size);
-  };
-  if (stbi_write_png_to_func(append, &bytes, width_, height_, 3, pixels_.data(), 0) == 0)
-    throw std::bad_alloc();
-  return bytes;
-}
+std::string Canvas::png() const { return png_of(pixels_.data(), width_, height_, 3); }
 
 }  // namespace posebake

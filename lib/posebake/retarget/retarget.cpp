@@ -1,11 +1,16 @@
 #include "posebake/retarget/retarget.hpp"
 
 #include "posebake/core/parallel.hpp"
+#include "posebake/core/text.hpp"
 #include "posebake/fit/plant.hpp"
 #include "posebake/kinematics/forward.hpp"
 #include "posebake/kinematics/rotation.hpp"
 #include "posebake/kinematics/sole.hpp"
 #include "posebake/kinematics/t_pose.hpp"
+#include "posebake/retarget/arms.hpp"
+#include "posebake/retarget/feet_gap.hpp"
+#include "posebake/retarget/scene.hpp"
+#include "posebake/retarget/touches.hpp"
 
 namespace posebake {
 namespace {
@@ -25,19 +30,16 @@ void share_rotations(const Skeleton& source, const WorldPose& pose, const Rig& r
   }
 }
 
-}  // namespace
-
-Motion retarget(const Motion& motion, const Rig& rig, const RetargetOptions& options) {
+/// The rotations and the scaled path, with each foot as flat as keeps it out of the floor.
+Motion copied(const Motion& motion, const Rig& rig, const Skeleton& skeleton, bool fits_feet,
+              const BodyShape* skin, const Staging& staging) {
   const Skeleton& source = motion.skeleton;
-  Skeleton skeleton = t_pose_skeleton(rig);
-  skeleton.has_fingers &= source.has_fingers;
-  if (skeleton == source) return motion;
   Motion result(skeleton, motion.fps, motion.frames());
-
-  const PerSide<Sole> soles{{Sole(skeleton, Side::Left), Sole(skeleton, Side::Right)}};
+  const PerSide<Sole> soles{{Sole(skeleton, Side::Left, skin), Sole(skeleton, Side::Right, skin)}};
   const float scale = skeleton.leg_length() / source.leg_length();
   // Scaled about the height of a standing ankle, so that a standing leg stays as bent as it was.
   const Vec3 shift(0, soles[Side::Left].ankle_height() - scale * Sole(source, Side::Left).ankle_height(), 0);
+  const float travel = staging.travel_scale > 0 ? staging.travel_scale : scale;
   const Vec3 to_hip_joints =
       midpoint(skeleton.offset[Bone::LeftUpperLeg], skeleton.offset[Bone::RightUpperLeg]);
 
@@ -53,19 +55,59 @@ Motion retarget(const Motion& motion, const Rig& rig, const RetargetOptions& opt
     const std::span<Quat> turns = result.rotation.row(frame);
     share_rotations(source, pose, rig, turns);
     const Vec3 hip_joints = midpoint(pose.position[Bone::LeftUpperLeg], pose.position[Bone::RightUpperLeg]);
-    result.hips[frame] = scale * hip_joints + shift - pose.rotation[Bone::Hips] * to_hip_joints;
+    result.hips[frame] = hip_joints.cwiseProduct(Vec3(travel, scale, travel)) + shift -
+                         pose.rotation[Bone::Hips] * to_hip_joints;
+    if (!staging.shift.empty())
+      result.hips[frame] += at_time(staging.shift, frame * staging.fps / motion.fps);
     for (const Side side : kSides) {
       const Bone foot = on(side, Bone::LeftFoot);
       const Bone toes = on(side, Bone::LeftToes);
-      if (options.enabled && (pose.rotation[foot] * Vec3::UnitY()).y() > 0) {
+      if (fits_feet && (pose.rotation[foot] * Vec3::UnitY()).y() > 0) {
         soles[side].fit(scale * pose.position[foot].y() + shift.y(), rig.has(toes), turns[index_of(foot)],
                         turns[index_of(toes)]);
       }
     }
     make_local(turns);
   });
+  return result;
+}
 
-  if (options.enabled) plant(result, FeetOptions().fade_s);
+void note_touches(const ArmGoals& goals, int frames, Notes& notes) {
+  std::vector<Span> touches;
+  for (const std::vector<Goal>* track : {&goals.gap, &goals.palms[Side::Left], &goals.palms[Side::Right]}) {
+    if (track->empty()) continue;
+    for (const Span span : spans_where(frames, [&](int frame) { return (*track)[frame].weight > 0.5F; }))
+      touches.push_back(span);
+  }
+  if (!touches.empty())
+    notes.push_back({"retarget", "touches",
+                     fmt::format("{} of a hand kept",
+                                 touches.size() == 1 ? "1 touch" : fmt::format("{} touches", touches.size())),
+                     size_of(touches), merged(touches)});
+}
+
+}  // namespace
+
+Motion retarget(const Motion& motion, const Rig& rig, const RetargetOptions& options, const Staging& staging,
+                Notes* notes) {
+  Skeleton skeleton = t_pose_skeleton(rig);
+  skeleton.has_fingers &= motion.skeleton.has_fingers;
+  if (skeleton == motion.skeleton && staging.travel_scale == 0) return motion;  // It was made for this rig.
+  const BodyShape* shape = options.enabled ? rig.shape.get() : nullptr;
+  const BodyShape* skin = options.soles ? shape : nullptr;
+  Motion result = copied(motion, rig, skeleton, options.enabled, skin, staging);
+  if (!options.enabled) return result;
+
+  Notes ignored;
+  Notes& said = notes != nullptr ? *notes : ignored;
+  if (shape != nullptr && options.feet_gap) keep_feet_gap(motion, *shape, result, said);
+  plant(result, FeetOptions().fade_s, 0, skin);
+  if (shape == nullptr) return result;
+
+  ArmGoals goals = options.touches ? find_touches(motion, result, *shape) : ArmGoals();
+  add_meetings(staging, result, *shape, goals);
+  note_touches(goals, result.frames(), said);
+  fit_arms(result, *shape, goals, options.collisions, said);
   return result;
 }
 

@@ -123,6 +123,7 @@ std::vector<float> headings(const Solving& job, Bone foot, const std::vector<boo
   const int frames = job.performer.frames();
   std::vector<float> free(frames);
   for (int frame = 0; frame < frames; ++frame) {
+    job.world.fetch_ahead(frame, foot);
     const Vec3 ahead = (job.world(frame, foot) * Vec3::UnitX()).cross(Vec3::UnitY());
     const float heading = arctangent(ahead.x(), ahead.z());
     free[frame] = frame == 0 ? heading : free[frame - 1] + wrap_angle(heading - free[frame - 1]);
@@ -162,6 +163,7 @@ void solve_foot(Solving& job, Side side, float fade_s) {
   const float scale = performer.calibration.scale;
   std::vector<float> on_ground(frames);
   for (int frame = 0; frame < frames; ++frame) {
+    job.world.fetch_ahead(frame, parent_of(bone));
     const float speed =
         ground_length(ankle[std::min(frames - 1, frame + reach)] - ankle[std::max(0, frame - reach)]) *
         performer.fps() / static_cast<float>(2 * reach);
@@ -172,6 +174,7 @@ void solve_foot(Solving& job, Side side, float fade_s) {
   blur(on_ground, kShareReach * performer.fps());
 
   for (int frame = 0; frame < frames; ++frame) {
+    job.world.fetch_ahead(frame, bone);
     Quat& foot = job.world(frame, bone);
     Quat& toes = job.world(frame, on(side, Bone::LeftToes)) = foot;
     if (on_ground[frame] > 1e-3F) {

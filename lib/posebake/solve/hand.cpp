@@ -1,3 +1,5 @@
+#include "posebake/core/statistics.hpp"
+#include "posebake/kinematics/hand_pose.hpp"
 #include "posebake/kinematics/limbs.hpp"
 #include "posebake/solve/parts.hpp"
 #include "posebake/solve/steady.hpp"
@@ -12,6 +14,12 @@ constexpr float kThumbSpread = radians(45);
 
 /// Hertz. A tracked hand moves no faster against its forearm.
 constexpr float kHandBandwidth = 2.5F;
+
+/// Radians of bend at the palm from a hand that is still open to a whole fist.
+constexpr float kClosingRange = radians(45);
+/// Seconds to either side over which that bend must last. A Kinect's finger tip often folds over for a
+/// moment.
+constexpr float kClosingReach = 0.15F;
 
 /// One side's points, in one frame.
 struct HandPoints {
@@ -95,6 +103,23 @@ std::array<std::vector<float>, 2> curls(const Solving& job, const Limb& arm, flo
   return angles;
 }
 
+/// A Kinect sees an open hand as bent by up to 60 degrees at the palm, so only a clear and lasting bend
+/// closes it.
+void open_or_close(Solving& job, Side side, std::vector<float>& bends) {
+  const HandOptions& options = job.options.hands;
+  blur(bends, kClosingReach * static_cast<float>(job.performer.fps()));
+  for (const Bone bone : kAllBones) {
+    if (!is_finger(bone) || side_of(bone) != side) continue;
+    const Quat open = finger_turn(bone, 0, radians(options.curl_deg));
+    const Quat fist = finger_turn(bone, 1, radians(options.curl_deg));
+    for (int frame = 0; frame < size_of(bends); ++frame) {
+      const float closed = ease(0, kClosingRange, bends[frame] - radians(options.open_deg));
+      job.world(frame, bone) =
+          job.world(frame, parent_of(bone)) * (closed > 0 ? blend(open, fist, closed) : open);
+    }
+  }
+}
+
 }  // namespace
 
 void solve_hand(Solving& job, Side side) {
@@ -109,7 +134,8 @@ void solve_hand(Solving& job, Side side) {
   }
   if (!job.skeleton.has_fingers) return;
 
-  const auto angles = curls(job, arm, hertz);
+  auto angles = curls(job, arm, hertz);
+  if (options.hands.open_deg > 0) return open_or_close(job, side, angles[1]);
   for (int finger = 0; finger < kFingerCount; ++finger) {
     // Each curls towards the palm, which faces down.
     const Vec3 axis = job.skeleton.offset[finger_bone(side, finger, 1)].cross(-Vec3::UnitY()).normalized();

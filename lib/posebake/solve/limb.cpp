@@ -28,9 +28,8 @@ class NaturalRoll {
       : middle_((limb.along() + Vec3(0, 0, limb.is_leg ? kLegForwards : kArmForwards)).normalized()),
         to_middle_(shortest_turn(limb.along(), middle_)) {}
 
-  Quat pointing(const Quat& trunk, const Vec3& direction) const {
-    return trunk * shortest_turn(middle_, trunk.conjugate() * direction) * to_middle_;
-  }
+  /// Both are in the trunk's axes.
+  Quat pointing(const Vec3& direction) const { return shortest_turn(middle_, direction) * to_middle_; }
 
  private:
   Vec3 middle_;
@@ -63,6 +62,9 @@ void aim_at_end(Solving& job, int index, const LimbRoots& roots) {
   const Vec3 lower_bone = job.skeleton.offset[limb.extremity()];
   const float length = upper_bone.norm() + lower_bone.norm();
   for (int frame = 0; frame < job.performer.frames(); ++frame) {
+    job.world.fetch_ahead(frame, limb.upper());
+    job.world.fetch_ahead(frame, limb.extremity());
+    job.performer.points.fetch_ahead(frame, limb.end());
     Quat& upper = job.world(frame, limb.upper());
     const Quat hinged = job.world(frame, limb.lower());
     const Vec3 reach = upper * (upper_bone + hinged * lower_bone);
@@ -96,16 +98,21 @@ void solve_limb(Solving& job, int index, const LimbRoots& roots) {
 
   // Short loops, in which the processor can work on several frames at once.
   std::vector<RollSighting> seen(job.performer.frames());
+  std::vector<Quat> in_trunk(seen.size());  // The upper bone before its roll.
   parallel_blocks(job.performer.frames(), [&](Span block) {
     std::vector<std::array<Vec3, 2>> bones(block.length());
     for (int frame = block.begin; frame < block.end; ++frame) {
+      points.fetch_ahead(frame, limb.joint());
+      job.world.fetch_ahead(frame, limb.upper());
+      job.world.fetch_ahead(frame, limb.trunk());
       const Vec3& joint = points.at(frame, limb.joint());
       const Vec3 upper = unit_or(joint - points.at(frame, limb.root()), along);
       bones[frame - block.begin] = {upper, unit_or(points.at(frame, limb.end()) - joint, upper)};
     }
     for (int frame = block.begin; frame < block.end; ++frame) {
-      job.world(frame, limb.upper()) =
-          natural.pointing(job.world(frame, limb.trunk()), bones[frame - block.begin][0]);
+      const Quat& trunk = job.world(frame, limb.trunk());
+      in_trunk[frame] = natural.pointing(trunk.conjugate() * bones[frame - block.begin][0]);
+      job.world(frame, limb.upper()) = trunk * in_trunk[frame];
     }
     for (int frame = block.begin; frame < block.end; ++frame) {
       const auto& [upper, lower] = bones[frame - block.begin];
@@ -120,12 +127,9 @@ void solve_limb(Solving& job, int index, const LimbRoots& roots) {
     }
   });
 
-  for (int frame = 1; job.options.limits.enabled && frame < size_of(seen); ++frame) {
-    const auto unrolled = [&](int at) {
-      return job.world(at, limb.trunk()).conjugate() * job.world(at, limb.upper());
-    };
-    seen[frame].natural_step = twist_angle(unrolled(frame - 1).conjugate() * unrolled(frame), along);
-  }
+  for (int frame = 1; job.options.limits.enabled && frame < size_of(seen); ++frame)
+    seen[frame].natural_step = twist_angle(in_trunk[frame - 1].conjugate() * in_trunk[frame], along);
+  in_trunk = std::vector<Quat>();  // A long take needs the memory.
   const std::vector<float> roll = fit_roll(seen, limb, job);
   std::vector<float> bends(seen.size());
   for (int frame = 0; frame < size_of(seen); ++frame) {
@@ -138,6 +142,7 @@ void solve_limb(Solving& job, int index, const LimbRoots& roots) {
   }
   if (job.options.limits.enabled) smooth_bends(bends, job.performer);
   for (int frame = 0; frame < size_of(seen); ++frame) {
+    job.world.fetch_ahead(frame, limb.upper());
     const float bend = job.limiter.angle(frame, bends[frame], 0, radians(job.options.limits.bend_deg));
     job.world(frame, limb.lower()) = turn_about(hinge, bend);
     job.world(frame, limb.upper()) *= turn_about(along, roll[frame]);

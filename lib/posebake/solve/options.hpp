@@ -1,6 +1,8 @@
 // The settings of the solver's parts. docs/settings.md describes each.
 #pragma once
 
+#include <string>
+
 namespace posebake {
 
 struct RollOptions {
@@ -41,6 +43,8 @@ struct OrientationOptions {
 struct HandOptions {
   bool enabled = true;  ///< Off: hands follow the forearms, and there are no fingers.
   float curl_deg = 70;  ///< The most that a finger's joint bends.
+  float open_deg = 70;  ///< A hand that bends less at the palm is relaxed. At 0 each joint takes that bend.
+  std::string pose = "relaxed";  ///< Of a rig's fingers, where the source has none.
 };
 
 struct ClassicOptions {

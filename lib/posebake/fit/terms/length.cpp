@@ -49,26 +49,38 @@ LengthTerm length_term(const Performer& performer, const LengthOptions& options)
 }
 
 // Extended position-based dynamics (Macklin, Mueller and Chentanez 2016), with variance as inverse mass.
-float LengthTerm::apply(std::span<Vec3> points, std::span<const float> confidence) const {
-  std::array<float, kTrunkRods.size() + 2 * kLimbs.size()> tension{};
-  float worst = 0;
+Lanes LengthTerm::apply(std::span<FourPoints> points, std::span<const Lanes> is_seen) const {
+  std::array<Lanes, kTrunkRods.size() + 2 * kLimbs.size()> tension;
+  tension.fill(Lanes::Zero());
+  const auto dot = [](const FourPoints& a, const FourPoints& b) -> Lanes {
+    return a.col(0) * b.col(0) + a.col(1) * b.col(1) + a.col(2) * b.col(2);
+  };
+  Lanes worst = Lanes::Zero();
   for (int sweep = 0; sweep < kSweeps; ++sweep) {
     for (std::size_t index = 0; index < rods.size(); ++index) {
       const Rod& rod = rods[index];
-      const Vec3 bone = points[rod.to] - points[rod.from];
-      const float length = std::max(bone.norm(), 1e-6F);
-      const Vec3 direction = bone / length;
-      const auto yield = [&](int column) -> Vec3 {
-        return variance[column].cwiseProduct(direction) * (confidence[column] > 0 ? 1 : kUnseenVariance);
+      FourPoints direction = points[rod.to] - points[rod.from];
+      Lanes length = dot(direction, direction).max(1e-12F);
+      for (float& lane : length) lane = std::sqrt(lane);
+      const Lanes inverse = 1 / length;
+      for (int axis = 0; axis < 3; ++axis) direction.col(axis) *= inverse;
+      const auto yield = [&](int column) {
+        const Lanes factor = kUnseenVariance - (kUnseenVariance - 1) * is_seen[column];
+        FourPoints result;
+        for (int axis = 0; axis < 3; ++axis)
+          result.col(axis) = variance[column][axis] * factor * direction.col(axis);
+        return result;
       };
-      const Vec3 from = yield(rod.from);
-      const Vec3 to = yield(rod.to);
-      const float pull = (length - rod.length - rod.compliance * tension[index]) /
-                         (direction.dot(from + to) + rod.compliance);
+      const FourPoints from = yield(rod.from);
+      const FourPoints to = yield(rod.to);
+      const Lanes pull = (length - rod.length - rod.compliance * tension[index]) /
+                         (dot(direction, from + to) + rod.compliance);
       tension[index] += pull;
-      points[rod.from] += pull * from;
-      points[rod.to] -= pull * to;
-      worst = std::max(worst, std::abs(length - rod.length));
+      for (int axis = 0; axis < 3; ++axis) {
+        points[rod.from].col(axis) += pull * from.col(axis);
+        points[rod.to].col(axis) -= pull * to.col(axis);
+      }
+      worst = worst.max((length - rod.length).abs());
     }
   }
   return worst;

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "posebake/core/performer.hpp"
+#include "posebake/fit/curve_fit.hpp"
 
 namespace posebake {
 
@@ -21,9 +22,9 @@ struct LengthTerm {
     float compliance;  ///< The variance of its true length: a trunk is less rigid than a shin.
   };
 
-  /// Moves one frame's points towards the lengths, each most along its noisiest axis, which for a video is
-  /// depth. Returns the largest error that a length had.
-  float apply(std::span<Vec3> points, std::span<const float> confidence) const;
+  /// Moves the points of four frames at once towards the lengths, each most along its noisiest axis, which
+  /// for a video is depth. `is_seen` is 1 or 0. Returns the largest error that a length had in each frame.
+  Lanes apply(std::span<FourPoints> points, std::span<const Lanes> is_seen) const;
 
   std::vector<Rod> rods;
   std::vector<Vec3> variance;  ///< Of each column.

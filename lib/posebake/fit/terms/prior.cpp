@@ -42,6 +42,57 @@ constexpr Ramp kNearlyStraight{radians(55), radians(30)};
 /// In variances. A pose that is further from the prior is unusual, and is corrected much less.
 constexpr float kUsualDistance2 = 28;
 
+// Eigen's products and factorisations are made for large matrices, and take several times as long at this
+// size.
+
+/// A pose vector with room to spare, so that any four rows from a multiple of four can be worked on at once.
+using Padded = Eigen::Array<float, kPoseSize + 3, 1>;
+static_assert(Padded::RowsAtCompileTime % 4 == 0);
+
+/// The squared length of `lower` times `vector`, where `lower` is a lower triangle.
+float whitened_norm2(const PoseMatrix& lower, const PoseVector& vector) {
+  Eigen::Array<float, kPoseSize - 1, 1> rest = vector[0] * lower.col(0).tail<kPoseSize - 1>();
+  for (int column = 1; column <= kPoseSize / 2; ++column)
+    rest += vector[column] * lower.col(column).tail<kPoseSize - 1>().array();
+  for (int column = kPoseSize / 2 + 1; column < kPoseSize; ++column)
+    rest.tail<kPoseSize / 2>() += vector[column] * lower.col(column).tail<kPoseSize / 2>().array();
+  return square(vector[0] * lower(0, 0)) + rest.square().sum();
+}
+
+/// Solves `matrix` x = `known` for a symmetric, positive definite matrix, by L D L^T.
+PoseVector solve_symmetric(const PoseMatrix& matrix, const PoseVector& known) {
+  std::array<Padded, kPoseSize> columns;  // Of L D. Only the rows from the diagonal down mean anything.
+  constexpr int kLowerHalf = 16;
+  PoseVector inverse;
+  Padded x = Padded::Zero();
+  x.head<kPoseSize>() = known;
+  for (int column = 0; column < kPoseSize; ++column) {
+    Padded own;
+    own.tail<3>().setZero();
+    own.head<kPoseSize>() = matrix.col(column);
+    for (int earlier = 0; earlier < column; ++earlier) {
+      const float factor = columns[earlier][column] * inverse[earlier];
+      if (column < kLowerHalf) {
+        own -= factor * columns[earlier];
+      } else {
+        own.tail<kPoseSize + 3 - kLowerHalf>() -=
+            factor * columns[earlier].tail<kPoseSize + 3 - kLowerHalf>();
+      }
+    }
+    columns[column] = own;
+    inverse[column] = 1 / own[column];
+    const float factor = x[column] * inverse[column];
+    for (int row = column + 1; row < kPoseSize; ++row) x[row] -= factor * own[row];
+  }
+  for (int column = kPoseSize - 1; column >= 0; --column) {
+    const int below = kPoseSize - 1 - column;
+    x[column] =
+        (x[column] - (columns[column].segment(column + 1, below) * x.segment(column + 1, below)).sum()) *
+        inverse[column];
+  }
+  return x.head<kPoseSize>();
+}
+
 /// The mixture as one Gaussian near `pose`. The weights are Student's and not Gauss's, so they change slowly
 /// with the pose.
 void blend_components(const PriorTerm& term, const PoseVector& pose, PoseVector& mean,
@@ -50,7 +101,7 @@ void blend_components(const PriorTerm& term, const PoseVector& pose, PoseVector&
   weights.reserve(term.gates.size());
   for (std::size_t index = 0; index < term.gates.size(); ++index) {
     double fall =
-        1 / (1 + (term.gates[index].first * (pose - term.prior->components[index].mean)).squaredNorm() /
+        1 / (1 + whitened_norm2(term.gates[index].first, pose - term.prior->components[index].mean) /
                      static_cast<double>(kPoseSize));
     for (int power = 1; power < 16; power *= 2) fall *= fall;
     weights.push_back(term.gates[index].second * fall);
@@ -107,7 +158,7 @@ PoseBones most_probable_change(const PriorTerm& term, const PoseBones& pose, con
     covariance.block<3, 3>(3 * bone, 3 * bone) += noise[bone];
   }
   const PoseVector surprise = mean - pose.reshaped();
-  const PoseVector pull = covariance.llt().solve(surprise);
+  const PoseVector pull = solve_symmetric(covariance, surprise);
   const float share = square(std::min(1.0F, kUsualDistance2 / pull.dot(surprise)));
   PoseBones change;
   for (Eigen::Index bone = 0; bone < kPoseBones; ++bone)

@@ -136,6 +136,7 @@ Rig read_bvh_rig(Input& input, const BoneMap& chosen) {
   Notes ignored;
   BvhDocument file = parse_bvh(input, ignored);
   prepare(file, chosen, {});
+  if (file.values.rows() > 0) file.rig.clips.emplace_back("motion");
   return std::move(file.rig);
 }
 
@@ -144,6 +145,7 @@ MotionFile read_bvh(Input& input, const ReadOptions& options, Notes& notes) {
   if (file.values.rows() == 0) fail("holds a skeleton but no frames; give it as --avatar");
   prepare(file, load_bone_map(options.bone_map), options);
   const Rig& rig = file.rig;
+  notes.insert(notes.end(), rig.notes.begin(), rig.notes.end());
 
   // A joint above a Humanoid bone still counts, since bones are read in world terms.
   std::vector<std::string> unknown;

@@ -1,4 +1,4 @@
-// Binary glTF: a VRM 0.x or 1.0 as an avatar, and a VRM Animation or a plain GLB as either.
+// glTF, as a GLB or a .gltf: a VRM 0.x or 1.0 as an avatar, and a VRM Animation or a plain model as either.
 #pragma once
 
 #include "posebake/formats/motion_file.hpp"
@@ -6,13 +6,16 @@
 namespace posebake {
 
 inline bool is_glb(std::string_view head) { return head.starts_with("glTF"); }
+/// A GLB, or the JSON of a .gltf.
+bool is_gltf(std::string_view head);
 inline bool is_vrma(std::string_view head) {
   return is_glb(head) && head.find("VRMC_vrm_animation") != std::string_view::npos;
 }
 
-Rig read_glb_rig(Input& input, const BoneMap& chosen);
+/// With its mesh.
+Rig read_gltf_rig(Input& input, const BoneMap& chosen);
 
-/// The first animation.
-MotionFile read_glb(Input& input, const ReadOptions& options, Notes& notes);
+/// The animation that `options.clip` names, or else the first.
+MotionFile read_gltf(Input& input, const ReadOptions& options, Notes& notes);
 
 }  // namespace posebake

@@ -1,159 +1,125 @@
 #include "posebake/formats/gltf/writer.hpp"
 
-#include "posebake/core/built_in.hpp"
+#include <numeric>
+
+#include "posebake/formats/gltf/character.hpp"
 #include "posebake/formats/gltf/vrm_names.hpp"
-#include "posebake/formats/io/binary.hpp"
-#include "posebake/formats/io/json.hpp"
-#include "posebake/kinematics/rig_pose.hpp"
 #include "posebake/kinematics/t_pose.hpp"
 
 namespace posebake {
 namespace {
 
-constexpr int kFloat = 5126;
+/// In legs above the hip joints: where a VRM's hips usually turn, and the furthest that passes for that.
+constexpr float kUsualPivot = 0.06F;
+constexpr float kFurthestPivot = 0.15F;
 
-class GlbBuilder {
- public:
-  /// `to_file` turns the whole scene.
-  GlbBuilder(const Rig& rig, const Motion& motion, const Quat& to_file)
-      : rig_(rig), motion_(motion), to_file_{Vec3::Zero(), to_file} {
-    json["asset"] = {{"version", "2.0"}, {"generator", fmt::format("posebake {}", version())}};
-    add_nodes();
-    add_animation();
+std::size_t add_times(GlbBuilder& glb, int frames, double fps) {
+  ByteWriter times;
+  for (int frame = 0; frame < frames; ++frame) times.put(static_cast<float>(frame / fps));
+  const std::size_t accessor = glb.add_accessor(times, frames, "SCALAR");
+  glb.json["accessors"][accessor].update(
+      {{"min", Json::array({0})}, {"max", Json::array({static_cast<float>((frames - 1) / fps)})}});
+  return accessor;
+}
+
+/// `indices` are those of the rig's nodes in the file.
+void add_animation(GlbBuilder& glb, const Rig& rig, const Motion& motion,
+                   const std::vector<std::size_t>& indices) {
+  RigPoser poser(rig, motion);
+  struct Track {
+    int node;
+    bool is_held;
+    ByteWriter turns;
+    Quat last = Quat::Identity();
+  };
+  std::vector<Track> tracks;
+  for (int node = 0; node < size_of(rig.nodes); ++node) {
+    const bool is_held =
+        std::ranges::count(std::span(rig.node_of).subspan(motion.skeleton.bone_count()), node) > 0;
+    if (poser.turns(node)) tracks.push_back({node, is_held});
   }
-
-  /// The JSON and the numbers, as a GLB's two chunks.
-  void write(Sink& out) {
-    json["buffers"] = Json::array({{{"byteLength", buffer_.bytes.size()}}});
-    std::string text = json.dump(-1, ' ', false, Json::error_handler_t::replace);
-    text.append((4 - text.size() % 4) % 4, ' ');
-    const std::size_t total = 28 + text.size() + buffer_.bytes.size();
-    if (total > 0xFFFFFFFFU)
-      fail("the motion is too long for a GLB, which ends at 4 GiB; split it with --frames");
-    ByteWriter head{"glTF"};
-    for (const std::size_t word : {std::size_t{2}, total, text.size()})
-      head.put(static_cast<std::uint32_t>(word));
-    head.bytes.append("JSON").append(text);
-    head.put(static_cast<std::uint32_t>(buffer_.bytes.size()));
-    head.put_padded("BIN", 4);
-    out.write(head.bytes);
-    out.write(buffer_.bytes);
-  }
-
-  Json json;
-
- private:
-  Transform in_file(int node, Transform local) const {
-    local.position /= rig_.parent_scale(node);
-    if (rig_.nodes[node].parent == kNoNode) local = to_file_ * local;
-    local.rotation.normalize();
-    return local;
-  }
-
-  /// Some programs keep only a scene's first root, so there is always exactly one.
-  void add_nodes() {
-    const NodePose rest = rest_locals(rig_);
-    Json& nodes = json["nodes"];
-    Json roots = Json::array();
-    for (int index = 0; index < size_of(rest); ++index) {
-      const RigNode& node = rig_.nodes[index];
-      const auto [at, turn] = in_file(index, rest[index]);
-      nodes.push_back({{"name", node.name}, {"translation", {at.x(), at.y(), at.z()}}});
-      if (!turn.vec().isZero()) nodes.back()["rotation"] = {turn.x(), turn.y(), turn.z(), turn.w()};
-      if (const float scale = node.scale / rig_.parent_scale(index); scale != 1)
-        nodes.back()["scale"] = {scale, scale, scale};
-      (node.parent == kNoNode ? roots : nodes[node.parent]["children"]).push_back(index);
+  ByteWriter places;
+  for (int frame = 0; frame < motion.frames(); ++frame) {
+    const NodePose& pose = poser.at(frame);
+    places.put(in_gltf(rig, poser.mover(), pose[poser.mover()]).position);
+    for (Track& track : tracks) {
+      if (track.is_held && frame > 0) continue;
+      Quat turn = in_gltf(rig, track.node, pose[track.node]).rotation;
+      if (frame > 0 && turn.dot(track.last) < 0)
+        turn.coeffs() *= -1;  // Not every player takes the short way.
+      track.turns.put(track.last = turn);
     }
-    if (roots.size() > 1) {
-      nodes.push_back({{"name", "Armature"}, {"children", roots}});
-      roots = Json::array({nodes.size() - 1});
-    }
-    json["scene"] = 0;
-    json["scenes"] = Json::array({{{"nodes", roots}}});
   }
 
-  /// Makes an accessor of what has been put into the buffer since `start`.
-  std::size_t add_accessor(std::size_t start, const char* type) {
-    json["bufferViews"].push_back(
-        {{"buffer", 0}, {"byteOffset", start}, {"byteLength", buffer_.bytes.size() - start}});
-    const std::size_t index = json["accessors"].size();
-    json["accessors"].push_back(
-        {{"bufferView", index}, {"componentType", kFloat}, {"count", motion_.frames()}, {"type", type}});
-    return index;
-  }
-
-  template <class Value>
-  void add_channel(int node, const char* path, const char* type, std::span<const Value> values) {
-    const std::size_t start = buffer_.bytes.size();
-    for (const Value& value : values) buffer_.put(value);
-    const std::size_t accessor = add_accessor(start, type);
-    Json& animation = json["animations"][0];
+  Json animation{{"name", "posebake"}};
+  const auto add_channel = [&](int node, const char* path, std::size_t times, std::size_t values) {
+    animation["samplers"].push_back({{"input", times}, {"output", values}, {"interpolation", "LINEAR"}});
+    const std::size_t sampler = animation["samplers"].size() - 1;
     animation["channels"].push_back(
-        {{"sampler", accessor - 1}, {"target", {{"node", node}, {"path", path}}}});
-    animation["samplers"].push_back({{"input", 0}, {"output", accessor}, {"interpolation", "LINEAR"}});
+        {{"sampler", sampler}, {"target", {{"node", indices[node]}, {"path", path}}}});
+  };
+  const std::size_t times = add_times(glb, motion.frames(), motion.fps);
+  const std::size_t start =
+      std::ranges::any_of(tracks, &Track::is_held) ? add_times(glb, 1, motion.fps) : times;
+  add_channel(poser.mover(), "translation", times, glb.add_accessor(places, motion.frames(), "VEC3"));
+  for (Track& track : tracks) {
+    add_channel(
+        track.node, "rotation", track.is_held ? start : times,
+        glb.add_accessor(std::exchange(track.turns, {}), track.is_held ? 1 : motion.frames(), "VEC4"));
   }
+  glb.json["animations"].push_back(std::move(animation));
+}
 
-  void add_animation() {
-    const int frames = motion_.frames();
-    std::vector<int> nodes;
-    for (const Bone bone : motion_.skeleton.bones()) {
-      if (rig_.has(bone)) nodes.push_back(rig_.node_of[bone]);
-    }
-    RigPoser poser(rig_, motion_);
-    Grid<Quat> turns(size_of(nodes), frames, Quat::Identity());
-    std::vector<Vec3> places;
-    buffer_.bytes.reserve((16 + 16 * nodes.size()) * frames);
-    for (int frame = 0; frame < frames; ++frame) {
-      buffer_.put(static_cast<float>(frame / motion_.fps));
-      const NodePose& pose = poser.at(frame);
-      places.push_back(in_file(poser.mover(), pose[poser.mover()]).position);
-      for (int index = 0; index < size_of(nodes); ++index) {
-        Quat& turn = turns(index, frame) = in_file(nodes[index], pose[nodes[index]]).rotation;
-        if (frame > 0 && turn.dot(turns(index, frame - 1)) < 0)
-          turn.coeffs() *= -1;  // Not every player takes the short way.
-      }
-    }
-    add_accessor(0, "SCALAR");
-    json["accessors"][0]["min"] = Json::array({0});
-    json["accessors"][0]["max"] = Json::array({static_cast<float>((frames - 1) / motion_.fps)});
-    json["animations"] = Json::array({{{"name", "posebake"}}});
-    add_channel<Vec3>(poser.mover(), "translation", "VEC3", places);
-    for (int index = 0; index < size_of(nodes); ++index)
-      add_channel<Quat>(nodes[index], "rotation", "VEC4", turns.row(index));
-  }
-
-  const Rig& rig_;
-  const Motion& motion_;
-  Transform to_file_;
-  ByteWriter buffer_;
-};
+/// A player scales travel by the hips' height, and turns them about its own avatar's pivot. So hips that turn
+/// at the waist, as MMD's do, are moved to where a VRM's are. Nothing where they are there already.
+std::optional<Motion> with_usual_pivot(const Motion& motion) {
+  const PerBone<Vec3>& offset = motion.skeleton.offset;
+  const float leg = motion.skeleton.leg_length();
+  const Vec3 to_hip_joints = midpoint(offset[Bone::LeftUpperLeg], offset[Bone::RightUpperLeg]);
+  if (to_hip_joints.norm() <= kFurthestPivot * leg) return std::nullopt;
+  const Vec3 move = to_hip_joints + Vec3(0, kUsualPivot * leg, 0);
+  Motion moved = motion;
+  moved.skeleton.offset[Bone::Hips] += move;
+  for (const Bone child : {Bone::Spine, Bone::LeftUpperLeg, Bone::RightUpperLeg})
+    moved.skeleton.offset[child] -= move;
+  for (int frame = 0; frame < moved.frames(); ++frame)
+    moved.hips[frame] += moved.rotation(frame, Bone::Hips) * move;
+  return moved;
+}
 
 }  // namespace
 
 void write_glb(const WriteJob& job) {
   const Rig rig = job.rig != nullptr ? *job.rig : rig_of(job.motion.skeleton);
-  GlbBuilder builder(rig, job.motion, rig.kind == RigKind::Vrm0 ? rig.axes.conjugate() : Quat::Identity());
-  // A skin makes importers take the nodes for bones.
-  Json joints = Json::array();
-  for (std::size_t node = 0; node < rig.nodes.size(); ++node) joints.push_back(node);
-  builder.json["skins"] = Json::array({{{"joints", joints}}});
-  builder.write(job.out);
+  GlbBuilder glb;
+  add_animation(glb, rig, job.motion, add_character(glb, rig, job.options.with_mesh, job.notes));
+  add_scene(glb);
+  glb.write(job.out);
 }
 
 void write_vrma(const WriteJob& job) {
+  const bool is_for_vrm = job.rig != nullptr && is_vrm(*job.rig);
+  const std::optional<Motion> moved = is_for_vrm ? std::nullopt : with_usual_pivot(job.motion);
+  const Motion& motion = moved ? *moved : job.motion;
   auto has = PerBone<bool>::filled(true);
   for (const Bone bone : kAllBones) has[bone] = job.rig == nullptr || job.rig->has(bone);
-  const Rig rig =
-      job.rig != nullptr && is_vrm(*job.rig) ? humanoid_part(*job.rig) : rig_of(job.motion.skeleton, has);
-  GlbBuilder builder(rig, job.motion, Quat::Identity());
+  Skeleton skeleton = motion.skeleton;
+  skeleton.has_fingers |= !motion.held_fingers.empty();
+  const Rig rig = is_for_vrm ? humanoid_part(*job.rig) : rig_of(skeleton, has);
+
+  GlbBuilder glb;
   Json bones;
   for (const Bone bone : kAllBones) {
     if (rig.has(bone)) bones[vrm_name(bone, true)]["node"] = rig.node_of[bone];
   }
-  builder.json["extensionsUsed"] = Json::array({"VRMC_vrm_animation"});
-  builder.json["extensions"]["VRMC_vrm_animation"] = {{"specVersion", "1.0"},
-                                                      {"humanoid", {{"humanBones", bones}}}};
-  builder.write(job.out);
+  glb.json["extensionsUsed"] = Json::array({"VRMC_vrm_animation"});
+  glb.json["extensions"]["VRMC_vrm_animation"] = {{"specVersion", "1.0"},
+                                                  {"humanoid", {{"humanBones", bones}}}};
+  std::vector<std::size_t> indices(rig.nodes.size());
+  std::iota(indices.begin(), indices.end(), add_nodes(glb, rig));
+  add_animation(glb, rig, motion, indices);
+  add_scene(glb);
+  glb.write(job.out);
 }
 
 }  // namespace posebake

@@ -1,4 +1,4 @@
-// Binary glTF: a skeleton and one animation.
+// Binary glTF: a skeleton and one animation, and on request the avatar's mesh.
 #pragma once
 
 #include "posebake/formats/output_formats.hpp"

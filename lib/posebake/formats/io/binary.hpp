@@ -53,7 +53,7 @@ class ByteReader {
 
   template <class Number>
   Number get() {
-    Number value;
+    Number value{};
     take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
     return value;
   }

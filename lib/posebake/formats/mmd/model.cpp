@@ -81,6 +81,7 @@ Rig make_stock_rig() {
     add_stock_fingers(rig, side);
   }
   map_mmd_bones(rig);
+  find_mmd_feet(rig);
   find_t_pose(rig);
   return rig;
 }
@@ -116,6 +117,7 @@ Rig make_semi_standard_rig() {
   insert_above(rig, "全ての親", {centre, "左足IK親", "右足IK親"}, Vec3::Zero());
   sort_parents_first(rig);
   map_mmd_bones(rig);
+  find_mmd_feet(rig);
   find_t_pose(rig);
   return rig;
 }
@@ -145,12 +147,57 @@ void map_mmd_bones(Rig& rig) {
   for (const Bone bone : kAllBones) {
     if (const std::string name = mmd_name(bone); !name.empty()) rig.node_of[bone] = rig.find(name);
   }
+}
+
+void find_mmd_feet(Rig& rig) {
+  const bool has_records =
+      std::ranges::any_of(rig.nodes, [](const RigNode& node) { return node.ik_target != kNoNode; });
   for (const Side side : kSides) {
-    const int toe_tip = rig.find(mmd_sided(side, "つま先"));
+    int toe_tip = rig.find(mmd_sided(side, "つま先"));
+    for (const auto& [name, target] :
+         {std::pair(kMmdLegIk, rig.node_of[on(side, Bone::LeftFoot)]), std::pair(kMmdToeIk, toe_tip)}) {
+      if (const int node = rig.find(mmd_sided(side, name)); node != kNoNode && !has_records)
+        rig.nodes[node].ik_target = target;
+    }
+    if (const int ik = toe_ik_of(rig, side); ik != kNoNode) toe_tip = rig.nodes[ik].ik_target;
     for (const Bone bone : {on(side, Bone::LeftFoot), on(side, Bone::LeftToes)}) {
       if (toe_tip != kNoNode && rig.has(bone)) rig.nodes[rig.node_of[bone]].tip = rig.nodes[toe_tip].position;
     }
   }
+}
+
+bool ik_turns(const Rig& rig, int ik, Bone bone) {
+  const RigNode& node = rig.nodes[ik];
+  if (node.ik_target == kNoNode || !rig.has(bone)) return false;
+  if (!node.ik_links.empty()) return std::ranges::count(node.ik_links, rig.node_of[bone]) > 0;
+  return rig.nodes[node.ik_target].parent == rig.node_of[bone];
+}
+
+int leg_ik_of(const Rig& rig, Side side) {
+  for (int node = 0; node < size_of(rig.nodes); ++node) {
+    if (ik_turns(rig, node, on(side, Bone::LeftLowerLeg)) &&
+        rig.nodes[rig.nodes[node].ik_target].position.isApprox(rig.node(on(side, Bone::LeftFoot)).position,
+                                                               1e-2F))
+      return node;
+  }
+  return kNoNode;
+}
+
+int toe_ik_of(const Rig& rig, Side side) {
+  for (int node = 0; node < size_of(rig.nodes); ++node) {
+    if (ik_turns(rig, node, on(side, Bone::LeftFoot)) && !ik_turns(rig, node, on(side, Bone::LeftLowerLeg)))
+      return node;
+  }
+  return kNoNode;
+}
+
+std::vector<int> iks_on_body(const Rig& rig) {
+  std::vector<int> iks;
+  for (int node = 0; node < size_of(rig.nodes); ++node) {
+    if (std::ranges::any_of(kAllBones, [&](Bone bone) { return ik_turns(rig, node, bone); }))
+      iks.push_back(node);
+  }
+  return iks;
 }
 
 const Rig& stock_mmd_rig() {

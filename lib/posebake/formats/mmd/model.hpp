@@ -28,8 +28,19 @@ std::string mmd_sided(Side side, std::string_view name);
 /// Empty for a bone that MMD has no name for.
 std::string mmd_name(Bone bone);
 
-/// Fills in the Humanoid map, and the feet's tips, from the standard names.
+/// Fills in the Humanoid map from the standard names.
 void map_mmd_bones(Rig& rig);
+
+/// Sets the feet's tips of a mapped rig. One without any IK record gets the standard ones, by their names.
+void find_mmd_feet(Rig& rig);
+
+/// Whether the node `ik` is an IK bone that turns `bone`.
+bool ik_turns(const Rig& rig, int ik, Bone bone);
+/// The IK bone that places the ankle, and the one that aims the foot; kNoNode where there is none.
+int leg_ik_of(const Rig& rig, Side side);
+int toe_ik_of(const Rig& rig, Side side);
+/// Every IK bone that turns a Humanoid bone.
+std::vector<int> iks_on_body(const Rig& rig);
 
 /// The standard bones, in the proportions and the A-pose that most models share.
 const Rig& stock_mmd_rig();

@@ -3,123 +3,74 @@
 #include "posebake/core/limits.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/formats/io/binary.hpp"
+#include "posebake/formats/io/companion.hpp"
 #include "posebake/formats/io/lines.hpp"
 #include "posebake/formats/mmd/model.hpp"
+#include "posebake/formats/rigs/skin.hpp"
 #include "posebake/formats/table/cells.hpp"
 #include "posebake/kinematics/t_pose.hpp"
 
 namespace posebake {
 namespace {
 
-/// The nodes come in MMD's space and in the file's order.
-Rig finished(Rig rig, const BoneMap& chosen) {
-  rig.kind = RigKind::Mmd;
-  const SpaceMap mmd(kMmdSpace);
-  for (RigNode& node : rig.nodes) {
-    node.position = mmd.to_ours(node.position);
-    if (!(std::abs(node.inherited_share) <= 10)) node.inherits_from = kNoNode;
+void read_pmd_mesh(ByteReader& in, Mesh& mesh, std::size_t vertices) {
+  if (vertices > kMaxVertices) in.skip(38 * vertices);
+  for (; vertices > 0 && vertices <= kMaxVertices; --vertices) {
+    Vertex& vertex =
+        mesh.vertices.emplace_back(Vertex{in.vector(), in.vector(), {in.get<float>(), in.get<float>()}});
+    vertex.nodes = {in.get<std::int16_t>(), in.get<std::int16_t>()};
+    vertex.weights[0] = static_cast<float>(in.get<std::uint8_t>()) / 100;
+    vertex.weights[1] = 1 - vertex.weights[0];
+    in.skip(1);
   }
-  sort_parents_first(rig);
-  map_humanoid(rig, chosen);
-  find_t_pose(rig);
-  return rig;
+  const std::size_t corners = in.count(2);
+  mesh.triangles.resize(std::min<std::size_t>(corners / 3, kMaxTriangles + 1));
+  for (auto& triangle : mesh.triangles)
+    triangle = {in.get<std::uint16_t>(), in.get<std::uint16_t>(), in.get<std::uint16_t>()};
+  in.skip(2 * (corners - 3 * mesh.triangles.size()));
+  for (std::size_t left = in.count(70); left > 0; --left) {
+    Material& material =
+        mesh.materials.emplace_back(Material{.name = fmt::format("material{}", mesh.materials.size())});
+    const Vec3 diffuse = in.vector();
+    const auto opacity = in.get<float>();
+    in.skip(16);  // The highlight.
+    material.colour = mmd_colour(diffuse, opacity, in.vector());
+    material.double_sided = opacity < 1;
+    in.skip(2);
+    material.triangles = static_cast<int>(in.get<std::uint32_t>() / 3);
+    // A sphere map follows the texture after a star, or stands alone.
+    const std::string files = mmd_text(in.take(20));
+    material.texture = files.substr(0, files.find('*'));
+    if (lowercase(material.texture).ends_with(".sph") || lowercase(material.texture).ends_with(".spa"))
+      material.texture.clear();
+  }
 }
 
-class PmxReader {
- public:
-  explicit PmxReader(std::string_view bytes) : in_(bytes) {
-    in_.skip(8);
-    const std::string_view sizes = in_.take(in_.get<std::uint8_t>());
-    if (sizes.size() < 8) fail("has a PMX header that is too short");
-    utf8_ = sizes[0] != 0;
-    extra_vectors_ = static_cast<std::uint8_t>(sizes[1]);
-    vertex_index_ = index_size(sizes[2]);
-    texture_index_ = index_size(sizes[3]);
-    bone_index_ = index_size(sizes[5]);
-  }
+RigNode read_pmd_bone(ByteReader& in) {
+  constexpr int kFollows = 5;
+  constexpr int kFollowsInPart = 9;
+  RigNode node{.name = mmd_text(in.take(20)), .parent = in.get<std::int16_t>()};
+  const int tail = in.get<std::int16_t>();
+  const int kind = in.get<std::uint8_t>();
+  const int other = in.get<std::int16_t>();
+  node.position = in.vector();
+  if (kind == kFollows) std::tie(node.inherits_from, node.inherited_share) = std::pair(other, 1.0F);
+  if (kind == kFollowsInPart)
+    std::tie(node.inherits_from, node.inherited_share) = std::pair(tail, static_cast<float>(other) / 100);
+  return node;
+}
 
-  Rig read() {
-    Rig rig{.name = text()};
-    for (int other = 0; other < 3; ++other) text();
-    skip_mesh();
-    const std::size_t count = in_.count(24);
-    if (count > kMaxBones) fail("has {} bones; the limit is {}", count, kMaxBones);
-    for (std::size_t index = 0; index < count; ++index) rig.nodes.push_back(bone());
-    return rig;
+void read_pmd_iks(ByteReader& in, Rig& rig) {
+  for (int left = in.left() < 2 ? 0 : in.get<std::uint16_t>(); left > 0; --left) {
+    const int node = in.get<std::uint16_t>();
+    if (node >= size_of(rig.nodes))
+      fail("byte {}: an IK record has the bone {}, which does not exist", in.place() - 2, node);
+    rig.nodes[node].ik_target = in.get<std::uint16_t>();
+    rig.nodes[node].ik_links.resize(in.get<std::uint8_t>());
+    in.skip(6);
+    for (int& link : rig.nodes[node].ik_links) link = in.get<std::uint16_t>();
   }
-
- private:
-  static std::size_t index_size(char size) {
-    if (size != 1 && size != 2 && size != 4) fail("has a PMX index size of {}", static_cast<int>(size));
-    return size;
-  }
-
-  std::string text() {
-    const std::string_view bytes = in_.take(in_.count(1));
-    return utf8_ ? printable(bytes) : from_utf16(bytes);
-  }
-
-  int bone_index() {
-    if (bone_index_ == 4) return in_.get<std::int32_t>();
-    if (bone_index_ == 2) return in_.get<std::int16_t>();
-    const int byte = in_.get<std::uint8_t>();
-    return byte < 128 ? byte : byte - 256;
-  }
-
-  void skip_mesh() {
-    const std::array kWeightBytes{bone_index_, 2 * bone_index_ + 4, 4 * bone_index_ + 16,
-                                  2 * bone_index_ + 40, 4 * bone_index_ + 16};
-    for (std::size_t vertices = in_.count(38); vertices > 0; --vertices) {
-      in_.skip(32 + 16 * extra_vectors_);
-      const std::size_t kind = in_.get<std::uint8_t>();
-      if (kind >= kWeightBytes.size())
-        fail("byte {}: a vertex has the unknown weight kind {}", in_.place() - 1, kind);
-      in_.skip(kWeightBytes[kind] + 4);
-    }
-    in_.skip(in_.count(vertex_index_) * vertex_index_);
-    for (std::size_t textures = in_.count(4); textures > 0; --textures) text();
-    for (std::size_t materials = in_.count(80); materials > 0; --materials) {
-      text();
-      text();
-      in_.skip(65 + 2 * texture_index_ + 1);
-      in_.skip(in_.get<std::uint8_t>() == 1 ? 1 : texture_index_);
-      text();
-      in_.skip(4);
-    }
-  }
-
-  RigNode bone() {
-    RigNode node{.name = text()};
-    text();
-    node.position = in_.vector();
-    node.parent = bone_index();
-    in_.skip(4);
-    const unsigned flags = in_.get<std::uint16_t>();
-    const auto has = [&](unsigned flag) { return (flags & flag) != 0; };
-    in_.skip(has(0x0001) ? bone_index_ : 12);  // The tail.
-    if (has(0x0300)) {
-      const int source = bone_index();
-      node.inherits_from = has(0x0100) ? source : kNoNode;
-      node.inherited_share = in_.get<float>();
-    }
-    in_.skip((has(0x0400) ? 12 : 0) + (has(0x0800) ? 24 : 0) +
-             (has(0x2000) ? 4 : 0));  // Axes, an outside parent.
-    if (!has(0x0020)) return node;
-    in_.skip(bone_index_ + 8);
-    for (std::size_t links = in_.count(2); links > 0; --links) {
-      in_.skip(bone_index_);
-      in_.skip(in_.get<std::uint8_t>() == 1 ? 24 : 0);
-    }
-    return node;
-  }
-
-  ByteReader in_;
-  bool utf8_ = false;
-  std::size_t extra_vectors_ = 0;
-  std::size_t vertex_index_ = 0;
-  std::size_t texture_index_ = 0;
-  std::size_t bone_index_ = 0;
-};
+}
 
 bool is_bone_row(std::string_view tag) { return tag == "Bone" || tag == "PmxBone"; }
 
@@ -130,22 +81,49 @@ char separator_after_tag(std::string_view line) {
 
 }  // namespace
 
-Rig read_pmx(Input& input, const BoneMap& chosen) { return finished(PmxReader(input.rest()).read(), chosen); }
+std::array<float, 4> mmd_colour(const Vec3& diffuse, float opacity, const Vec3& ambient) {
+  constexpr float kLight = 0.6F;
+  const auto unit = [](float value) { return value > 0 ? std::min(value, 1.0F) : 0; };
+  const Vec3 lit = kLight * diffuse + ambient;
+  return {unit(lit.x()), unit(lit.y()), unit(lit.z()), unit(opacity)};
+}
+
+Rig finished_mmd_model(Rig rig, Mesh mesh, std::size_t vertices, const BoneMap& chosen) {
+  rig.kind = RigKind::Mmd;
+  const SpaceMap mmd(kMmdSpace);
+  for (RigNode& node : rig.nodes) {
+    node.position = mmd.to_ours(node.position);
+    if (!(std::abs(node.inherited_share) <= 10)) node.inherits_from = kNoNode;
+  }
+  const std::vector<int> place = sort_parents_first(rig);
+  map_humanoid(rig, chosen);
+  find_mmd_feet(rig);
+  find_t_pose(rig);
+  give_mesh(rig, [&] {
+    check_mesh_size(vertices, mesh.triangles.size());
+    for (Vertex& vertex : mesh.vertices) {
+      vertex.position = mmd.to_ours(vertex.position);
+      vertex.normal = mmd.to_ours(vertex.normal);
+      for (int& node : vertex.nodes) node = node >= 0 && node < size_of(place) ? place[node] : kNoNode;
+    }
+    for (auto& triangle : mesh.triangles)
+      std::swap(triangle[1], triangle[2]);  // MMD's space is a mirror image.
+    return std::move(mesh);
+  });
+  return rig;
+}
 
 Rig read_pmd(Input& input, const BoneMap& chosen) {
   ByteReader in(input.rest());
   in.skip(7);
   Rig rig{.name = mmd_text(in.take(20))};
   in.skip(256);
-  for (const std::size_t record : {38, 2, 70})
-    in.skip(in.count(record) * record);  // Vertices, faces, materials.
-  for (int bones = in.get<std::uint16_t>(); bones > 0; --bones) {
-    RigNode node{.name = mmd_text(in.take(20)), .parent = in.get<std::int16_t>()};
-    in.skip(5);
-    node.position = in.vector();
-    rig.nodes.push_back(std::move(node));
-  }
-  return finished(std::move(rig), chosen);
+  Mesh mesh{.folder = folder_of(input.path())};
+  const std::size_t vertices = in.count(38);
+  read_pmd_mesh(in, mesh, vertices);
+  for (int left = in.get<std::uint16_t>(); left > 0; --left) rig.nodes.push_back(read_pmd_bone(in));
+  read_pmd_iks(in, rig);
+  return finished_mmd_model(std::move(rig), std::move(mesh), vertices, chosen);
 }
 
 bool is_bone_list(std::string_view head) {
@@ -159,10 +137,15 @@ Rig read_bone_list(Input& input, const BoneMap& chosen) {
   Input text(input.name(), decoded(input.rest()));
   Lines lines(text);
   Rig rig{.name = "posebake"};
-  std::vector<std::array<std::string, 2>> references;  // The parent, and what it inherits from.
+  std::vector<std::array<std::string, 3>>
+      references;                                 // The parent, what it inherits from, and its IK's target.
+  std::vector<std::array<std::string, 2>> links;  // An IK bone, and a bone that it turns.
   while (const auto line = lines.next()) {
     Cells splitter(separator_after_tag(*line));
     const auto& cells = splitter.split(*line);
+    if (cells.front().ends_with("IKLink") && !cells.front().starts_with(';') && cells.size() > 2 &&
+        size_of(links) < kMaxBones)
+      links.push_back({std::string(cells[1]), std::string(cells[2])});
     if (!is_bone_row(cells.front())) continue;
     if (cells.size() < 24) fail_at(lines.at(), "a bone has 40 cells, and this has {}", cells.size());
     if (size_of(rig.nodes) == kMaxBones)
@@ -172,15 +155,23 @@ Rig read_bone_list(Input& input, const BoneMap& chosen) {
     };
     rig.nodes.push_back({.name = std::string(cells[1]),
                          .position = {number(5), number(6), number(7)},
-                         .inherited_share = number(22)});
-    references.push_back({std::string(cells[13]), std::string(number(20) == 1 ? cells[23] : "")});
+                         .inherited_share = number(22),
+                         .inherits_turn = number(20) == 1,
+                         .inherits_move = number(21) == 1});
+    references.push_back({std::string(cells[13]),
+                          std::string(number(20) == 1 || number(21) == 1 ? cells[23] : ""),
+                          std::string(number(10) == 1 && cells.size() > 37 ? cells[37] : "")});
   }
+  const auto find = [&](const std::string& name) { return name.empty() ? kNoNode : rig.find(name); };
   for (std::size_t index = 0; index < references.size(); ++index) {
-    const auto find = [&](const std::string& name) { return name.empty() ? kNoNode : rig.find(name); };
     rig.nodes[index].parent = find(references[index][0]);
     rig.nodes[index].inherits_from = find(references[index][1]);
+    rig.nodes[index].ik_target = find(references[index][2]);
   }
-  return finished(std::move(rig), chosen);
+  for (const auto& [ik, link] : links) {
+    if (find(ik) != kNoNode) rig.nodes[find(ik)].ik_links.push_back(find(link));
+  }
+  return finished_mmd_model(std::move(rig), {}, 0, chosen);
 }
 
 }  // namespace posebake

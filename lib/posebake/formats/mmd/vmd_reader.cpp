@@ -99,38 +99,57 @@ Transform value_at(const std::vector<VmdKey>& keys, int frame) {
 
 class Player {
  public:
-  Player(const VmdFile& file, const Rig& rig) : file_(file), rig_(rig) {
+  Player(const VmdFile& file, const Rig& rig) : file_(file), rig_(rig), rest_(rest_locals(rig)) {
     for (const RigNode& node : rig.nodes) {
       names_.push_back(key_name(to_cp932(node.name).value_or("?")));
       const auto found = file.bones.find(names_.back());
       keys_.push_back(found == file.bones.end() ? nullptr : &found->second);
     }
+    for (const Side side : kSides) iks_[side] = {leg_ik_of(rig, side), toe_ik_of(rig, side)};
   }
 
   bool has_bone(const std::string& name) const { return std::ranges::count(names_, name) > 0; }
 
-  void pose(int frame, NodePose& local) const {
-    for (std::size_t node = 0; node < local.size(); ++node) {
-      if (keys_[node] == nullptr) continue;
-      const Transform value = value_at(*keys_[node], frame);
-      local[node] = {local[node].position + value.position, value.rotation};
+  /// The keyed IK bones that would turn the body, beside those of the legs and the feet.
+  std::vector<std::string> unplayed_iks() const {
+    std::vector<std::string> names;
+    for (const int node : iks_on_body(rig_)) {
+      const auto is_played = [&](const auto& leg) { return std::ranges::count(leg, node) > 0; };
+      if (keys_[node] != nullptr && is_switched_on(node, 0) && std::ranges::none_of(iks_, is_played))
+        names.push_back(rig_.nodes[node].name);
     }
-    NodePose solved = local;
-    inherit(local, solved);
-    for (const Side side : kSides) solve_leg(side, frame, local, solved);
+    return names;
+  }
+
+  void pose(int frame, NodePose& local) const {
+    NodePose keyed(local.size());
+    for (std::size_t node = 0; node < local.size(); ++node) {
+      if (keys_[node] != nullptr) keyed[node] = value_at(*keys_[node], frame);
+    }
+    inherit(keyed, local);
+    for (const Side side : kSides) solve_leg(side, frame, keyed, local);
     // Copies of the legs, which carry the skin and the toes, inherit what the IK did.
-    inherit(local, solved);
-    local = std::move(solved);
+    inherit(keyed, local);
   }
 
  private:
-  void inherit(const NodePose& keyed, NodePose& result) const {
-    result = keyed;
-    for (std::size_t index = 0; index < keyed.size(); ++index) {
-      const RigNode& node = rig_.nodes[index];
-      if (node.inherits_from == kNoNode) continue;
-      result[index].rotation *=
-          from_rotation_vector(node.inherited_share * rotation_vector(keyed[node.inherits_from].rotation));
+  /// A node's own key, with its share of its source's, which may have a source in turn.
+  Transform with_inherited(const NodePose& keyed, int index, int sources_left) const {
+    const RigNode& node = rig_.nodes[index];
+    Transform own = keyed[index];
+    if (node.inherits_from == kNoNode || sources_left == 0) return own;
+    const Transform source = with_inherited(keyed, node.inherits_from, sources_left - 1);
+    if (node.inherits_turn)
+      own.rotation *= from_rotation_vector(node.inherited_share * rotation_vector(source.rotation));
+    if (node.inherits_move) own.position += node.inherited_share * source.position;
+    return own;
+  }
+
+  void inherit(const NodePose& keyed, NodePose& local) const {
+    constexpr int kLongestChain = 8;  // It also ends a loop.
+    for (int index = 0; index < size_of(keyed); ++index) {
+      local[index] = with_inherited(keyed, index, kLongestChain);
+      local[index].position += rest_[index].position;
     }
   }
 
@@ -144,7 +163,7 @@ class Player {
 
   /// A file that never keys a leg's IK was made with it off, whether or not it says so.
   void solve_leg(Side side, int frame, NodePose& local, NodePose world) const {
-    const int ik = rig_.find(mmd_sided(side, kMmdLegIk));
+    const int ik = iks_[side][0];
     const int thigh = rig_.node_of[on(side, Bone::LeftUpperLeg)];
     const int knee = rig_.node_of[on(side, Bone::LeftLowerLeg)];
     const int ankle = rig_.node_of[on(side, Bone::LeftFoot)];
@@ -161,7 +180,7 @@ class Player {
     turn_in_world(thigh, world[thigh].rotation, turns.swing);
     turn_in_world(knee, world[knee].rotation, turns.bend);
 
-    const int toe_ik = rig_.find(mmd_sided(side, kMmdToeIk));
+    const int toe_ik = iks_[side][1];
     const RigNode& foot = rig_.nodes[ankle];
     if (!is_switched_on(toe_ik, frame) || !foot.tip) return;
     const Quat now = turns.swing * turns.bend * world[ankle].rotation;
@@ -174,6 +193,8 @@ class Player {
 
   const VmdFile& file_;
   const Rig& rig_;
+  NodePose rest_;
+  PerSide<std::array<int, 2>> iks_{};  ///< The leg's and the toes'.
   std::vector<std::string> names_;
   std::vector<const std::vector<VmdKey>*> keys_;
 };
@@ -196,6 +217,7 @@ MotionFile read_vmd(Input& input, const ReadOptions& options, Notes& notes) {
     if (!player.has_bone(name) && std::ranges::any_of(keys, is_posed)) unknown.push_back(mmd_text(name));
   }
   note_left_out("unknown bone", unknown, notes);
+  note_left_out("IK bone", player.unplayed_iks(), notes);
   Motion motion =
       motion_from_nodes(rig, kMmdFps, checked_frame_count(last + 1.0, static_cast<double>(bytes.size())),
                         [&](int frame, NodePose& pose) { player.pose(frame, pose); });

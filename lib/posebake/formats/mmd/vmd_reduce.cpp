@@ -1,5 +1,6 @@
 #include "posebake/formats/mmd/vmd_reduce.hpp"
 
+#include "posebake/core/statistics.hpp"
 #include "posebake/formats/mmd/vmd_fit.hpp"
 #include "posebake/kinematics/two_bone.hpp"
 
@@ -12,13 +13,19 @@ using Kind = VmdTrack::Kind;
 constexpr float kRollLever = 0.06F;
 /// Players round, and their IK stops just short.
 constexpr float kMargin = 0.96F;
+/// An error that comes and goes between keys shows as shake on an arm that moves smoothly. So an arm's bound
+/// is at most this many times its wrist's own acceleration in metres per frame squared, taken over this many
+/// frames to either side, and at least this share of the usual bound.
+constexpr float kBoundPerAcceleration = 0.9F;
+constexpr float kAccelerationReach = 10;
+constexpr float kLeastBoundShare = 0.15F;
 
 /// Tracks are fitted from the root down, each with those above it as they will be played and those
 /// below it exact. A track may use a larger share of the bound than the one above, so a key always fits,
 /// and the last track over a joint checks that joint's whole error.
 class Reducer {
  public:
-  Reducer(const VmdTracks& model, Span frames, float bound)
+  Reducer(const VmdTracks& model, Span frames, float bound, bool steady)
       : model_(model),
         frames_(frames),
         bound_(kMargin * bound),
@@ -26,7 +33,8 @@ class Reducer {
         played_(exact_),
         below_(model.tracks.size()),
         depth_(model.tracks.size(), 1),
-        height_(model.tracks.size(), 0) {
+        height_(model.tracks.size(), 0),
+        arm_of_(model.tracks.size()) {
     const int count = size_of(model.tracks);
     for (int index = model.centre + 1; index < count; ++index) {
       const int parent = model.tracks[index].parent;
@@ -37,6 +45,9 @@ class Reducer {
       }
     }
     for (auto& joints : below_) std::ranges::reverse(joints);  // The furthest fail first.
+    for (const Side side : kSides) {
+      if (steady && bound > 0) steady_arm(side);
+    }
   }
 
   std::vector<VmdKey> keys_of(int index) {
@@ -72,6 +83,23 @@ class Reducer {
   }
 
  private:
+  void steady_arm(Side side) {
+    const auto track_of = [&](Bone bone) {
+      return static_cast<int>(std::ranges::find(model_.tracks, on(side, bone), &VmdTrack::bone) -
+                              model_.tracks.begin());
+    };
+    const int shoulder = track_of(Bone::LeftUpperArm);
+    const int wrist = track_of(Bone::LeftHand);
+    if (std::max(shoulder, wrist) >= size_of(model_.tracks)) return;
+    std::vector<Vec3> reach(frames_.length());
+    for (int at = 0; at < frames_.length(); ++at)
+      reach[at] = exact_.position(wrist, at) - exact_.position(shoulder, at);
+    arm_share_[side] = usual_acceleration(reach, kAccelerationReach);
+    for (float& share : arm_share_[side])
+      share = std::clamp(kBoundPerAcceleration * share / bound_, kLeastBoundShare, 1.0F);
+    for (const int joint : below_[shoulder]) arm_of_[joint] = side;
+  }
+
   /// Of the squared bound. A leg's IK comes before the centre, and its share of the knee must be no larger.
   float share_of(int index) const {
     const int own = model_.tracks[index].kind == Kind::LegIk ? model_.centre : index;
@@ -102,12 +130,14 @@ class Reducer {
 
   bool fits(int index, int at, float allowed) const {
     const Quat off = played_.world(index, at) * exact_.world(index, at).conjugate();
+    const Mat3 off_matrix = off.toRotationMatrix();
     const Vec3& pivot = played_.position(index, at);
     const auto played = [&](int joint) -> Vec3 {
-      return pivot + off * (exact_.position(joint, at) - exact_.position(index, at));
+      return pivot + off_matrix * (exact_.position(joint, at) - exact_.position(index, at));
     };
     const auto is_near = [&](const Vec3& place, int joint) {
-      return (place - exact_.position(joint, at)).squaredNorm() <= square(allowed);
+      const float share = arm_of_[joint] ? arm_share_[*arm_of_[joint]][at] : 1;
+      return (place - exact_.position(joint, at)).squaredNorm() <= square(share * allowed);
     };
     const VmdTrack& track = model_.tracks[index];
 
@@ -154,14 +184,16 @@ class Reducer {
   VmdSamples exact_;
   VmdSamples played_;
   std::vector<std::vector<int>> below_;
-  std::vector<int> depth_;   ///< Keyed tracks from the centre down to this one,
-  std::vector<int> height_;  ///< and on the longest way further down.
+  std::vector<int> depth_;                   ///< Keyed tracks from the centre down to this one,
+  std::vector<int> height_;                  ///< and on the longest way further down.
+  std::vector<std::optional<Side>> arm_of_;  ///< For each joint of a steadied arm.
+  PerSide<std::vector<float>> arm_share_;    ///< Of the bound, in each frame.
 };
 
 }  // namespace
 
-std::vector<std::vector<VmdKey>> reduce_keys(const VmdTracks& model, Span frames, float bound) {
-  Reducer reducer(model, frames, bound);
+std::vector<std::vector<VmdKey>> reduce_keys(const VmdTracks& model, Span frames, float bound, bool steady) {
+  Reducer reducer(model, frames, bound, steady);
   std::vector<std::vector<VmdKey>> keys;
   keys.reserve(model.tracks.size());
   for (int index = 0; index < size_of(model.tracks); ++index) keys.push_back(reducer.keys_of(index));

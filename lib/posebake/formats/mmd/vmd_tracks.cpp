@@ -9,15 +9,22 @@ namespace posebake {
 
 using Kind = VmdTrack::Kind;
 
-VmdTracks::VmdTracks(const Motion& source, const Rig& rig) : motion(source), rig_(rig) {
+VmdTracks::VmdTracks(const Motion& source, const Rig& rig)
+    : motion(source), idle_iks(iks_on_body(rig)), rig_(rig) {
   if (rig.find(kMmdCentre) == kNoNode)
     fail("the model has no bone {}, which carries a VMD's travel", kMmdCentre);
   for (const Side side : kSides) {
-    const std::string name = mmd_sided(side, kMmdLegIk);
-    const int node = rig.find(name);
-    if (node != kNoNode)
-      legs[side].ik = add({.kind = Kind::LegIk, .name = name, .bone = on(side, Bone::LeftFoot)},
-                          rig.nodes[node].position);
+    // An IK bone that rides on the body cannot be keyed by the ankle's place alone, so it is switched off.
+    const int node = leg_ik_of(rig, side);
+    const auto carries = [&](int above) { return rig.descends(node, above); };
+    if (node == kNoNode || carries(rig.find(kMmdCentre)) || std::ranges::any_of(rig.node_of, carries))
+      continue;
+    legs[side].ik = add({.kind = Kind::LegIk, .name = rig.nodes[node].name, .bone = on(side, Bone::LeftFoot)},
+                        rig.nodes[node].position);
+    std::erase(idle_iks, node);
+    // The toe's IK rides on the leg's, and so aims the foot as the keys do.
+    if (const int toe = toe_ik_of(rig, side); toe != kNoNode && rig.descends(toe, node))
+      std::erase(idle_iks, toe);
   }
   centre = add({.kind = Kind::Centre, .name = std::string(kMmdCentre)}, rig.node(Bone::Hips).position);
   for (const Bone bone : motion.skeleton.bones()) add_bone(bone);

@@ -47,6 +47,8 @@ class VmdTracks {
   std::vector<VmdTrack> tracks;
   PerSide<VmdLeg> legs{};
   int centre = -1;
+  std::vector<int>
+      idle_iks;  ///< The rig's IK bones that have no keys, and would pull a limb if they stayed on.
 
  private:
   int add(VmdTrack track, const Vec3& position);

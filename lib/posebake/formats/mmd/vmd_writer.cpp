@@ -1,6 +1,7 @@
 #include "posebake/formats/mmd/vmd_writer.hpp"
 
 #include "posebake/core/parallel.hpp"
+#include "posebake/core/text.hpp"
 #include "posebake/formats/io/binary.hpp"
 #include "posebake/formats/mmd/model.hpp"
 #include "posebake/formats/mmd/vmd_reduce.hpp"
@@ -30,6 +31,32 @@ void put_key(ByteWriter& out, const std::string& name, const VmdKey& key, const 
   out.bytes.append(pack_curves(key.curves).data(), kVmdCurveBytes);
 }
 
+/// One key for each finger bone that holds its pose throughout.
+std::vector<std::pair<std::string, VmdKey>> held_keys(const Motion& motion, const Rig& rig) {
+  std::vector<std::pair<std::string, VmdKey>> keys;
+  for (const Bone bone : motion.posed_bones().subspan(motion.skeleton.bone_count())) {
+    if (!rig.has(bone)) continue;
+    const Bone above = rig.mapped_parent(bone);
+    Quat turn = rig.to_t_pose[bone];
+    for (Bone link = bone; link != above; link = parent_of(link)) turn = motion.local(0, link) * turn;
+    keys.emplace_back(cp932_name(rig.node(bone).name, kVmdNameBytes),
+                      VmdKey{(rig.to_t_pose[above].conjugate() * turn).normalized()});
+  }
+  return keys;
+}
+
+void put_ik_switches(ByteWriter& out, const Rig& rig, const std::vector<int>& off) {
+  out.put(std::uint32_t{off.empty() ? 0U : 1U});
+  if (off.empty()) return;
+  out.put(std::uint32_t{0});  // The frame,
+  out.put(std::uint8_t{1});   // in which the model is visible.
+  out.put(static_cast<std::uint32_t>(off.size()));
+  for (const int node : off) {
+    out.put_padded(cp932_name(rig.nodes[node].name, kVmdNameBytes), 20);
+    out.put(std::uint8_t{0});
+  }
+}
+
 Note too_many_keys(std::size_t count) {
   const bool any = count > kKeyLimit64;
   return warning(
@@ -47,8 +74,8 @@ void write_vmd(const WriteJob& job) {
   const float bound = job.options.keys.enabled ? job.options.keys.error_mm / 1000 : 0;
   std::vector<std::vector<std::vector<VmdKey>>> blocks(std::max(1, (last + kBlockFrames - 1) / kBlockFrames));
   parallel_for(size_of(blocks), [&](int block) {
-    blocks[block] =
-        reduce_keys(model, {block * kBlockFrames, std::min(last, (block + 1) * kBlockFrames) + 1}, bound);
+    blocks[block] = reduce_keys(model, {block * kBlockFrames, std::min(last, (block + 1) * kBlockFrames) + 1},
+                                bound, job.options.keys.steady);
     for (std::vector<VmdKey>& keys : blocks[block]) {
       if (block > 0 && !keys.empty()) keys.erase(keys.begin());  // The block before ends in the same key.
       keys.shrink_to_fit();
@@ -58,7 +85,8 @@ void write_vmd(const WriteJob& job) {
   // Animators keep height on the groove, where a model has one, and travel on the centre.
   const bool has_groove = job.rig->descends(job.rig->node_of[Bone::Hips], job.rig->find(kMmdGroove));
   const std::string groove = cp932_name(std::string(kMmdGroove), kVmdNameBytes);
-  std::size_t count = 0;
+  const auto held = held_keys(job.motion, *job.rig);
+  std::size_t count = held.size();
   for (const auto& block : blocks) {
     for (const auto& keys : block) count += keys.size();
     count += has_groove ? block[model.centre].size() : 0;
@@ -82,8 +110,12 @@ void write_vmd(const WriteJob& job) {
       out.bytes.clear();
     }
   }
-  // No morphs, cameras, lights, shadows or IK switches. Some players refuse a file without these counts.
-  for (int section = 0; section < 5; ++section) out.put(std::uint32_t{0});
+  for (const auto& [name, key] : held) put_key(out, name, key, Vec3::Zero());
+  // No morphs, cameras, lights or shadows. Some players refuse a file without these counts.
+  for (int section = 0; section < 4; ++section) out.put(std::uint32_t{0});
+  put_ik_switches(out, *job.rig, model.idle_iks);
+  if (const int off = size_of(model.idle_iks); off > 0)
+    job.notes.push_back({"write", "ik_off", counted(off, "IK bone") + " of the model switched off", off});
   job.out.write(out.bytes);
 }
 

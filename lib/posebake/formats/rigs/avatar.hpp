@@ -6,7 +6,10 @@
 
 namespace posebake {
 
-/// The rest skeleton of a PMX, PMD, PMXEditor bone list, VRM, GLB or BVH, recognised by its content.
+/// The name of the avatar format that the input's content shows; empty if it shows none.
+std::string_view avatar_format(const Input& input);
+
+/// The rest skeleton, mesh and body shape of a PMX, PMD, PMXEditor bone list, VRM, glTF or BVH.
 Rig read_avatar(Input& input, const BoneMap& chosen = {});
 
 /// The same by paths; nothing for an empty `path`.

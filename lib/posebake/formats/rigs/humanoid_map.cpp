@@ -5,6 +5,7 @@
 #include "posebake/formats/io/json.hpp"
 #include "posebake/formats/mmd/model.hpp"
 #include "posebake/formats/names.hpp"
+#include "posebake/formats/rigs/bones_by_shape.hpp"
 #include "posebake/kinematics/limbs.hpp"
 
 namespace posebake {
@@ -37,11 +38,17 @@ bool ends_in_longer_name(std::string_view key, std::string_view name) {
 
 class Mapper {
  public:
-  Mapper(Rig& rig, const BoneMap& chosen) : rig_(rig), chosen_(chosen) {
-    for (const RigNode& node : rig.nodes) keys_.push_back(name_key(node.name));
+  Mapper(Rig& rig, const BoneMap& chosen, bool only_joints) : rig_(rig), chosen_(chosen) {
+    // Rigify has several bones for each joint, of which those that start with DEF move the skin.
+    const auto deforms = [](const RigNode& node) { return node.name.starts_with("DEF-"); };
+    const bool is_rigify = std::ranges::any_of(rig.nodes, deforms);
+    for (const RigNode& node : rig.nodes) {
+      const bool counts = is_rigify ? deforms(node) : node.is_joint || !only_joints;
+      keys_.push_back(counts ? name_key(node.name.substr(is_rigify ? 4 : 0)) : "");
+    }
   }
 
-  void map_all() {
+  void map_by_names() {
     for (const Side side : kSides) {
       for (const auto& [left, names] : kLimbNames) {
         const Bone bone = on(side, left);
@@ -55,18 +62,21 @@ class Mapper {
                                    [&](int node) { return node != foot && rig_.descends(node, foot); }));
       for (int finger = 0; finger < kFingerCount; ++finger) map_finger(side, finger);
     }
-    set(Head, find(std::nullopt, "head", [](int /*node*/) { return true; }));
-    map_trunk();
+    set(Head, find(std::nullopt, "head spine006", [](int /*node*/) { return true; }));
   }
 
- private:
+  void map_trunk();
+
+  /// Unless the bone has a node already, or the node a bone.
   void set(Bone bone, int node) {
     if (!rig_.has(bone) && !chosen_.contains(bone) &&
         std::ranges::find(rig_.node_of, node) == rig_.node_of.end())
       rig_.node_of[bone] = node;
   }
 
-  /// The first node with one of `names`, or failing that with a prefix such as "Bip01" before one.
+ private:
+  /// The first node with one of `names`, or failing that with a prefix such as "Bip01" before one, or a
+  /// number after it.
   template <class Fits>
   int find(std::optional<Side> side, std::string_view names, const Fits& fits) const {
     const std::string_view mark = !side ? "" : side == Side::Left ? "<" : ">";
@@ -77,6 +87,14 @@ class Mapper {
           if (!key.starts_with(mark) || !key.ends_with(name) || !fits(node)) continue;
           if (exact ? key.size() == mark.size() + name.size() : !ends_in_longer_name(key, name)) return node;
         }
+      }
+    }
+    for (const std::string_view name : split(names, ' ')) {
+      for (int node = 0; node < size_of(keys_); ++node) {
+        const std::string_view stem =
+            std::string_view(keys_[node]).substr(0, keys_[node].find_last_not_of("0123456789") + 1);
+        if (stem.starts_with(mark) && stem.ends_with(name) && !ends_in_longer_name(stem, name) && fits(node))
+          return node;
       }
     }
     return kNoNode;
@@ -96,47 +114,70 @@ class Mapper {
     }
   }
 
-  /// The nodes below `top`, down to and including `bottom`.
-  std::vector<int> chain(int top, int bottom) const {
-    std::vector<int> nodes;
-    for (int node = bottom; node > top; node = rig_.nodes[node].parent) nodes.insert(nodes.begin(), node);
-    return nodes;
-  }
-
-  void map_trunk() {
-    const auto joining = [&](Bone left) {
-      return rig_.common_ancestor(rig_.node_of[left], rig_.node_of[mirrored(left)]);
-    };
-    const int chest = joining(LeftUpperArm);
-    if (chest == kNoNode || joining(LeftUpperLeg) == kNoNode) return;
-    // Some rigs hang the thighs from a first spine bone, so a node that is named as the hips comes first.
-    const int fork = rig_.common_ancestor(chest, joining(LeftUpperLeg));
-    set(Hips, find(std::nullopt, "hips hip pelvis", [&](int node) { return rig_.descends(fork, node); }));
-    set(Hips, fork);
-
-    const int neck =
-        find(std::nullopt, "neck", [&](int node) { return node == chest; });  // Clavicles may hang from it.
-    const std::vector<int> spine = chain(fork, neck == chest ? rig_.nodes[chest].parent : chest);
-    if (!spine.empty()) set(Spine, spine.front());
-    if (spine.size() >= 2) set(Chest, spine[spine.size() / 2]);
-    if (spine.size() >= 3) set(UpperChest, spine.back());
-    if (const std::vector<int> upwards = chain(chest, rig_.node_of[Head]);
-        neck != chest && upwards.size() > 1)
-      set(Neck, upwards.front());
-  }
-
   Rig& rig_;
   const BoneMap& chosen_;
   std::vector<std::string> keys_;
 };
 
+void Mapper::map_trunk() {
+  const auto joining = [&](Bone left) {
+    return rig_.common_ancestor(rig_.node_of[left], rig_.node_of[mirrored(left)]);
+  };
+  const int chest = joining(LeftUpperArm);
+  if (chest == kNoNode || joining(LeftUpperLeg) == kNoNode) return;
+  // Some rigs hang the thighs from a first spine bone, so a node that is named as the hips comes first.
+  const int fork = rig_.common_ancestor(chest, joining(LeftUpperLeg));
+  set(Hips, find(std::nullopt, "hips hip pelvis", [&](int node) { return rig_.descends(fork, node); }));
+  set(Hips, fork);
+
+  const int neck =
+      find(std::nullopt, "neck", [&](int node) { return node == chest; });  // Clavicles may hang from it.
+  const std::vector<int> spine = rig_.chain(fork, neck == chest ? rig_.nodes[chest].parent : chest);
+  if (!spine.empty()) set(Spine, spine.front());
+  if (spine.size() >= 2) set(Chest, spine[spine.size() / 2]);
+  if (spine.size() >= 3) set(UpperChest, spine.back());
+  if (const std::vector<int> upwards = rig_.chain(chest, rig_.node_of[Head]);
+      neck != chest && upwards.size() > 1)
+    set(Neck, upwards.front());
+}
+
+/// The limbs and the head. The trunk follows from where they hang.
+std::vector<std::string> missing_ends(const Rig& rig) {
+  std::vector<std::string> names;
+  for (const Limb& limb : kLimbs) {
+    for (const Bone bone : {limb.upper(), limb.lower(), limb.extremity()}) {
+      if (!rig.has(bone)) names.push_back(name_of(bone));
+    }
+  }
+  if (!rig.has(Head)) names.push_back(name_of(Head));
+  return names;
+}
+
+void find_bones(Rig& rig, const BoneMap& chosen) {
+  Mapper mapper(rig, chosen, true);
+  mapper.map_by_names();
+  // A skin may leave out bones that move no vertex.
+  if (!missing_ends(rig).empty()) Mapper(rig, chosen, false).map_by_names();
+  if (const std::vector<std::string> missing = missing_ends(rig); !missing.empty()) {
+    const PerBone<int> found = bones_by_shape(rig);
+    for (const Bone bone : kAllBones) mapper.set(bone, found[bone]);
+    rig.notes.push_back(warning(
+        "avatar", "bones_by_shape",
+        fmt::format("{} found by the skeleton's shape and not by name; check the map with `posebake info`",
+                    counted(size_of(missing), "bone")),
+        size_of(missing)));
+  }
+  mapper.map_trunk();
+}
+
 void check(const Rig& rig) {
-  std::vector<Bone> required;
-  for (const Limb& limb : kLimbs)
-    required.insert(required.end(), {limb.extremity(), limb.lower(), limb.upper()});
-  required.insert(required.end(), {Head, Hips, Spine});
-  for (const Bone bone : required) {
-    if (!rig.has(bone)) fail("has no bone for {}, which is required; name it with --bone-map", name_of(bone));
+  std::vector<std::string> missing = missing_ends(rig);
+  for (const Bone bone : {Hips, Spine}) {
+    if (!rig.has(bone)) missing.push_back(name_of(bone));
+  }
+  if (!missing.empty()) {
+    fail("has no bone for {}, which {} required; name {} with --bone-map", joined(missing),
+         missing.size() == 1 ? "is" : "are", missing.size() == 1 ? "it" : "them");
   }
   for (const Bone bone : kAllBones) {
     if (bone == Hips || !rig.has(bone)) continue;
@@ -196,7 +237,7 @@ void map_humanoid(Rig& rig, const BoneMap& chosen) {
     std::ranges::replace(rig.node_of, node, kNoNode);
     rig.node_of[bone] = node;
   }
-  if (!has_own_map && rig.find(mmd_name(Hips)) == kNoNode) Mapper(rig, chosen).map_all();
+  if (!has_own_map && rig.find(mmd_name(Hips)) == kNoNode) find_bones(rig, chosen);
   check(rig);
 }
 
@@ -225,6 +266,8 @@ std::vector<int> sort_parents_first(Rig& rig) {
   for (RigNode& node : sorted) {
     renumber(node.parent);
     renumber(node.inherits_from);
+    renumber(node.ik_target);
+    for (int& link : node.ik_links) renumber(link);
   }
   for (int& node : rig.node_of) renumber(node);
   rig.nodes = std::move(sorted);

@@ -14,8 +14,9 @@ using BoneMap = std::map<Bone, std::string>;
 /// From a JSON file; empty for an empty path.
 BoneMap load_bone_map(const std::string& path);
 
-/// Applies `chosen`. If the file had no map of its own, finds the other bones by their usual names, and
-/// the spine by its place. Throws, naming the bone, if a required one is missing or out of place.
+/// Applies `chosen`. If the file had no map of its own, finds the other bones by their usual names or
+/// else by the skeleton's shape, and the spine by its place. Throws, naming them, if required bones are
+/// missing or out of place.
 void map_humanoid(Rig& rig, const BoneMap& chosen);
 
 /// Reorders the nodes so that parents come first, and returns each old node's new index. Throws on a

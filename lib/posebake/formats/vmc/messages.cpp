@@ -5,7 +5,14 @@
 
 namespace posebake {
 
-Rig vmc_rig(const Rig& avatar) { return avatar.kind == RigKind::Vrm1 ? avatar : humanoid_part(avatar); }
+Rig vmc_rig(const Rig& avatar) {
+  if (!is_vrm(avatar)) return humanoid_part(avatar);
+  Rig rig = avatar;
+  for (RigNode& node : rig.nodes) {
+    if (rig.kind == RigKind::Vrm0) std::tie(node.rotation, node.scale) = std::pair(Quat::Identity(), 1.0F);
+  }
+  return rig;
+}
 
 VmcFrames::VmcFrames(const Motion& motion, const Rig* avatar)
     : rig_(avatar != nullptr && is_vrm(*avatar) ? vmc_rig(*avatar) : rig_of(motion.skeleton)),
@@ -14,7 +21,7 @@ VmcFrames::VmcFrames(const Motion& motion, const Rig* avatar)
     messages_.push_back({std::string(address), "sfffffff", std::move(name), {0, 0, 0, 0, 0, 0, 1}});
   };
   add_pose(kVmcRoot, "root");
-  for (const Bone bone : motion.skeleton.bones()) {
+  for (const Bone bone : motion.posed_bones()) {
     if (!rig_.has(bone)) continue;
     add_pose(kVmcBone, name_of(bone));
     nodes_.push_back(rig_.node_of[bone]);

@@ -14,8 +14,8 @@ inline constexpr std::string_view kVmcTime = "/VMC/Ext/T";
 /// So many messages make a bundle of at most 1,100 bytes, well within one Ethernet frame.
 inline constexpr int kVmcMessagesPerBundle = 12;
 
-/// The nodes whose local transforms VMC carries for a rig. For VRM 1.0 they are the avatar's own; for
-/// VRM 0.x its Humanoid bones at rest, without rest rotations.
+/// The nodes whose local transforms VMC carries for a rig. They are a VRM's own, with any twist node
+/// between its bones. Those of a VRM 0.x have no rest rotations.
 Rig vmc_rig(const Rig& avatar);
 
 /// Each frame is Root, every bone, OK and T, in Unity's axes. Root stays at rest, Hips carries the

@@ -1,0 +1,79 @@
+#include "generator/figure.hpp"
+
+#include "posebake/kinematics/t_pose.hpp"
+
+namespace posebake::generator {
+namespace {
+
+void add_ellipsoid(const Rig& rig, const Ellipsoid& part, int rings, Mesh& mesh) {
+  const int first = size_of(mesh.vertices);
+  const int around = 2 * rings;
+  const Quat to_rest = rig.to_t_pose[part.bone].conjugate();
+  const auto share = [](int step, int steps) { return static_cast<float>(step) / static_cast<float>(steps); };
+  for (int ring = 0; ring <= rings; ++ring) {
+    const SineAndCosine down = sine_and_cosine(kPi * share(ring, rings));
+    for (int step = 0; step < around; ++step) {
+      const SineAndCosine turn = sine_and_cosine(2 * kPi * share(step, around));
+      const Vec3 unit(down.sine * turn.sine, down.cosine, down.sine * turn.cosine);
+      mesh.vertices.push_back(
+          {rig.node(part.bone).position + to_rest * (part.centre + unit.cwiseProduct(part.radii)),
+           to_rest * unit.cwiseQuotient(part.radii).normalized(),
+           {share(step, around), share(ring, rings)},
+           {rig.node_of[part.bone]},
+           {1}});
+      if (ring == rings) continue;
+      const int here = first + ring * around + step;
+      const int next = first + ring * around + (step + 1) % around;
+      if (ring > 0) mesh.triangles.push_back({here, here + around, next});
+      if (ring + 1 < rings) mesh.triangles.push_back({next, here + around, next + around});
+    }
+  }
+}
+
+}  // namespace
+
+float Ellipsoid::level(const WorldPose& pose, const Vec3& point) const {
+  return (pose.rotation[bone].conjugate() * (point - pose.position[bone]) - centre)
+      .cwiseQuotient(radii)
+      .norm();
+}
+
+std::vector<Ellipsoid> flesh_of(const Rig& rig, const Build& build) {
+  using enum Bone;
+  const Skeleton skeleton = t_pose_skeleton(rig);
+  const float leg = skeleton.leg_length();
+  const auto between = [&](Bone from, Bone to) -> Vec3 {
+    return skeleton.rest_position(to) - skeleton.rest_position(from);
+  };
+  const Vec3 trunk(0.17F * build.girth * leg, 0, 0.125F * build.girth * leg);
+  const Vec3 to_seat = midpoint(between(Hips, LeftUpperLeg), between(Hips, RightUpperLeg));
+  std::vector<Ellipsoid> parts{
+      {Hips, to_seat + Vec3(0, 0.05F * leg, 0), trunk + Vec3(0, 0.18F * leg, 0)},
+      {Spine, between(Spine, Neck) / 2, trunk + Vec3(0, 0.55F * between(Spine, Neck).y(), 0)},
+      {Head, Vec3(0, 0.09F * build.head * leg, 0), Vec3(0.1F, 0.13F, 0.11F) * build.head * leg}};
+  for (const Limb& limb : kLimbs) {
+    const auto add = [&](Bone bone, const Vec3& line, float radius) {
+      parts.push_back({bone, line / 2, (0.58F * line.cwiseAbs()).cwiseMax(radius * leg)});
+    };
+    add(limb.upper(), between(limb.upper(), limb.lower()), limb.is_leg ? 0.085F * build.girth : 0.05F);
+    add(limb.lower(), between(limb.lower(), limb.extremity()), limb.is_leg ? 0.06F : 0.04F);
+    const float ankle = skeleton.rest_position(limb.extremity()).y();
+    parts.push_back(limb.is_leg ? Ellipsoid{limb.extremity(),
+                                            {0, -ankle / 2, 0.07F * build.shoe * leg},
+                                            {0.055F * build.shoe * leg, ankle / 2, 0.15F * build.shoe * leg}}
+                                : Ellipsoid{limb.extremity(), 0.08F * leg * limb.along(),
+                                            Vec3(0.1F, 0.02F, 0.05F) * leg});
+  }
+  return parts;
+}
+
+Rig with_figure(Rig rig, const Build& build) {
+  Mesh mesh;
+  for (const Ellipsoid& part : flesh_of(rig, build)) add_ellipsoid(rig, part, build.rings, mesh);
+  mesh.materials.push_back(
+      {.name = "skin", .colour = {0.85F, 0.7F, 0.55F, 1}, .triangles = size_of(mesh.triangles)});
+  rig.mesh = std::make_shared<const Mesh>(std::move(mesh));
+  return rig;
+}
+
+}  // namespace posebake::generator
