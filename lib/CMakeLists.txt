@@ -1,4 +1,5 @@
 file(GLOB built_in CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/data/layouts/*.json ${PROJECT_SOURCE_DIR}/data/presets/*.json
+     ${PROJECT_SOURCE_DIR}/data/hands/*.json ${PROJECT_SOURCE_DIR}/data/markers/*.json
      ${PROJECT_SOURCE_DIR}/data/prior/cmu.json posebake/preview/page/*)
 
 posebake_layer(core USES FastFloat::fast_float)

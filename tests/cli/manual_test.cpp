@@ -45,7 +45,7 @@ TEST_CASE_METHOD(WithManual, "bash completes subcommands, options, their values 
   CHECK(offered("diff --max") == "--max-angle|--max-distance|");
   CHECK(offered("convert --preset ''") == "auto|raw|classic|");
   CHECK(offered("batch --to vm") == "vmd|vmc|");
-  CHECK(offered("info --layout smpl") == "smpl-22|smpl-24|");
+  CHECK(offered("info --layout smpl-") == "smpl-22|smpl-24|smpl-45|");
   CHECK(offered("info --set smooth.s") == "smooth.strength=|");
   CHECK(offered("convert m") == "my take.txt|");
   CHECK(offered("convert --fps ''") == "|");

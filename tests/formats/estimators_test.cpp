@@ -28,8 +28,10 @@ std::string refusal(const std::string& bytes, const Settings& settings = {}) {
 
 TEST_CASE(
     "each layout, unit, up axis and handedness is found from the body, and what a layout lacks is derived") {
-  const std::string layout = GENERATE("h36m-17", "h36m-32", "coco-17", "openpose-18", "openpose-25",
-                                      "halpe-26", "mediapipe-33", "smpl-22", "smpl-24");
+  const std::string layout =
+      GENERATE("h36m-17", "h36m-32", "coco-17", "openpose-18", "openpose-25", "halpe-26", "mediapipe-33",
+               "smpl-22", "smpl-24", "h36m-16", "limbs-12", "coco-133", "kinect-v1", "zed-34", "zed-38",
+               "smpl-45", "smplh-52", "smplh-73", "smplx-55", "smplx-76", "spin-49");
   const Space space =
       GENERATE(Space{Axis::NegY, Axis::NegZ}, Space{Axis::PosZ, Axis::NegY, Handedness::Left, 0.001F},
                Space{.metres_per_unit = 0.01F});
@@ -84,9 +86,10 @@ TEST_CASE("what is no 3D body is refused with its reason") {
     smoothed += fmt::format("{}.5{}", 100 + number * 37 % 200, number % 36 == 35 ? '\n' : ' ');
   CHECK_CONTAINS(refusal(smoothed), "as smoothed.txt does");
   CHECK_CONTAINS(refusal(replaced(array, "'<f4'", "'|O' ")), "pickle");
-  CHECK_CONTAINS(refusal(replaced(array, "(90, 17, 3)", "(9e9,17, 3)")), "is truncated");
+  CHECK_CONTAINS(refusal(replaced(array, "(90, 17, 3)", "(9e5,17, 3)")), "is truncated");
+  CHECK_CONTAINS(refusal(replaced(array, "(90, 17, 3)", "(9e9,17, 3)")), "the limit is 5000000");
   CHECK_CONTAINS(refusal(npy({90, 19, 3}, [](const Index& at) { return at[1] + at[2]; })), "has 19 joints");
-  CHECK_CONTAINS(refusal(npz({{"x.npy", npy({8'000'000}, [](const Index&) { return 0; })}}, true)),
+  CHECK_CONTAINS(refusal(npz({{"x.npy", npy({2000, 4000}, [](const Index&) { return 0; })}}, true)),
                  "would inflate");
 }
 

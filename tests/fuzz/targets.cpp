@@ -5,7 +5,9 @@
 #include "generator/camera.hpp"
 #include "generator/estimators.hpp"
 #include "generator/figure.hpp"
+#include "generator/hands.hpp"
 #include "generator/kinect.hpp"
+#include "generator/markers.hpp"
 #include "generator/performance.hpp"
 #include "generator/tracker.hpp"
 #include "posebake/core/built_in.hpp"
@@ -125,6 +127,26 @@ std::array<std::string, 4> kinect_texts() {
   return texts;
 }
 
+std::string numbered_rows(const Grid<Vec3>& joints) {
+  std::string text = "frame,person,landmark,x,y,z\n";
+  for (int cell = 0; cell < size_of(joints.cells()); ++cell) {
+    const Vec3& at = joints.cells()[cell];
+    text += fmt::format("{},1,{},{:.2f},{:.2f},{:.2f}\n", cell / joints.columns(), cell % joints.columns(),
+                        at.x(), at.y(), at.z());
+  }
+  return text;
+}
+
+std::vector<std::string> smpl_files() {
+  const auto small = [](const std::vector<int>& at) { return 0.001 * (at[0] + at.back()); };
+  const std::string frame = fmt::format(R"({{"id":0,"Rh":[[0,1,0]],"Th":[[0,1,2]],"poses":[[{}]]}})",
+                                        fmt::join(std::vector(72, 0.1), ","));
+  return {generator::npz(
+              {{"poses.npy", generator::npy({3, 156}, small)}, {"trans.npy", generator::npy({3, 3}, small)}},
+              false),
+          fmt::format(R"({{"fps":30,"frames":[[{0}],[{0}]]}})", frame)};
+}
+
 }  // namespace
 
 std::vector<FuzzTarget> fuzz_targets() {
@@ -141,9 +163,16 @@ std::vector<FuzzTarget> fuzz_targets() {
               generator::mediapipe_json(generator::filmed(pair), R"("width":640,"height":360,)")}),
       reader("ntu", {ntu}),
       reader("table", {named_table, bare_table}),
-      reader("joint-list", {joint_list}),
+      reader("joint-list", {joint_list, numbered_rows(generator::estimated(pair, "coco-17"))}),
+      reader("c3d", {generator::c3d(generator::plug_in_gait(dance), 30),
+                     generator::c3d(generator::plug_in_gait(pair), 30, {85, false})}),
+      reader("smpl", smpl_files()),
       reader("trc", {generator::trc(dance)}),
-      reader("npy", {array, generator::npy(generator::filmed(dance).image)}),
+      reader("npy",
+             {array,
+              generator::npy(generator::beside(generator::estimated(pair, "mediapipe-33"),
+                                               generator::hand_points(generator::with_busy_fingers(pair)))),
+              generator::npy(generator::filmed(dance).image)}),
       reader("npz", {generator::npz({{"a.npy", array}}, true), generator::npz({{"a.npy", array}}, false)}),
       reader("bvh", {saved(pair, "bvh")}),
       reader("vmd", {saved(pair, "vmd")}),

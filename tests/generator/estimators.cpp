@@ -24,7 +24,35 @@ std::string joints_of(const std::string& layout) {
   const std::string smpl =
       "Pelvis LHip RHip Spine LKnee RKnee Spine LAnkle RAnkle Chest LToe RToe Neck LClavicle RClavicle Head "
       "LShoulder RShoulder LElbow RElbow LWrist RWrist";
+  const auto unused = [](int count) {
+    std::string words;
+    for (; count > 0; --count) words += " -";
+    return words;
+  };
+  const std::string added = " Nose REye LEye REar LEar LToe LToe LHeel RToe RToe RHeel" + unused(10);
   return std::map<std::string, std::string>{
+      {"h36m-16",
+       "Pelvis RHip RKnee RAnkle LHip LKnee LAnkle Spine Neck Crown LShoulder LElbow LWrist RShoulder RElbow "
+       "RWrist"},
+      {"limbs-12", coco.substr(coco.find("LShoulder"))},
+      {"coco-133", coco + " LToe LToe LHeel RToe RToe RHeel" + unused(110)},
+      {"kinect-v1",
+       "Pelvis Spine Neck Head LShoulder LElbow LWrist LHand RShoulder RElbow RWrist RHand LHip LKnee LAnkle "
+       "LToe RHip RKnee RAnkle RToe"},
+      {"zed-34",
+       "Pelvis Spine Chest Neck LClavicle LShoulder LElbow LWrist LHand LHandTip LThumb RClavicle RShoulder "
+       "RElbow RWrist RHand RHandTip RThumb LHip LKnee LAnkle LToe RHip RKnee RAnkle RToe Head Nose LEye "
+       "LEar REye REar LHeel RHeel"},
+      {"zed-38",
+       "Pelvis - Spine Chest Neck Nose LEye REye LEar REar LClavicle RClavicle LShoulder RShoulder LElbow "
+       "RElbow LWrist RWrist LHip RHip LKnee RKnee LAnkle RAnkle LToe RToe - - LHeel RHeel - - LIndex RIndex "
+       "- - LPinky RPinky"},
+      {"smpl-45", smpl + " LHand RHand" + added},
+      {"smplh-52", smpl + unused(30)},
+      {"smplh-73", smpl + unused(30) + added},
+      {"smplx-55", smpl + unused(33)},
+      {"smplx-76", smpl + unused(33) + added},
+      {"spin-49", std::string(kOpenPose25) + unused(24)},
       {"h36m-17",
        "Pelvis RHip RKnee RAnkle LHip LKnee LAnkle Spine Neck Nose Crown LShoulder LElbow LWrist RShoulder "
        "RElbow RWrist"},
@@ -76,6 +104,8 @@ std::string npy(const std::vector<int>& shape, const std::function<double(const 
   std::vector<int> index(shape.size());
   for (bool more = true; more;) {
     const int bytes = style.type[2] - '0';
+    if (bytes == 1) out.put(static_cast<std::uint8_t>(value(index)));
+    if (bytes == 2) out.put(Eigen::numext::bit_cast<std::uint16_t>(Eigen::half(value(index))));
     if (bytes == 4) out.put(static_cast<float>(value(index)));
     if (bytes == 8) out.put(value(index));
     if (style.type[0] == '>') std::reverse(out.bytes.end() - bytes, out.bytes.end());

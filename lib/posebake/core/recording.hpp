@@ -25,6 +25,7 @@ struct SourceTraits {
   bool knows_height = true;  ///< False where the pelvis, or the lowest joint, stays at one height.
   bool levelled = false;     ///< Its producer has taken out the camera's tilt, and chosen the origin.
   bool has_hands = false;    ///< It tracks the palm and the finger tips, if not always.
+  bool has_fingers = false;  ///< It tracks each joint of each finger.
   bool on_rays = false;  ///< One camera placed the body by its size in the picture, so its distance is rough.
   bool depth_camera = false;  ///< Positions are measured in a fixed room, so the floor is one plane.
 };
@@ -36,9 +37,13 @@ inline constexpr float kInferred = 0.25F;
 /// the picture.
 inline constexpr float kGuessed = 0.06F;
 
-/// A tracker's own rotations, by frame and column. Both grids are empty where it has none.
+/// The wrist, and then four points along each finger from the thumb on, as MediaPipe and OpenPose have them.
+inline constexpr int kHandPoints = 21;
+
+/// A tracker's own rotations, by frame and Bone. Both grids are empty where it has none, and have columns for
+/// the fingers only where it tracks them.
 struct Orientations {
-  Grid<Quat> turn;     ///< Each body Bone's world rotation away from the T-pose.
+  Grid<Quat> turn;  ///< Away from the T-pose: a body bone's in the world, and a finger's against its parent.
   Grid<float> weight;  ///< From 0, where the tracker gave none, to 1.
 
   bool empty() const { return turn.empty(); }
@@ -76,6 +81,7 @@ struct Body : Samples {
   std::vector<int> frames;  ///< The source frame of each row, rising.
   Grid<Quat> quaternions;  ///< As the file has them, for each joint. Interpreting makes orientations of them.
   Grid<Vec3> picture;      ///< Image landmarks, where the file has them beside its world landmarks.
+  Grid<Vec3> hands;        ///< The points of the left hand and of the right, as the file has them.
 };
 
 /// Its points are in posebake's space.

@@ -65,7 +65,10 @@ void turn(Performer& performer, const Quat& rotation, const Vec3& pivot) {
     noise = (matrix.cwiseAbs2() * noise.cwiseAbs2()).unaryExpr([](float variance) {
       return std::sqrt(variance);
     });
-  for (Quat& orientation : performer.orientations.turn.cells()) orientation = rotation * orientation;
+  for (int frame = 0; frame < performer.orientations.turn.rows(); ++frame) {
+    for (Quat& orientation : performer.orientations.turn.row(frame).first(kBodyBoneCount))
+      orientation = rotation * orientation;
+  }
 }
 
 }  // namespace posebake

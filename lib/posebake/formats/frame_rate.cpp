@@ -5,6 +5,8 @@
 
 #include "posebake/core/grid.hpp"
 #include "posebake/core/limits.hpp"
+#include "posebake/core/text.hpp"
+#include "posebake/formats/names.hpp"
 
 namespace posebake {
 
@@ -33,6 +35,13 @@ double nominal_rate(double measured) {
   }
   return measured < 2 ? measured : std::round(measured);
 }
+
+bool names_a_rate(std::string_view key) {
+  const std::string plain = joined(words_of(key), "");
+  return plain.ends_with("fps") || plain.ends_with("framerate");
+}
+
+Note assumed_rate() { return {"read", "assumed_rate", "30 fps assumed (--input-fps)"}; }
 
 Note wrong_rate() {
   return {"read", "wrong_rate", "the header's rate disagrees with the times, which were taken"};

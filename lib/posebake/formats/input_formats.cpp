@@ -2,6 +2,7 @@
 
 #include "posebake/core/text.hpp"
 #include "posebake/formats/bvh/reader.hpp"
+#include "posebake/formats/c3d/reader.hpp"
 #include "posebake/formats/gltf/reader.hpp"
 #include "posebake/formats/io/lines.hpp"
 #include "posebake/formats/json/reader.hpp"
@@ -10,22 +11,51 @@
 #include "posebake/formats/ntu/reader.hpp"
 #include "posebake/formats/numpy/reader.hpp"
 #include "posebake/formats/pos_txt/reader.hpp"
+#include "posebake/formats/smpl/reader.hpp"
 #include "posebake/formats/table/reader.hpp"
 #include "posebake/formats/trc/reader.hpp"
 #include "posebake/formats/vmc/reader.hpp"
 
 namespace posebake {
+namespace {
+
+/// A pickle can run any code when it is loaded.
+void refuse_pickle(const Input& input) {
+  const std::string_view head = input.window();
+  const bool is_torch =
+      head.starts_with("PK") && head.substr(0, 512).find("data.pkl") != std::string_view::npos;
+  const bool has_protocol = head.size() > 1 && head[0] == '\x80' && head[1] >= 2 && head[1] <= 5;
+  if (!is_torch && !has_protocol && !has_extension(input.path(), ".pkl")) return;
+  fail_at(input.at(),
+          "is a Python pickle, which posebake never reads; if you trust the file, save its arrays with: "
+          "python -c \"import numpy, {}; "
+          "numpy.savez('take.npz', **d)\"",
+          is_torch ? "torch; d = torch.load('FILE', map_location='cpu'); d = d.get('smpl_params_global', d)"
+                   : "joblib; d = joblib.load('FILE'); d = d.get(0, d)");
+}
+
+}  // namespace
 
 std::span<const InputFormat> input_formats() {
   static constexpr std::array kFormats{
-      InputFormat{"vmd", is_vmd, nullptr, read_vmd},
+      InputFormat{.name = "vmd", .recognises = is_vmd, .read_motion = read_vmd, .lacks_rig = true},
       InputFormat{"vrma", is_vrma, nullptr, read_gltf, true},
       InputFormat{"glb", is_gltf, nullptr, read_gltf, true},
+      InputFormat{.name = "smpl",
+                  .recognises = is_smpl,
+                  .read_motion = read_smpl,
+                  .has_clips = true,
+                  .has_open_up = true},
+      InputFormat{"c3d", is_c3d, read_c3d},
       InputFormat{"npy", is_npy, read_npy},
       InputFormat{"npz", is_npz, read_npz},
       InputFormat{"trc", is_trc, read_trc},
-      InputFormat{"bvh", is_bvh, nullptr, read_bvh},
-      InputFormat{"vmc", is_vmc, nullptr, read_vmc},
+      InputFormat{.name = "bvh",
+                  .recognises = is_bvh,
+                  .read_motion = read_bvh,
+                  .has_open_up = true,
+                  .has_open_unit = true},
+      InputFormat{.name = "vmc", .recognises = is_vmc, .read_motion = read_vmc, .lacks_rig = true},
       InputFormat{"json", is_json, read_json},
       InputFormat{"ntu", is_ntu, read_ntu},
       InputFormat{"pos-txt", is_pos_txt, read_pos_txt},
@@ -35,15 +65,26 @@ std::span<const InputFormat> input_formats() {
   return kFormats;
 }
 
-const InputFormat& input_format(const Input& input, const ReadOptions& options) {
-  const std::string_view head = input.window();
+const InputFormat* recognised_format(Input& input) {
+  // A ZIP archive lists its members at its end.
+  const std::string_view head = is_npz(input.window()) ? input.rest() : input.window();
+  const auto found = std::ranges::find_if(input_formats(), [&](const InputFormat& format) {
+    return blaming(input.name(), [&] { return format.recognises(head); });
+  });
+  return found == input_formats().end() ? nullptr : &*found;
+}
+
+const InputFormat& input_format(Input& input, const ReadOptions& options) {
+  if (const InputFormat* seen = options.format == "auto" ? recognised_format(input) : nullptr) return *seen;
   std::vector<std::string> names;
   for (const InputFormat& format : input_formats()) {
-    if (options.format == "auto" ? format.recognises(head) : options.format == format.name) return format;
+    if (options.format == format.name) return format;
     names.emplace_back(format.name);
   }
+  const std::string_view head = input.window();
   if (is_pmx(head) || is_pmd(head) || is_bone_list(head))
     fail_at(input.at(), "is a model, not a motion; give it as --avatar");
+  refuse_pickle(input);
   if (is_binary(head))
     fail_at(input.at(), "is binary data of no format that posebake reads ({})", joined(names));
   const auto lines = first_lines(head, 1);

@@ -12,15 +12,22 @@ namespace posebake {
 struct InputFormat {
   std::string_view name;
   bool (*recognises)(std::string_view head);
-  Dump (*read_joints)(Input&, const ReadOptions&, Notes&);  ///< One of these two is null.
+  Dump (*read_joints)(Input&, const ReadOptions&, Notes&) = nullptr;  ///< One of these two is null.
   MotionFile (*read_motion)(Input&, const ReadOptions&, Notes&) = nullptr;
   bool has_clips = false;  ///< A file may hold several animations.
+  // What a motion file leaves to the user. A file of joints leaves all of it.
+  bool has_open_up = false;
+  bool has_open_unit = false;
+  bool lacks_rig = false;
 };
 
 /// In the order in which they are tried.
 std::span<const InputFormat> input_formats();
 
+/// The format that the content shows; null if there is none.
+const InputFormat* recognised_format(Input& input);
+
 /// The format that `options` names, or else the one that the content shows. Throws if there is none.
-const InputFormat& input_format(const Input& input, const ReadOptions& options);
+const InputFormat& input_format(Input& input, const ReadOptions& options);
 
 }  // namespace posebake

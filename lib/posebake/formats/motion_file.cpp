@@ -20,11 +20,10 @@ void note_left_out(const std::string& kind, const std::vector<std::string>& name
 int choose_clip(const std::vector<std::string>& names, const std::string& wanted, Notes& notes) {
   if (wanted.empty()) {
     if (names.size() == 1) return 0;
-    notes.push_back(
-        warning("read", "other_clips",
-                fmt::format("{} is the first of {} clips; choose with --clip, which `posebake info` lists",
-                            quote(names.front()), names.size()),
-                size_of(names) - 1));
+    notes.push_back(warning("read", "other_clips",
+                            fmt::format("{} is the first of {} clips; choose with --clip, from 0 to {}",
+                                        quote(names.front()), names.size(), names.size() - 1),
+                            size_of(names) - 1));
     return 0;
   }
   for (int index = 0; index < size_of(names); ++index) {
@@ -37,6 +36,14 @@ int choose_clip(const std::vector<std::string>& names, const std::string& wanted
   shown.reserve(names.size());
   for (const std::string& name : names) shown.push_back(fmt::format("{} {}", shown.size(), quote(name)));
   fail("has no clip {}; it has {}", quote(wanted), joined(shown));
+}
+
+Note bridged_frames(const std::vector<Span>& frames) {
+  const int count = total_length(frames);
+  Note note = warning("read", "missing_frames",
+                      counted(count, "frame") + " with values that are not numbers bridged", count);
+  note.frames = frames;
+  return note;
 }
 
 int checked_frame_count(double frames, double bytes) {

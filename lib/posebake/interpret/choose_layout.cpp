@@ -8,6 +8,11 @@
 namespace posebake {
 namespace {
 
+/// The first joints of a longer file are a layout if they have at most this misfit. Two layouts whose misfits
+/// differ by less than the second number fit alike.
+constexpr float kMostPrefixMisfit = 4;
+constexpr float kMisfitPlay = 0.3F;
+
 /// Empty unless the names give both hips and both shoulders.
 JointMatch match_by_name(const Layout& layout, const std::vector<std::string>& keys) {
   JointMatch match(keys.size(), nullptr);
@@ -33,10 +38,41 @@ std::vector<std::string> keys_of(const Dump& dump) {
   return keys;
 }
 
-const Layout* best_by_name(const std::vector<std::string>& keys) {
+BodyView::Fit fit_in_order(const Layout& layout, const Dump& dump, const Body& body) {
+  return BodyView(body, match_in_order(layout, dump.joint_count)).human_fit();
+}
+
+const Layout* layout_of_first_joints(const Dump& dump, const Body& body) {
+  std::vector<std::pair<float, const Layout*>> fits;
+  for (const Layout& layout : built_in_layouts()) {
+    if (layout.by_name_only || !layout.is_guessed || size_of(layout.joints) >= dump.joint_count) continue;
+    if (const BodyView::Fit fit = fit_in_order(layout, dump, body);
+        fit.reason.empty() && fit.misfit < kMostPrefixMisfit)
+      fits.emplace_back(fit.misfit, &layout);
+  }
+  if (fits.empty()) return nullptr;
+  const float least = std::ranges::min(fits).first;
+  std::erase_if(fits, [&](const auto& fit) { return fit.first > least + kMisfitPlay; });
+  // The limbs cannot vouch for the joints that a longer layout adds, so the shortest is the safe one.
+  return std::ranges::min(fits, {}, [](const auto& fit) { return fit.second->joints.size(); }).second;
+}
+
+/// SMPL's rotations have as many numbers as joints would.
+std::string advice_for(int joint_count) {
+  constexpr std::array kSmplCounts{22, 24, 52, 55};
+  return std::ranges::count(kSmplCounts, joint_count) > 0 ? "; if these are SMPL's rotations, use --from smpl"
+                                                          : "";
+}
+
+}  // namespace
+
+const Layout* layout_by_name(const Dump& dump) {
+  const std::vector<std::string> keys = keys_of(dump);
+  if (keys.empty()) return nullptr;
   const Layout* best = nullptr;
   long best_score = 0;
   for (const Layout& layout : built_in_layouts()) {
+    if (!layout.is_guessed) continue;
     const JointMatch match = match_by_name(layout, keys);
     const long found = size_of(match) - std::ranges::count(match, nullptr);
     // Of two that know the same names, the one with fewer joints left over. A depth camera's layout
@@ -48,17 +84,17 @@ const Layout* best_by_name(const std::vector<std::string>& keys) {
   return best;
 }
 
-}  // namespace
-
 bool has_count(const Layout& layout, int count) {
   return !layout.by_name_only &&
          (size_of(layout.joints) == count || std::ranges::count(layout.padded_counts, count) > 0);
 }
 
-JointMatch match_layout(const Layout& layout, const Dump& dump) {
+JointMatch match_layout(const Layout& layout, const Dump& dump, const Body& body) {
   JointMatch match = match_by_name(layout, keys_of(dump));
   if (match.empty()) {
-    if (!has_count(layout, dump.joint_count)) {
+    const bool is_start = !layout.by_name_only && size_of(layout.joints) < dump.joint_count &&
+                          fit_in_order(layout, dump, body).reason.empty();
+    if (!has_count(layout, dump.joint_count) && !is_start) {
       fail("has {}, and the layout {} has {}", counted(dump.joint_count, "joint"), layout.name,
            layout.joints.size());
     }
@@ -70,22 +106,27 @@ JointMatch match_layout(const Layout& layout, const Dump& dump) {
 void check_body(const BodyView& body, const Layout& layout, LayoutSource source, Notes& notes) {
   const BodyView::Fit fit = body.human_fit();
   if (fit.reason.empty()) return;
-  if (source == LayoutSource::Guess || (source == LayoutSource::User && !fit.has_human_proportions))
-    fail("does not have the layout {}: impossible bone lengths, since {}", layout.name, fit.reason);
+  if (source != LayoutSource::Format &&
+      (!fit.has_human_proportions || (source == LayoutSource::Guess && !fit.is_only_rough())))
+    fail("does not have the layout {}: impossible bone lengths, since {}{}", layout.name, fit.reason,
+         source == LayoutSource::Guess ? advice_for(size_of(layout.joints)) : "");
   notes.push_back(
       warning("read", "no_body",
               fmt::format("this is hardly a human body, so the motion may be unusable: {}", fit.reason)));
 }
 
 const Layout& guess_layout(const Dump& dump, const Body& body) {
-  if (const Layout* named = best_by_name(keys_of(dump))) return *named;
-
   std::vector<std::pair<float, const Layout*>> fits;
   std::set<int> counts;
   for (const Layout& layout : built_in_layouts()) {
+    if (!layout.is_guessed) continue;
     if (!layout.by_name_only) counts.insert(size_of(layout.joints));
     if (!has_count(layout, dump.joint_count)) continue;
-    fits.emplace_back(BodyView(body, match_in_order(layout, dump.joint_count)).human_fit().misfit, &layout);
+    fits.emplace_back(fit_in_order(layout, dump, body).misfit, &layout);
+  }
+  std::ranges::sort(fits);
+  if (fits.empty() || !fit_in_order(*fits[0].second, dump, body).has_human_proportions) {
+    if (const Layout* start = layout_of_first_joints(dump, body)) return *start;
   }
   if (fits.empty()) {
     std::vector<std::string> known;
@@ -94,7 +135,6 @@ const Layout& guess_layout(const Dump& dump, const Body& body) {
     fail("has {}, and the built-in layouts have {}; describe yours with --layout FILE.json",
          counted(dump.joint_count, "joint"), joined(known));
   }
-  std::ranges::sort(fits);
   if (fits.size() > 1 && fits[1].first < std::min(9.0F, 1.3F * fits[0].first + 0.5F)) {
     fail("could have the layout {} or {}; choose with --layout", fits[0].second->name, fits[1].second->name);
   }

@@ -93,7 +93,7 @@ void read_clock(const Dump& dump, double given_fps, Recording& recording, Notes&
     return;
   }
   recording.fps = stated > 0 ? stated : kAssumedFps;
-  if (stated == 0) notes.push_back({"read", "assumed_rate", "30 fps assumed (--input-fps)"});
+  if (stated == 0) notes.push_back(assumed_rate());
   if (!counts_frames) return;
 
   std::vector<double> seconds = seconds_of(dump.times, 1 / recording.fps, step / recording.fps, notes);

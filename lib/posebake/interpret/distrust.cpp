@@ -33,7 +33,7 @@ Distrust part_named(const std::string& name) {
   Distrust found;
   if (name == "all") {
     for (int index = 0; index < kPointCount; ++index) found.points.push_back(static_cast<Point>(index));
-    found.bones.assign(kAllBones.begin(), kAllBones.begin() + kBodyBoneCount);
+    found.bones.assign(kAllBones.begin(), kAllBones.end());
   }
   for (const Side side : kSides) {
     if (name == "head") {
@@ -45,6 +45,8 @@ Distrust part_named(const std::string& name) {
         continue;
       add_run(found.points, side, part.first, part.last);
       add_run(found.bones, side, part.first_bone, part.last_bone);
+      if (part.last_bone == Bone::LeftHand)
+        add_run(found.bones, side, Bone::LeftThumbProximal, Bone::LeftLittleDistal);
     }
   }
   if (found.points.empty())
@@ -99,7 +101,7 @@ void distrust(Recording& recording, std::string_view text, Notes& notes) {
           if (const int column = recording.column_of(point); column >= 0) body.confidence(row, column) = 0;
         }
         for (const Bone bone : part.bones) {
-          if (!body.orientations.empty()) body.orientations.weight(row, bone) = 0;
+          if (index_of(bone) < body.orientations.weight.columns()) body.orientations.weight(row, bone) = 0;
         }
       }
     }

@@ -5,6 +5,8 @@
 #include "posebake/interpret/choose_layout.hpp"
 #include "posebake/interpret/clock.hpp"
 #include "posebake/interpret/guess_space.hpp"
+#include "posebake/interpret/hands.hpp"
+#include "posebake/interpret/markers.hpp"
 #include "posebake/interpret/orientations.hpp"
 #include "posebake/interpret/picture.hpp"
 #include "posebake/interpret/traits.hpp"
@@ -89,10 +91,13 @@ const Body& main_body(Dump& dump) {
 }
 
 /// A misspelt name would otherwise cost its joint without a word.
-void note_unknown_joints(const Dump& dump, const JointMatch& match, Notes& notes) {
+void note_unknown_joints(const Dump& dump, const JointMatch& match, const std::optional<HandColumns>& hands,
+                         Notes& notes) {
+  const bool is_named = dump.joint_names.size() == match.size();
   std::vector<std::string> unknown;
-  for (std::size_t joint = 0; dump.joint_names.size() == match.size() && joint < match.size(); ++joint) {
-    if (match[joint] == nullptr) unknown.push_back(dump.joint_names[joint]);
+  for (int joint = 0; joint < size_of(match); ++joint) {
+    if (match[joint] == nullptr && (!hands || std::ranges::count(*hands, joint) == 0))
+      unknown.push_back(is_named ? dump.joint_names[joint] : fmt::format("number {}", joint));
   }
   note_left_out("unknown joint", unknown, notes);
 }
@@ -125,15 +130,20 @@ void convert_bodies(const JointMatch& match, QuaternionOrder order, Recording& r
 
 Recording interpret(Dump dump, const ReadOptions& options, Notes& notes) {
   separate_pictures(dump);
-  const Body& body = main_body(dump);
   const bool declared = options.layout != "auto";
+  const Layout* named = declared || !dump.layout.empty() ? nullptr : layout_by_name(dump);
+  if (named == nullptr && (!declared || options.layout == "markers")) centres_from_markers(dump, notes);
+  const Body& body = main_body(dump);
   const Layout layout = declared              ? load_layout(options.layout)
+                        : named != nullptr    ? *named
                         : dump.layout.empty() ? guess_layout(dump, body)
                                               : load_layout(dump.layout);
   const bool fixed = layout.built_in && layout.name == dump.layout && has_count(layout, dump.joint_count);
-  const JointMatch match = fixed ? match_in_order(layout, dump.joint_count) : match_layout(layout, dump);
+  const JointMatch match =
+      fixed ? match_in_order(layout, dump.joint_count) : match_layout(layout, dump, body);
   if (!declared && !fixed) notes.push_back({"read", "guessed_layout", "layout " + layout.name});
-  note_unknown_joints(dump, match, notes);
+  const std::optional<HandColumns> hands = find_hands(dump, body, layout);
+  note_unknown_joints(dump, match, hands, notes);
 
   Recording recording{
       .layout = layout.name, .frame_count = size_of(dump.times), .start_frame = dump.start_frame};
@@ -141,9 +151,12 @@ Recording interpret(Dump dump, const ReadOptions& options, Notes& notes) {
   read_clock(dump, options.fps, recording, of_clock);
   normalise_confidence(dump);
   SpaceHints known = known_space(options, layout, dump.space);
-  recording.traits.on_rays = !layout.depth_camera && !dump.space.metres_per_unit &&
-                             (layout.built_in || !layout.space.metres_per_unit) &&
-                             place_on_rays(dump, body, match, options, recording.fps, notes);
+  gather_hands(dump, match, hands);
+  const bool may_be_picture = !layout.depth_camera && !dump.space.metres_per_unit &&
+                              (layout.built_in || !layout.space.metres_per_unit);
+  const std::optional<Lens> lens =
+      may_be_picture ? place_on_rays(dump, body, match, options, recording.fps, notes) : std::nullopt;
+  recording.traits.on_rays = lens.has_value();
   if (recording.traits.on_rays) {
     known = {known.up && known.up != Axis::PosY ? known.up : Axis::NegY, Axis::NegZ, known.handedness, 1};
   } else if (options.size != "auto" || options.fov_deg > 0) {
@@ -154,9 +167,9 @@ Recording interpret(Dump dump, const ReadOptions& options, Notes& notes) {
 
   const BodyView view(body, match);
   check_body(view, layout,
-             fixed      ? LayoutSource::Format
-             : declared ? LayoutSource::User
-                        : LayoutSource::Guess,
+             fixed                          ? LayoutSource::Format
+             : declared || named != nullptr ? LayoutSource::User
+                                            : LayoutSource::Guess,
              notes);
   recording.space = guess_space(view, known, layout, notes);
   check_depth(view, notes);
@@ -172,6 +185,7 @@ Recording interpret(Dump dump, const ReadOptions& options, Notes& notes) {
   convert_bodies(match, order, recording);
   recording.traits.depth_camera = layout.depth_camera;
   find_traits(recording);
+  orient_hands(recording, lens, notes);
   return recording;
 }
 

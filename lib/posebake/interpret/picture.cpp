@@ -190,8 +190,8 @@ void separate_pictures(Dump& dump) {
   dump.joint_count = half;
 }
 
-bool place_on_rays(Dump& dump, const Body& main, const JointMatch& match, const ReadOptions& options,
-                   double fps, Notes& notes) {
+std::optional<Lens> place_on_rays(Dump& dump, const Body& main, const JointMatch& match,
+                                  const ReadOptions& options, double fps, Notes& notes) {
   const bool has_world = !main.picture.empty();
   const BodyView picture(has_world ? main.picture : main.position, main.confidence, match);
   const Extent extent = extent_of(picture);
@@ -202,7 +202,7 @@ bool place_on_rays(Dump& dump, const Body& main, const JointMatch& match, const 
   const std::optional<Size> per_world =
       has_world ? picture_per_world(picture, BodyView(main, match)) : std::nullopt;
   if (has_world ? !per_world : options.unit != "auto" || !is_picture(picture, extent, options.size != "auto"))
-    return false;
+    return std::nullopt;
 
   std::vector<std::string> assumed;
   std::optional<float> aspect = !extent.is_normalised() ? 1
@@ -246,7 +246,7 @@ bool place_on_rays(Dump& dump, const Body& main, const JointMatch& match, const 
                            (assumed.empty() ? "" : ", assuming " + joined(assumed)),
                    .figures = {{"fov_deg", 2 * degrees(arctangent(width / 2, lens.focal_length))},
                                {"width_percent", 100 * size->x() / size->y()}}});
-  return true;
+  return lens;
 }
 
 }  // namespace posebake

@@ -1,7 +1,7 @@
 // Image landmarks, which are places in the picture with a relative depth, as points in the room.
 #pragma once
 
-#include "posebake/formats/joints/body_view.hpp"
+#include "posebake/interpret/lens.hpp"
 
 namespace posebake {
 
@@ -10,10 +10,10 @@ namespace posebake {
 void separate_pictures(Dump& dump);
 
 /// If the dump's joints are image landmarks, or have them beside them, puts every body on its camera rays, in
-/// metres and in the camera's axes, and returns true. `main` is one of its bodies. Says in `notes` what it
-/// assumed of the camera.
-bool place_on_rays(Dump& dump, const Body& main, const JointMatch& match, const ReadOptions& options,
-                   double fps, Notes& notes);
+/// metres and in the camera's axes, and returns the lens. `main` is one of its bodies. Says in `notes` what
+/// it assumed of the camera.
+std::optional<Lens> place_on_rays(Dump& dump, const Body& main, const JointMatch& match,
+                                  const ReadOptions& options, double fps, Notes& notes);
 
 /// The width and height in `text`, such as "1920x1080". Throws if it holds none.
 Eigen::Array2f parse_picture_size(std::string_view text);

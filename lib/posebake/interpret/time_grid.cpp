@@ -32,8 +32,8 @@ Samples resampled(const Body& body, const Recording& recording) {
   const int count = grid_frame(recording, body.frames.back()) - first + 1;
   const int columns = size_of(recording.points);
   Samples samples{{count, columns, Vec3::Zero()}, {count, columns, 0.0F}};
-  if (!body.orientations.empty())
-    samples.orientations = {{count, kBodyBoneCount, Quat::Identity()}, {count, kBodyBoneCount, 0.0F}};
+  if (const int bones = body.orientations.turn.columns(); !body.orientations.empty())
+    samples.orientations = {{count, bones, Quat::Identity()}, {count, bones, 0.0F}};
 
   const int rows = size_of(body.frames);
   const auto place = [&](int row) { return seconds_at(recording, body.frames[row]) * recording.fps - first; };

@@ -81,8 +81,7 @@ void edit(Take& take, const Settings& settings) {
 void note_unused_settings(const InputFormat& format, const Settings& settings, Notes& notes) {
   const ReadOptions& read = settings.read;
   const bool holds_joints = format.read_joints != nullptr;
-  const bool has_open_space = holds_joints || format.name == "bvh";
-  const bool lacks_rig = format.name == "vmd" || format.name == "vmc";
+  const bool lacks_rig = format.lacks_rig;
   std::vector<std::string> unused;
   if (read.layout != "auto" && !holds_joints) unused.emplace_back("--layout");
   if (read.handedness != "auto" && !holds_joints) unused.emplace_back("--input-handedness");
@@ -90,8 +89,8 @@ void note_unused_settings(const InputFormat& format, const Settings& settings, N
   if (read.fov_deg > 0 && !holds_joints) unused.emplace_back("--input-fov");
   if (!settings.distrust.empty() && !holds_joints) unused.emplace_back("--distrust");
   if (!read.clip.empty() && !format.has_clips) unused.emplace_back("--clip");
-  if (read.unit != "auto" && !has_open_space) unused.emplace_back("--input-unit");
-  if (read.up != "auto" && !has_open_space) unused.emplace_back("--input-up");
+  if (read.unit != "auto" && !holds_joints && !format.has_open_unit) unused.emplace_back("--input-unit");
+  if (read.up != "auto" && !holds_joints && !format.has_open_up) unused.emplace_back("--input-up");
   if (!read.avatar.empty() && !lacks_rig) unused.emplace_back("--input-avatar");
   const bool has_no_rig_to_map = holds_joints || (lacks_rig && read.avatar.empty());
   if ((!read.bone_map.empty() && has_no_rig_to_map) ||
@@ -227,8 +226,10 @@ Baked bake(Input& input, const Settings& settings, Detail detail) {
     Baked baked;
     if (format.read_motion != nullptr) {
       MotionFile file = format.read_motion(input, settings.read, notes);
-      baked = bake(std::move(file.motion), {.space = file.space, .lacking = std::move(file.lacking)},
-                   settings, detail);
+      Settings own = settings;
+      own.clean_motion |= file.is_estimate;
+      baked = bake(std::move(file.motion), {.space = file.space, .lacking = std::move(file.lacking)}, own,
+                   detail);
     } else {
       baked = bake(format.read_joints(input, settings.read, notes), settings, detail);
     }

@@ -109,7 +109,8 @@ Scene animate(Everyone everyone, const std::vector<int>& chosen, const Settings&
     report_progress("gaps");
     Performer& performer = people.emplace_back(first_guess(seen, settings.gaps, said));
     performer.calibration = measure_body(performer.points, seen.traits);
-    if (!settings.solve.orientations.enabled) performer.orientations = {};
+    // Where fingers are tracked, the orientations were made from their points.
+    if (!settings.solve.orientations.enabled && !seen.traits.has_fingers) performer.orientations = {};
     if (settings.smooth.enabled) resample(performer.points, find_exposures(performer.points, said));
     report_progress("sides");
     performer.calibration.cuts = find_cuts(performer, settings.cuts, said);

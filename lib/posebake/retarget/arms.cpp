@@ -24,7 +24,7 @@ constexpr float kLeadTime = 0.35F;
 /// many seconds.
 constexpr float kCalmBandwidth = 0.45F;
 constexpr float kLivelyBandwidth = 2;
-constexpr Ramp kLively{4, 20};
+constexpr Ramp kLively{4, 12};
 constexpr float kLivelyReach = 0.3F;
 /// The constraints are made linear once for each of these weights, which tie the two halves of the method
 /// together. They count against 1 for leaving the arm as it is.

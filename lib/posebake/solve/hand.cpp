@@ -14,6 +14,10 @@ constexpr float kThumbSpread = radians(45);
 
 /// Hertz. A tracked hand moves no faster against its forearm.
 constexpr float kHandBandwidth = 2.5F;
+/// Hertz. A hand of 21 points is seen well enough to follow faster movement, of the wrist and of the fingers.
+constexpr float kFingerBandwidth = 5;
+/// Hertz. Without smoothing, gaps are still bridged.
+constexpr float kUnsmoothedBandwidth = 1000;
 
 /// Radians of bend at the palm from a hand that is still open to a whole fist.
 constexpr float kClosingRange = radians(45);
@@ -22,7 +26,7 @@ constexpr float kClosingRange = radians(45);
 constexpr float kClosingReach = 0.15F;
 
 /// One side's points, in one frame.
-struct HandPoints {
+struct PalmPoints {
   Vec3 between(Point from, Point to) const {
     return points.at(frame, on(side, to)) - points.at(frame, on(side, from));
   }
@@ -42,7 +46,7 @@ struct HandPoints {
 /// The hand's world rotation.
 SeenTurn seen_hand(const Performer& performer, const Limb& arm, int frame, const Quat& forearm) {
   using enum Point;
-  const HandPoints hand{performer.points, arm.side, frame};
+  const PalmPoints hand{performer.points, arm.side, frame};
   const auto palm = [&](const Vec3& along, const Vec3& thumbwards) {
     const Vec3 left = along * outwards(arm.side);
     return frame_from_left(left, thumbwards.cross(left));
@@ -87,7 +91,7 @@ std::array<std::vector<float>, 2> curls(const Solving& job, const Limb& arm, flo
                                            std::vector<float>(job.performer.frames())};
   std::array<std::vector<float>, 2> weights = angles;
   for (int frame = 0; frame < job.performer.frames(); ++frame) {
-    const HandPoints hand{job.performer.points, arm.side, frame};
+    const PalmPoints hand{job.performer.points, arm.side, frame};
     weights[0][frame] = hand.confidence({LeftHand, LeftThumb});
     weights[1][frame] = hand.confidence({LeftHand, LeftHandTip});
     if (weights[0][frame] > 0) {  // It closes towards the fingers, and under the palm.
@@ -120,6 +124,21 @@ void open_or_close(Solving& job, Side side, std::vector<float>& bends) {
   }
 }
 
+/// A finger that is lost for long relaxes.
+void follow_fingers(Solving& job, Side side, float hertz) {
+  const Orientations& tracked = job.performer.orientations;
+  std::vector<SeenTurn> seen(job.performer.frames());
+  for (const Bone bone : kAllBones) {
+    if (!is_finger(bone) || side_of(bone) != side) continue;
+    const Quat relaxed = finger_turn(bone, 0);
+    for (int frame = 0; frame < size_of(seen); ++frame)
+      seen[frame] = {relaxed.conjugate() * tracked.turn(frame, bone), tracked.weight(frame, bone)};
+    const std::vector<Quat> turns = steady(seen, hertz, job.performer);
+    for (int frame = 0; frame < size_of(seen); ++frame)
+      job.world(frame, bone) = job.world(frame, parent_of(bone)) * relaxed * turns[frame];
+  }
+}
+
 }  // namespace
 
 void solve_hand(Solving& job, Side side) {
@@ -127,6 +146,11 @@ void solve_hand(Solving& job, Side side) {
   const SolveOptions& options = job.options;
   if (!options.hands.enabled) return;
   const Limb arm{side, false};
+  if (job.performer.calibration.traits.has_fingers) {
+    const float hertz = options.orientations.steady ? kFingerBandwidth : kUnsmoothedBandwidth;
+    solve_wrist(job, arm, hertz);
+    return follow_fingers(job, side, hertz);
+  }
   const float hertz = options.orientations.steady ? kHandBandwidth : 0;
   if (points.has(on(side, Point::LeftHand)) || points.has(on(side, Point::LeftIndex)) ||
       job.performer.orientations.has(arm.extremity())) {

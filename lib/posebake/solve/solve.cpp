@@ -9,7 +9,8 @@ namespace posebake {
 
 Motion solve(const Performer& performer, const SolveOptions& options, float fade_s, Notes& notes) {
   Proportions proportions = measure_proportions(performer);
-  proportions.skeleton.has_fingers = performer.calibration.traits.has_hands && options.hands.enabled;
+  const SourceTraits& traits = performer.calibration.traits;
+  proportions.skeleton.has_fingers = (traits.has_hands || traits.has_fingers) && options.hands.enabled;
   Motion motion(proportions.skeleton, performer.points.fps, 0);
   Grid<Quat> turns(performer.frames(), motion.skeleton.bone_count(), Quat::Identity());
   Solving job{performer, options, motion.skeleton, turns, Limiter(options.limits, performer.frames())};

@@ -4,6 +4,7 @@
 #include "posebake/core/text.hpp"
 #include "posebake/formats/io/lines.hpp"
 #include "posebake/formats/joints/dump.hpp"
+#include "posebake/formats/motion_file.hpp"
 #include "posebake/formats/table/cells.hpp"
 
 namespace posebake {
@@ -19,6 +20,7 @@ class Parser {
     }
     read_hierarchy();
     if (!ended_) read_motion();
+    bridge_gaps();
     return std::move(result_);
   }
 
@@ -133,7 +135,9 @@ class Parser {
       if (result_.values.rows() == kMaxFrames)
         fail_at(lines_.at(), "there are more frames than the limit of {}", kMaxFrames);
       row.clear();
-      for (const std::string_view text : words) row.push_back(static_cast<float>(number(text)));
+      for (const std::string_view text : words)
+        row.push_back(std::isnan(parse_number(text).value_or(0)) ? kNoNumber
+                                                                 : static_cast<float>(number(text)));
       result_.values.append(row);
     }
     if (result_.values.rows() != promised) {
@@ -141,6 +145,32 @@ class Parser {
           warning("read", "frame_count",
                   fmt::format("it says {} frames, and holds {}", promised, result_.values.rows())));
     }
+  }
+
+  /// A channel goes evenly from the number before a NaN to the one after, and an angle the short way round.
+  void bridge_gaps() {
+    Grid<float>& values = result_.values;
+    if (std::ranges::none_of(values.cells(), [](float value) { return std::isnan(value); })) return;
+    std::vector<Span> bridged;
+    int column = 0;
+    for (const RigNode& node : nodes()) {
+      for (const int channel : node.channels) {
+        for (const Span gap :
+             spans_where(values.rows(), [&](int row) { return std::isnan(values(row, column)); })) {
+          if (gap.length() == values.rows())
+            fail("a channel of {} is not a number in any frame", quote(node.name));
+          const float before = values(gap.begin > 0 ? gap.begin - 1 : gap.end, column);
+          float change = (gap.end < values.rows() ? values(gap.end, column) : before) - before;
+          if (channel >= 3 && channel < 6) change = std::remainder(change, 360.0F);
+          for (int row = gap.begin; row < gap.end; ++row)
+            values(row, column) = before + change * static_cast<float>(row - gap.begin + 1) /
+                                               static_cast<float>(gap.length() + 1);
+          bridged.push_back(gap);
+        }
+        ++column;
+      }
+    }
+    notes_.push_back(bridged_frames(merged(std::move(bridged))));
   }
 
   std::vector<RigNode>& nodes() { return result_.rig.nodes; }

@@ -43,6 +43,12 @@ class BodyView {
     float misfit = 0;    ///< About 1 for a human, and many times that for joints taken in a wrong order.
     std::string reason;  ///< Empty unless no human could have these bones.
     bool has_human_proportions = false;
+
+    /// Whether a poor tracker explains the misfit. Joints in a wrong order have more.
+    bool is_only_rough() const {
+      constexpr float kMostRoughMisfit = 16;
+      return has_human_proportions && misfit < kMostRoughMisfit;
+    }
   };
   Fit human_fit() const;
 

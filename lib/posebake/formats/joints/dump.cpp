@@ -61,6 +61,11 @@ void Dump::add(const std::string& id, const Sighting& sighting) {
   body.position.append(sighting.position);
   append_optional(body.confidence, sighting.confidence, body.position, kNoNumber);
   append_optional(body.picture, sighting.picture, body.position, Vec3(Vec3::Zero()));
+  if (!sighting.hands.empty() && body.hands.empty())
+    body.hands = Grid<Vec3>(body.position.rows() - 1, 2 * kHandPoints, Vec3::Zero());
+  if (body.hands.columns() > 0)
+    body.hands.append(sighting.hands.empty() ? std::vector<Vec3>(body.hands.columns(), Vec3::Zero())
+                                             : sighting.hands);
   append_optional(body.quaternions, sighting.orientation, body.position, Quat(0, 0, 0, 0));
 }
 
@@ -88,6 +93,16 @@ void Dump::add_anonymous(const std::vector<Sighting>& sightings) {
   }
   for (std::size_t seen = 0; seen < sightings.size(); ++seen) {
     if (!placed[seen]) add(std::to_string(bodies.size() + 1), sightings[seen]);
+  }
+}
+
+void Dump::pick_joints(const std::vector<int>& columns) {
+  joint_count = size_of(columns);
+  for (Body& body : bodies) {
+    body.position = body.position.picked(columns, Vec3::Zero());
+    if (!body.confidence.empty()) body.confidence = body.confidence.picked(columns, 0);
+    if (!body.picture.empty()) body.picture = body.picture.picked(columns, Vec3::Zero());
+    if (!body.quaternions.empty()) body.quaternions = body.quaternions.picked(columns, Quat(0, 0, 0, 0));
   }
 }
 

@@ -27,12 +27,14 @@ struct Sighting {
   std::vector<float> confidence;  ///< Empty, or on the file's own scale.
   std::vector<Quat> orientation;  ///< Empty, or as the file has them.
   std::vector<Vec3> picture;      ///< Empty, or the image landmarks beside the world ones.
+  std::vector<Vec3> hands;        ///< Empty, or the points of both hands where the file keeps them apart.
 
   void clear() {
     position.clear();
     confidence.clear();
     orientation.clear();
     picture.clear();
+    hands.clear();
   }
 };
 
@@ -48,6 +50,9 @@ class Dump {
   void add(const std::string& id, const Sighting& sighting);
   /// A frame's bodies, from a file without ids. Each gets the id of the most similar pose before.
   void add_anonymous(const std::vector<Sighting>& sightings);
+
+  /// Keeps these joints of every body, in this order. A negative one is missing throughout.
+  void pick_joints(const std::vector<int>& columns);
 
   int joint_count = 0;
   std::vector<double> times;  ///< One for each frame.

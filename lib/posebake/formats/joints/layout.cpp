@@ -3,6 +3,7 @@
 #include <set>
 
 #include "posebake/core/built_in.hpp"
+#include "posebake/core/limits.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/formats/io/json.hpp"
 #include "posebake/formats/names.hpp"
@@ -41,7 +42,7 @@ auto named(const Json& object, const char* key, const Lookup& lookup) {
 }
 
 LayoutJoint parse_joint(const Json& json) {
-  check_keys(json, {"name", "aliases", "point", "bone", "rest"});
+  check_keys(json, {"name", "aliases", "point", "bone", "rest", "count"});
   LayoutJoint joint{{name_key(value_of<std::string>(json, "name"))},
                     named(json, "point", point_named),
                     named(json, "bone", bone_named)};
@@ -54,6 +55,24 @@ LayoutJoint parse_joint(const Json& json) {
   if (joint.bone && is_finger(*joint.bone)) fail("\"bone\" cannot be a finger");
   joint.rest.normalize();
   return joint;
+}
+
+LayoutHands parse_hands(const Json& json) {
+  check_keys(json, {"count", "left", "right"});
+  LayoutHands hands{value_of<int>(json, "count")};
+  auto column = hands.columns.begin();
+  for (const char* side : {"left", "right"}) {
+    const Json given = json.value(side, Json());
+    if (!given.is_number_unsigned() && !(given.is_array() && given.size() == kHandPoints))
+      fail("\"{}\" must be the index of a hand's first joint, or a list of {} indices", side, kHandPoints);
+    for (int point = 0; point < kHandPoints; ++point) {
+      const Json& index = given.is_array() ? given[point] : given;
+      if (!index.is_null() && !(index.is_number_unsigned() && index < kMaxBones))
+        fail("\"{}\" cannot hold {}", side, quote(index.dump()));
+      *column++ = index.is_null() ? -1 : index.get<int>() + (given.is_array() ? 0 : point);
+    }
+  }
+  return hands;
 }
 
 void parse_columns(const Json& json, Layout& layout) {
@@ -73,13 +92,16 @@ void parse_columns(const Json& json, Layout& layout) {
 
 Layout parse_document(const Json& json) {
   check_keys(json, {"version", "name", "description", "up", "facing", "handedness", "unit", "depth_camera",
-                    "by_name_only", "padded_counts", "columns", "joints"});
+                    "by_name_only", "padded_counts", "columns", "joints", "guessed", "hands"});
   Layout layout{.name = value_of<std::string>(json, "name", "custom"),
                 .padded_counts = value_of<std::vector<int>>(json, "padded_counts"),
                 .space = {named(json, "up", axis_named), named(json, "facing", axis_named),
                           named(json, "handedness", handedness_named), named(json, "unit", unit_named)},
                 .by_name_only = value_of<bool>(json, "by_name_only"),
-                .depth_camera = value_of<bool>(json, "depth_camera")};
+                .depth_camera = value_of<bool>(json, "depth_camera"),
+                .is_guessed = value_of<bool>(json, "guessed", true)};
+  for (const Json& hands : value_of<std::vector<Json>>(json, "hands"))
+    layout.hands.push_back(parse_hands(hands));
   if (json.contains("columns")) parse_columns(json["columns"], layout);
   if (!json.contains("joints") || !json["joints"].is_array()) fail("\"joints\" must be a list");
 
@@ -88,6 +110,10 @@ Layout parse_document(const Json& json) {
     try {
       const auto point = layout.joints.emplace_back(parse_joint(joint)).point;
       if (point && !points.insert(*point).second) fail("the point {} is used twice", name_of(*point));
+      const int count = value_of<int>(joint, "count", 1);
+      if (count < 1 || count > kMaxBones - size_of(layout.joints) || (count > 1 && point))
+        fail("\"count\" is for joints without a point, up to {} in all", kMaxBones);
+      layout.joints.resize(layout.joints.size() + count - 1);
     } catch (const Error& error) {
       fail("joint {}: {}", &joint - &json["joints"][0], error.what());
     }
@@ -133,6 +159,23 @@ Layout load_layout(const std::string& name_or_path) {
   }
   Input input(to_path(name_or_path));
   return parse_layout(input.rest(), input.name());
+}
+
+HandColumns hands_by_name(const std::vector<std::string>& keys) {
+  static const auto names = Json::parse(built_in_files("hands").front().text)["points"]
+                                .get<std::vector<std::vector<std::string>>>();
+  HandColumns columns;
+  columns.fill(-1);
+  for (int index = 0; index < size_of(columns); ++index) {
+    for (const std::string& name : names[index % kHandPoints]) {
+      // Of two wrists, the later is the hand's own.
+      const auto found =
+          std::find(keys.rbegin(), keys.rend(), name_key((index < kHandPoints ? "left_" : "right_") + name));
+      if (found != keys.rend() && columns[index] < 0)
+        columns[index] = static_cast<int>(keys.rend() - found) - 1;
+    }
+  }
+  return columns;
 }
 
 bool is_joint_key(const std::string& key) {

@@ -25,6 +25,14 @@ struct SpaceHints {
   std::optional<float> metres_per_unit;
 };
 
+/// Which of a file's joints are the points of the left hand and then of the right; -1 for one that it lacks.
+using HandColumns = std::array<int, 2 * std::size_t{kHandPoints}>;
+
+struct LayoutHands {
+  int joint_count = 0;  ///< Of the files that have them there; 0 for any that is long enough.
+  HandColumns columns{};
+};
+
 struct Layout {
   std::string name;
   std::vector<LayoutJoint> joints;
@@ -34,9 +42,11 @@ struct Layout {
   bool built_in = false;
   bool by_name_only = false;  ///< Its order means nothing.
   bool depth_camera = false;
+  bool is_guessed = true;  ///< False for one that only a flag or a format chooses.
   /// What the columns of a table hold, where the file says: those before the joints, and each joint's.
   std::vector<std::string> first_columns;
   std::vector<std::string> joint_columns;
+  std::vector<LayoutHands> hands;  ///< Where they may be.
 };
 
 /// Throws, naming the key, on anything that is not a layout.
@@ -46,6 +56,9 @@ const std::vector<Layout>& built_in_layouts();
 
 /// A built-in layout by its name, or else a JSON file.
 Layout load_layout(const std::string& name_or_path);
+
+/// The hands among joints with these name_keys.
+HandColumns hands_by_name(const std::vector<std::string>& keys);
 
 /// Whether a built-in layout has a joint with that name_key.
 bool is_joint_key(const std::string& key);

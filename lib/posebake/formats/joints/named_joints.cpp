@@ -14,15 +14,10 @@ std::size_t NamedJoints::column_of(std::string_view name) {
   if (!dump_.bodies.empty() && size_of(columns_) >= dump_.joint_count) {
     if (++late_ > kMaxLateJoints)
       fail("more joints than the limit of {} are not in the first frame", kMaxLateJoints);
-    std::vector<int> columns(dump_.joint_count++);
+    std::vector<int> columns(dump_.joint_count);
     std::iota(columns.begin(), columns.end(), 0);
     columns.push_back(-1);
-    for (Body& body : dump_.bodies) {
-      body.position = body.position.picked(columns, Vec3::Zero());
-      if (!body.confidence.empty()) body.confidence = body.confidence.picked(columns, 0);
-      if (!body.picture.empty()) body.picture = body.picture.picked(columns, Vec3::Zero());
-      if (!body.quaternions.empty()) body.quaternions = body.quaternions.picked(columns, Quat(0, 0, 0, 0));
-    }
+    dump_.pick_joints(columns);
   }
   return columns_.emplace(name, size()).first->second;
 }

@@ -1,6 +1,7 @@
 #include "posebake/formats/json/body.hpp"
 
 #include "posebake/core/text.hpp"
+#include "posebake/formats/io/input.hpp"
 #include "posebake/formats/json/keys.hpp"
 
 namespace posebake {
@@ -109,12 +110,53 @@ void for_each_item(JsonValue value, const Visit& visit) {
   }
 }
 
-void add_joints(JsonValue joints, JsonBody& body) {
-  // Some estimators wrap one person's joints in a list of people.
-  if (JsonValue first; joints.is_array() && joints.at(0).get(first) == simdjson::SUCCESS) {
-    if (first.is_array() && !is_joint(first)) return add_joints(first, body);
-    if (first.is_number()) refuse_2d();  // OpenPose's and COCO's flat x, y, score.
+std::optional<JsonValue> item_at(JsonValue list, int index) {
+  JsonValue item;
+  return list.is_array() && index >= 0 && list.at(index).get(item) == simdjson::SUCCESS ? std::optional(item)
+                                                                                        : std::nullopt;
+}
+
+int length_of(JsonValue list) {
+  return list.is_array() ? static_cast<int>(simdjson::dom::array(list).size()) : 0;
+}
+
+/// Some estimators list the joints of each person, or of each hand.
+bool lists_people(JsonValue joints) {
+  const std::optional<JsonValue> first = item_at(joints, 0);
+  return first && first->is_array() && !is_joint(*first);
+}
+
+std::optional<JsonValue> of_person(std::optional<JsonValue> value, int person) {
+  if (value && lists_people(*value)) return item_at(*value, person);
+  return person == 0 ? value : std::nullopt;
+}
+
+/// One run of numbers: OpenPose's x, y, z and score, or else x, y and z. With a score in place of z, they are
+/// 2D.
+void add_flat_joints(JsonValue joints, Sighting& sighting) {
+  std::vector<float> numbers;
+  for_each_item(joints, [&](std::string_view /*name*/, JsonValue item) {
+    numbers.push_back(static_cast<float>(number_of(item)));
+  });
+  const auto ends_in_score = [&](std::size_t width) {
+    constexpr float kHighestScore = 2;  // COCO's level for a visible point.
+    bool holds = numbers.size() % width == 0;
+    for (std::size_t at = width - 1; at < numbers.size(); at += width)
+      holds &= numbers[at] >= 0 && numbers[at] <= (width == 3 ? kHighestScore : 1);
+    return holds;
+  };
+  const std::size_t width = ends_in_score(4) ? 4 : 3;
+  if (width == 3 && (numbers.size() % 3 != 0 || ends_in_score(3))) refuse_2d();
+  for (std::size_t at = 0; at < numbers.size(); at += width) {
+    sighting.position.emplace_back(&numbers[at]);
+    if (width == 4) sighting.confidence.push_back(numbers[at + 3]);
   }
+}
+
+void add_joints(JsonValue joints, JsonBody& body) {
+  if (const auto first = item_at(joints, 0); first && lists_people(joints)) return add_joints(*first, body);
+  if (const auto first = item_at(joints, 0); first && first->is_number())
+    return add_flat_joints(joints, body.sighting);
   for_each_item(joints, [&](std::string_view name, JsonValue joint) {
     if (!name.empty() && !joint.is_null() && !is_joint(joint)) return;
     if (!name.empty()) body.names.push_back(name);
@@ -141,9 +183,6 @@ std::string id_of(JsonValue value) {
 /// The image landmarks beside the world ones. Only x and y count, so they may be 2D. Any other list is left
 /// out.
 void add_picture(JsonValue joints, Sighting& sighting) {
-  if (JsonValue first; joints.is_array() && joints.at(0).get(first) == simdjson::SUCCESS &&
-                       first.is_array() && !is_joint(first))
-    return add_picture(first, sighting);
   for_each_item(joints, [&](std::string_view /*name*/, JsonValue joint) {
     const Numbers numbers(joint);
     sighting.picture.emplace_back(numbers.at[0], numbers.at[1], 0);
@@ -151,7 +190,18 @@ void add_picture(JsonValue joints, Sighting& sighting) {
   if (sighting.picture.size() != sighting.position.size()) sighting.picture.clear();
 }
 
-void read_object(JsonValue value, JsonBody& body) {
+void add_hand(std::optional<JsonValue> joints, int slot, Sighting& sighting) {
+  if (!joints || (!joints->is_array() && is_joint(*joints)) ||
+      (joints->is_array() && length_of(*joints) < kHandPoints))
+    return;
+  JsonBody hand;
+  hand.read(*joints);
+  if (size_of(hand.sighting.position) != kHandPoints) return;
+  sighting.hands.resize(2 * std::size_t{kHandPoints}, Vec3::Zero());
+  std::ranges::copy(hand.sighting.position, sighting.hands.begin() + std::ptrdiff_t{slot} * kHandPoints);
+}
+
+void read_object(JsonValue value, int person, JsonBody& body) {
   std::array<std::optional<JsonValue>, index_of(Confidences) + 1> parts;
   for (const auto [name, item] : simdjson::dom::object(value)) {
     if (const int key = index_of(json_key(name)); key < size_of(parts)) parts[key] = item;
@@ -159,22 +209,47 @@ void read_object(JsonValue value, JsonBody& body) {
   const auto part = [&](JsonKey key) { return parts[index_of(key)]; };
   if (part(Id)) body.id = id_of(*part(Id));
   if (part(Tracked) && part(Tracked)->is_bool() && !static_cast<bool>(*part(Tracked))) return;
-  if (part(Skeleton) && part(Skeleton)->is_object()) return read_object(*part(Skeleton), body);
+  if (part(Skeleton) && part(Skeleton)->is_object()) return read_object(*part(Skeleton), person, body);
 
   // Failing all else, its own members may be the joints: {"nose": {"x": ...}, ...}.
-  add_joints(part(WorldJoints).value_or(part(Joints).value_or(part(Skeleton).value_or(value))), body);
+  const bool has_world = part(WorldJoints) && !(part(Joints) && part(WorldJoints)->is_array() &&
+                                                length_of(*part(WorldJoints)) == 0);
+  const JsonValue joints =
+      (has_world ? part(WorldJoints) : part(Joints)).value_or(part(Skeleton).value_or(value));
+  if (lists_people(joints)) body.people = length_of(joints);
+  add_joints(of_person(joints, person).value_or(joints), body);
   Sighting& sighting = body.sighting;
-  if (part(WorldJoints) && part(Joints)) add_picture(*part(Joints), sighting);
+  if (const auto picture = of_person(part(Joints), person); picture && has_world)
+    add_picture(*picture, sighting);
+  // The hands of a list are in no order, and are put on their sides later.
+  const auto either = [&](JsonKey world, JsonKey other) { return part(world) ? part(world) : part(other); };
+  for (const int slot : {0, 1}) {
+    if (body.people == 1) add_hand(of_person(either(WorldHands, Hands), slot), slot, sighting);
+    add_hand(
+        of_person(slot == 0 ? either(LeftWorldHand, LeftHand) : either(RightWorldHand, RightHand), person),
+        slot, sighting);
+  }
   if (part(Orientations)) add_orientations(*part(Orientations), sighting);
   if (part(Confidences)) {
     sighting.confidence.clear();
-    for_each_item(*part(Confidences), [&](std::string_view /*name*/, JsonValue item) {
-      sighting.confidence.push_back(confidence_of(item));
-    });
+    const bool lists_each = length_of(*part(Confidences)) == body.people;
+    for_each_item(item_at(*part(Confidences), lists_each ? person : -1).value_or(*part(Confidences)),
+                  [&](std::string_view /*name*/, JsonValue item) {
+                    sighting.confidence.push_back(confidence_of(item));
+                  });
   }
 }
 
 }  // namespace
+
+JsonValue JsonParser::parse(std::string& text) {
+  text.reserve(text.size() + simdjson::SIMDJSON_PADDING);
+  JsonValue value;
+  simdjson::error_code failure = parser_.parse(text.data(), text.size(), false).get(value);
+  if (failure == simdjson::UTF8_ERROR) failure = parser_.parse(decoded(text)).get(value);
+  if (failure != simdjson::SUCCESS) fail("is not valid JSON: {}", simdjson::error_message(failure));
+  return value;
+}
 
 double number_of(JsonValue value) {
   if (double number = 0; value.get(number) == simdjson::SUCCESS) return number;
@@ -192,12 +267,13 @@ bool is_joint(JsonValue value) {
   return found && (value.is_object() || (items >= 2 && items <= 8));
 }
 
-void JsonBody::read(JsonValue value) {
+void JsonBody::read(JsonValue value, int person) {
+  people = 1;
   id.clear();
   sighting.clear();
   names.clear();
   if (value.is_object()) {
-    read_object(value, *this);
+    read_object(value, person, *this);
   } else {
     add_joints(value, *this);
   }

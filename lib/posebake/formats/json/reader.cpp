@@ -14,16 +14,6 @@ using enum JsonKey;
 
 class Reader {
  public:
-  /// Valid until the next call.
-  JsonValue parse(std::string& text) {
-    text.reserve(text.size() + simdjson::SIMDJSON_PADDING);
-    JsonValue value;
-    simdjson::error_code failure = parser_.parse(text.data(), text.size(), false).get(value);
-    if (failure == simdjson::UTF8_ERROR) failure = parser_.parse(decoded(text)).get(value);
-    if (failure != simdjson::SUCCESS) fail("is not valid JSON: {}", simdjson::error_message(failure));
-    return value;
-  }
-
   void read_record(JsonValue record) {
     if (record.is_object()) return read_object(record);
     dump.begin_frame();
@@ -46,6 +36,7 @@ class Reader {
 
   Dump dump;
   bool has_known_key = false;
+  bool is_zed = false;
 
  private:
   void read_size(JsonKey key, JsonValue item) {
@@ -60,10 +51,11 @@ class Reader {
     bool is_header = false;
     for (const auto [name, item] : simdjson::dom::object(record)) {
       const JsonKey key = json_key(name);
-      has_known_key |= key == Bodies || key == Tracked || key == Joints || key == WorldJoints;
+      is_zed |= key == ZedBodies;
+      has_known_key |= is_zed || key == Bodies || key == Tracked || key == Joints || key == WorldJoints;
       is_header |= key == Fps || key == JointNames;
       read_size(key, item);
-      if (key == Bodies) bodies = item;
+      if (key == Bodies || key == ZedBodies) bodies = item;
       if (key == FrameNumber) number = number_of(item);
       if (key < Time || key > Microseconds) continue;
       time = item.is_string() ? parse_time(std::string_view(item)).value_or(kNoTime) : number_of(item);
@@ -86,8 +78,20 @@ class Reader {
     } else if (!body_.sighting.position.empty() || !std::isnan(time) || dump.times.empty()) {
       dump.continue_frame(body_.id, time, dump.seconds_per_time > 0 ? 0.005 / dump.seconds_per_time : 0);
     }
-    keep_body();
+    keep_people(record);
     finish_frame();
+  }
+
+  /// Keeps the body that was read from `value`, and any others that it lists.
+  void keep_people(JsonValue value) {
+    keep_body();
+    if (body_.people > kMaxBodiesInFrame)
+      fail("a frame has more bodies than the limit of {}", kMaxBodiesInFrame);
+    for (int person = 1; person < body_.people; ++person) {
+      body_.read(value, person);
+      body_.id.clear();
+      keep_body();
+    }
   }
 
   void add_bodies(JsonValue value, bool is_list) {
@@ -97,7 +101,7 @@ class Reader {
     } else {
       for (const JsonValue item : simdjson::dom::array(value)) {
         body_.read(item);
-        keep_body();
+        keep_people(item);
       }
     }
     finish_frame();
@@ -142,7 +146,6 @@ class Reader {
   }
 
   NamedJoints named_{dump};
-  simdjson::dom::parser parser_;
   JsonBody body_;
   std::vector<Sighting> anonymous_;
   bool has_clock_ = false;
@@ -162,10 +165,11 @@ bool is_json(std::string_view head) {
 
 Dump read_json(Input& input, const ReadOptions& /*options*/, Notes& notes) {
   JsonRecords records(input);
+  JsonParser parser;
   Reader reader;
   reader.dump.quaternion_order_known = false;
   std::string text;
-  while (records.next(text)) blaming(records.at(), [&] { reader.read_record(reader.parse(text)); });
+  while (records.next(text)) blaming(records.at(), [&] { reader.read_record(parser.parse(text)); });
   if (records.was_cut_short()) {
     if (reader.dump.times.empty()) fail_at(records.at(), "is truncated: it ends within its first frame");
     notes.push_back(warning("read", "cut_short",
@@ -174,8 +178,11 @@ Dump read_json(Input& input, const ReadOptions& /*options*/, Notes& notes) {
                                             (reader.dump.times.size() == 1 ? " is" : " are"))));
   }
   text = records.metadata();
-  reader.read_metadata(reader.parse(text));
+  reader.read_metadata(parser.parse(text));
   if (reader.dump.bodies.empty() && !reader.has_known_key) fail("is JSON, but holds no body with joints");
+  const std::string zed = fmt::format("zed-{}", reader.dump.joint_count);
+  if (reader.is_zed && std::ranges::count(built_in_layouts(), zed, &Layout::name) > 0)
+    reader.dump.layout = zed;
   return std::move(reader.dump);
 }
 

@@ -92,6 +92,22 @@ bool is_one_list(std::string_view head) {
   return !list_of_points && (!scan.done || trimmed(head.substr(used)).empty());
 }
 
+/// A member such as "12" or "frame_12" as a record that holds its number, unless it is too small for a frame
+/// and so must be a numbered joint.
+std::optional<std::string> numbered_frame(std::string_view key, const std::string& value) {
+  constexpr std::ptrdiff_t kFewestCommas = 24;
+  constexpr std::size_t kLongestNumber = 18;
+  if (key.size() < 3) return std::nullopt;
+  std::string number = lowercase(key.substr(1, key.size() - 2));
+  if (number.starts_with("frame")) number.erase(0, number.find_first_not_of("frame_ "));
+  const bool is_empty_zed_frame = value.find("\"body_list\"") != std::string::npos;
+  if (number.empty() || number.size() > kLongestNumber || !std::ranges::all_of(number, is_digit) ||
+      (std::ranges::count(value, ',') < kFewestCommas && !is_empty_zed_frame) || kind_of(value[0]) != kOpen)
+    return std::nullopt;
+  const std::string start = R"({"frame":")" + number + "\",";
+  return value[0] == '{' ? start + value.substr(1) : start + R"("joints":)" + value + '}';
+}
+
 }  // namespace
 
 JsonRecords::JsonRecords(Input& input) : input_(input) {
@@ -148,9 +164,15 @@ bool JsonRecords::next_in_object(std::string& record) {
       in_list_ = object_had_frames_ = true;
       return false;
     }
-    std::string member = (members_.empty() ? key : ',' + key) + ':';
-    if (!copy_value(member)) return false;
-    members_ += member;
+    const long line = line_;
+    std::string value;
+    if (!copy_value(value)) return false;
+    if (std::optional<std::string> frame = numbered_frame(key, value)) {
+      record = std::move(*frame);
+      record_line_ = line;
+      return object_had_frames_ = true;
+    }
+    members_.append(members_.empty() ? "" : ",").append(key).append(":").append(value);
   }
   input_.consume(1);
   in_object_ = false;

@@ -8,7 +8,8 @@
 namespace posebake {
 
 /// A record is each value of a JSON Lines file, each element of a file that is one list, or each
-/// element of the "frames" in a file that is one object. Only one is in memory at a time.
+/// element of the "frames" in a file that is one object, or each member of it whose key is a number. Only one
+/// is in memory at a time.
 class JsonRecords {
  public:
   explicit JsonRecords(Input& input);
@@ -21,6 +22,8 @@ class JsonRecords {
   Location at() const { return input_.at(record_line_); }
   /// Once next() is false: whether the file ended within a record, or before its last bracket.
   bool was_cut_short() const { return cut_short_; }
+  /// Once next() is false: whether the records lay within one object.
+  bool had_frames() const { return object_had_frames_; }
   /// Once next() is false: an object of what stood beside the "frames".
   std::string metadata() const { return '{' + members_ + '}'; }
 

@@ -26,7 +26,9 @@ NumpyArray::NumpyArray(std::string_view bytes) {
   const std::string_view type = value_after(header, "descr");
   type_ = type.empty() ? "" : type.substr(1, type.find(type.front(), 1) - 1);
   kind_ = type_.size() >= 2 ? type_[1] : '?';
-  item_bytes_ = type_.size() == 3 && (type_[2] == '4' || type_[2] == '8') ? type_[2] - '0' : 0;
+  const std::string_view sizes_of_kind = kind_ == 'f' ? "248" : kind_ == 'i' || kind_ == 'u' ? "1248" : "";
+  item_bytes_ =
+      type_.size() == 3 && sizes_of_kind.find(type_[2]) != std::string_view::npos ? type_[2] - '0' : 0;
   fortran_order_ = value_after(header, "fortran_order").starts_with("True");
   const std::string_view sizes = value_after(header, "shape");
   if (!sizes.starts_with('(')) fail("has no valid shape in its NumPy header");
@@ -40,10 +42,13 @@ NumpyArray::NumpyArray(std::string_view bytes) {
 }
 
 void NumpyArray::check_data() const {
-  if (kind_ == 'O')
-    fail("holds a Python pickle, which posebake never reads; save a plain float array instead");
-  if ((kind_ != 'f' && kind_ != 'i') || item_bytes_ == 0)
-    fail("holds numbers of type {}; save them as float32 or float64", quote(type_));
+  if (is_pickle()) {
+    fail(
+        "holds a Python pickle, which posebake never reads; if you trust the file, save its arrays with: "
+        "python -c "
+        "\"import numpy as n; n.savez('take.npz', **n.load('FILE', allow_pickle=True).item())\"");
+  }
+  if (!holds_numbers()) fail("holds numbers of type {}; save them as float32 or float64", quote(type_));
   auto needed = static_cast<double>(item_bytes_);
   for (const std::size_t size : shape) needed *= static_cast<double>(size);
   if (!(needed <= static_cast<double>(data_.size())))
@@ -64,8 +69,27 @@ double NumpyArray::at(const std::vector<std::size_t>& index) const {
     std::copy(bytes.begin(), bytes.end(), item.begin());
   }
   ByteReader in({item.data(), item.size()});
-  if (is_float()) return item_bytes_ == 4 ? in.get<float>() : in.get<double>();
-  return item_bytes_ == 4 ? in.get<std::int32_t>() : static_cast<double>(in.get<std::int64_t>());
+  if (is_float()) {
+    if (item_bytes_ == 2) return static_cast<float>(in.get<Eigen::half>());
+    return item_bytes_ == 4 ? in.get<float>() : in.get<double>();
+  }
+  const auto bits = in.get<std::uint64_t>();
+  const std::size_t unused = 64 - 8 * item_bytes_;
+  return kind_ == 'u' ? static_cast<double>(bits)
+                      : static_cast<double>(static_cast<std::int64_t>(bits << unused) >> unused);
+}
+
+std::vector<float> NumpyArray::values() const {
+  check_data();
+  std::vector<float> all;
+  std::vector<std::size_t> index(shape.size());
+  for (bool more = std::ranges::count(shape, 0) == 0; more;) {
+    all.push_back(static_cast<float>(std::clamp(at(index), -1e30, 1e30)));
+    more = false;
+    for (std::size_t axis = shape.size(); !more && axis-- > 0;)
+      more = (index[axis] = (index[axis] + 1) % shape[axis]) != 0;
+  }
+  return all;
 }
 
 }  // namespace posebake

@@ -16,6 +16,10 @@ class NumpyArray {
   /// Throws unless it holds numbers that at() can read, and all that its shape promises.
   void check_data() const;
   bool is_float() const { return kind_ == 'f'; }
+  bool holds_numbers() const { return item_bytes_ > 0; }
+  bool is_pickle() const { return kind_ == 'O'; }
+  /// All of its numbers, with the last axis running fastest.
+  std::vector<float> values() const;
   /// `index` has an entry for each axis.
   double at(const std::vector<std::size_t>& index) const;
 

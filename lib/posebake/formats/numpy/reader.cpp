@@ -6,8 +6,8 @@
 
 #include "posebake/core/limits.hpp"
 #include "posebake/core/text.hpp"
-#include "posebake/formats/numpy/array.hpp"
-#include "posebake/formats/numpy/zip.hpp"
+#include "posebake/formats/motion_file.hpp"
+#include "posebake/formats/numpy/archive.hpp"
 
 namespace posebake {
 namespace {
@@ -15,7 +15,12 @@ namespace {
 using Shape = std::vector<std::size_t>;
 
 constexpr std::size_t kFewestJoints = 4;
-constexpr std::size_t kHeaderBytes = 4096;
+/// The axis that should be the joints is taken for time if its steps are smaller than this share of the
+/// other's.
+constexpr double kTimeStepShare = 0.5;
+/// MediaPipe Holistic is often saved flat, with a visibility after each of the body's 33 points only.
+constexpr std::array<std::size_t, 2> kHolisticWidths{258, 1662};
+constexpr std::size_t kScoredJoints = 33;
 
 /// Which axis of an array is which; -1 for one that it lacks.
 struct Axes {
@@ -31,6 +36,8 @@ std::optional<Axes> axes_of(const Shape& shape) {
   if (last < 1 || last > 3 || std::ranges::count(shape, 0) > 0) return std::nullopt;
   Axes axes{.joint = last - 1, .number = last};
   if (!is_point(last) && last >= 2 && is_point(last - 1)) std::swap(axes.joint, axes.number);
+  if (!is_point(axes.number) && last == 2 && is_point(0) && shape[2] >= kFewestJoints)
+    return Axes{.frame = 1, .joint = 2, .number = 0};
   if (!is_point(axes.number)) {
     if (last != 1 || shape[1] % 3 != 0 || shape[1] < 3 * kFewestJoints) return std::nullopt;
     return Axes{.frame = 0, .joint = 1, .number = 1};
@@ -42,28 +49,73 @@ std::optional<Axes> axes_of(const Shape& shape) {
   return axes;
 }
 
+/// The mean step between neighbours along `axis`, near the middle of the array.
+double usual_step_along(const NumpyArray& array, int axis, int other) {
+  constexpr std::size_t kMostTried = 40;
+  const auto start = [&](int along) {
+    return (array.shape[along] - std::min(array.shape[along], kMostTried)) / 2;
+  };
+  double sum = 0;
+  double count = 0;
+  Shape index(array.shape.size());
+  for (std::size_t line = 0; line < std::min(array.shape[other], kMostTried); ++line) {
+    index[other] = start(other) + line;
+    for (std::size_t step = 1; step < std::min(array.shape[axis], kMostTried); ++step) {
+      index[axis] = start(axis) + step - 1;
+      const double before = array.at(index);
+      ++index[axis];
+      if (const double size = std::abs(array.at(index) - before); std::isfinite(size))
+        std::tie(sum, count) = std::pair(sum + size, count + 1);
+    }
+  }
+  return sum / count;
+}
+
+/// A body moves less from frame to frame than its joints lie apart, whichever axis is which.
+void find_time(const NumpyArray& array, Axes& axes) {
+  if (axes.frame < 0 || axes.joint == axes.number || array.shape[axes.frame] < 3 * kFewestJoints) return;
+  if (usual_step_along(array, axes.joint, axes.frame) <
+      kTimeStepShare * usual_step_along(array, axes.frame, axes.joint))
+    std::swap(axes.frame, axes.joint);
+}
+
 void read_sighting(const NumpyArray& array, const Axes& axes, Shape& index, Sighting& sighting) {
   const bool is_flat = axes.joint == axes.number;
+  const std::size_t scored =
+      is_flat && std::ranges::count(kHolisticWidths, array.shape[axes.joint]) > 0 ? kScoredJoints : 0;
   sighting.clear();
-  for (std::size_t joint = 0; joint < array.shape[axes.joint] / (is_flat ? 3 : 1); ++joint) {
+  for (std::size_t joint = 0; joint < (array.shape[axes.joint] - scored) / (is_flat ? 3 : 1); ++joint) {
     const auto number = [&](std::size_t which) {
       index[axes.joint] = joint;
-      index[axes.number] = is_flat ? 3 * joint + which : which;
+      index[axes.number] = is_flat ? 3 * joint + std::min(joint, scored) + which : which;
       return static_cast<float>(array.at(index));
     };
     sighting.position.emplace_back(number(0), number(1), number(2));
-    if (!is_flat && array.shape[axes.number] == 4) sighting.confidence.push_back(number(3));
+    if (joint < scored || (!is_flat && array.shape[axes.number] == 4))
+      sighting.confidence.push_back(number(3));
   }
+  if (scored > 0) sighting.confidence.resize(sighting.position.size(), kNoNumber);
+}
+
+void check_length(const Shape& shape) {
+  const std::size_t longest = shape.empty() ? 0 : std::ranges::max(shape);
+  if (longest > kMaxFrames) fail("has {} frames; the limit is {}", longest, kMaxFrames);
 }
 
 Dump dump_of(const NumpyArray& array) {
   array.check_data();
-  const std::optional<Axes> axes = axes_of(array.shape);
-  if (!axes)
-    fail("holds an array of shape ({}), where joints have (frames, joints, 3)", fmt::join(array.shape, ", "));
+  std::optional<Axes> axes = axes_of(array.shape);
+  if (!axes) {
+    constexpr std::size_t kHumanMlFeatures = 263;
+    fail("holds an array of shape ({}), where joints have (frames, joints, 3){}",
+         fmt::join(array.shape, ", "),
+         std::ranges::count(array.shape, kHumanMlFeatures) > 0
+             ? "; these are HumanML3D's features, so give the joints that are made from them"
+             : "");
+  }
   if (array.shape[axes->number] == 2) refuse_2d();
+  find_time(array, *axes);
   const auto size = [&](int axis) { return axis < 0 ? 1 : array.shape[axis]; };
-  if (size(axes->frame) > kMaxFrames) fail("has {} frames; the limit is {}", size(axes->frame), kMaxFrames);
   if (size(axes->person) > kMaxBodiesInFrame)
     fail("has {} people in a frame; the limit is {}", size(axes->person), kMaxBodiesInFrame);
 
@@ -87,19 +139,19 @@ Dump dump_of(const NumpyArray& array) {
 }
 
 /// Higher for an array that is more surely the joints.
-int likeness(const ZipMember& member, const NumpyArray& header) {
-  const std::optional<Axes> axes = axes_of(header.shape);
-  if (!axes || !header.is_float()) return 0;
+int likeness(const NpzMember& member) {
+  const std::optional<Axes> axes = axes_of(member.shape);
+  if (!axes || !member.is_float) return member.is_pickle ? 0 : -1;
   const std::string name = lowercase(member.name);
   const auto has = [&](const char* word) { return name.find(word) != std::string::npos; };
-  if (header.shape[axes->number] == 2 || has("2d")) return 1;
+  if (member.shape[axes->number] == 2 || has("2d")) return 1;
   const bool is_named =
       has("3d") || has("reconstruction") || has("joint") || has("keypoint") || has("position");
-  return 2 + (is_named ? 2 : 0) + (has("3d") ? 2 : 0) + (header.shape.size() > 2 ? 1 : 0);
+  return 2 + (is_named ? 2 : 0) + (has("3d") ? 2 : 0) + (member.shape.size() > 2 ? 1 : 0);
 }
 
-void add_picture(const ZipMember& member, Dump& dump) {
-  const std::string bytes = member.unpack(member.size);
+void add_picture(const NpzMember& member, Dump& dump) {
+  const std::string bytes = member.bytes();
   Dump other = dump_of(NumpyArray(bytes));
   for (Body& body : dump.bodies) {
     const auto same = std::ranges::find(other.bodies, body.id, &Body::id);
@@ -110,42 +162,33 @@ void add_picture(const ZipMember& member, Dump& dump) {
 }  // namespace
 
 Dump read_npy(Input& input, const ReadOptions& /*options*/, Notes& /*notes*/) {
+  check_length(NumpyArray(input.window()).shape);
   return dump_of(NumpyArray(input.rest()));
 }
 
 Dump read_npz(Input& input, const ReadOptions& /*options*/, Notes& notes) {
-  std::vector<ZipMember> members = zip_members(input.rest());
-  std::erase_if(members, [](const ZipMember& member) { return !member.name.ends_with(".npy"); });
-  if (members.empty()) fail("is a ZIP archive without NumPy arrays");
-  const ZipMember* best = members.data();
-  int best_likeness = 0;
-  double fps = 0;
-  for (const ZipMember& member : members) {
-    const std::string head = member.unpack(kHeaderBytes);
-    const NumpyArray header(head);
-    if (const int value = likeness(member, header); value > best_likeness)
-      std::tie(best, best_likeness) = std::pair(&member, value);
-    if (header.shape.empty() && (member.name == "fps.npy" || member.name.ends_with("framerate.npy"))) {
-      header.check_data();
-      fps = header.at({});
-    }
-  }
+  const std::vector<NpzMember> members = npz_members(input.rest());
+  const NpzMember* best = &*std::ranges::max_element(members, {}, likeness);
   // MediaPipe's two kinds of landmarks have one shape, and the name of one says which it is.
-  const ZipMember* picture = nullptr;
-  const auto is_world = [](const ZipMember& member) {
+  const NpzMember* picture = nullptr;
+  const auto is_world = [](const NpzMember& member) {
     return lowercase(member.name).find("world") != std::string::npos;
   };
-  const auto shape_of = [](const ZipMember& member) { return NumpyArray(member.unpack(kHeaderBytes)).shape; };
-  for (const ZipMember& member : members) {
-    if (picture != nullptr || is_world(member) == is_world(*best) || shape_of(member) != shape_of(*best))
-      continue;
+  for (const NpzMember& member : members) {
+    if (picture != nullptr || is_world(member) == is_world(*best) || member.shape != best->shape) continue;
     picture = is_world(member) ? std::exchange(best, &member) : &member;
   }
   if (members.size() > 1)
-    notes.push_back({"read", "guessed_array", "joints taken from " + quote(best->name)});
-  const std::string bytes = best->unpack(best->size);
+    notes.push_back({"read", "guessed_array", "joints taken from " + quote(best->zipped.name)});
+  std::vector<std::string> others;
+  for (const NpzMember& member : members) {
+    if (&member != best && &member != picture && member.shape.size() > 1) others.push_back(member.name);
+  }
+  note_left_out("other array", others, notes);
+  check_length(best->shape);
+  const std::string bytes = best->bytes();
   Dump dump = dump_of(NumpyArray(bytes));
-  dump.fps = fps;
+  dump.fps = stated_rate(members);
   if (picture != nullptr) add_picture(*picture, dump);
   return dump;
 }

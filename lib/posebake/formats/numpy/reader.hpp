@@ -11,11 +11,11 @@ inline bool is_npz(std::string_view head) {
   return head.starts_with("PK\x03\x04") && head.substr(0, 512).find(".npy") != std::string_view::npos;
 }
 
-/// The shape is (frames, joints, 3), with 4 for a score; it may have an axis of people, or the last two axes
-/// as one.
+/// The shape is (frames, joints, 3), with 4 for a score; it may have an axis of people, the last two axes as
+/// one, or its axes in another order.
 Dump read_npy(Input& input, const ReadOptions& options, Notes& notes);
 
-/// Takes the array that is named or shaped most like joints, and a scalar "fps" if there is one.
+/// Takes the array that is named or shaped most like joints, and the frame rate if there is one.
 Dump read_npz(Input& input, const ReadOptions& options, Notes& notes);
 
 }  // namespace posebake

@@ -43,7 +43,9 @@ class Mapper {
     const auto deforms = [](const RigNode& node) { return node.name.starts_with("DEF-"); };
     const bool is_rigify = std::ranges::any_of(rig.nodes, deforms);
     for (const RigNode& node : rig.nodes) {
-      const bool counts = is_rigify ? deforms(node) : node.is_joint || !only_joints;
+      // MakeHuman puts a helper such as "__UpLeg_L" above a bone that does not start at its parent.
+      const bool counts =
+          is_rigify ? deforms(node) : (node.is_joint || !only_joints) && !node.name.starts_with("__");
       keys_.push_back(counts ? name_key(node.name.substr(is_rigify ? 4 : 0)) : "");
     }
   }

@@ -28,6 +28,18 @@ bool has_only_decimal_commas(std::string_view text) {
   return text.find('.') == std::string_view::npos;
 }
 
+/// Whether a cell is such as 63,500,000 or 1,234.5.
+bool has_thousands(std::string_view cell) {
+  if (cell.starts_with('-')) cell.remove_prefix(1);
+  const std::size_t point = std::min(cell.find('.'), cell.size());
+  if (point < 5 || point % 4 == 0 || cell.front() == '0') return false;
+  for (std::size_t at = 0; at < cell.size(); ++at) {
+    if (at != point && (at < point && (point - at) % 4 == 0 ? cell[at] != ',' : !is_digit(cell[at])))
+      return false;
+  }
+  return true;
+}
+
 /// The days before a time of day: "3 days", "2020-01-31" or nothing.
 std::optional<double> days_of(std::string_view text) {
   if (text.empty()) return 0;
@@ -50,6 +62,7 @@ std::optional<double> days_of(std::string_view text) {
 
 const std::vector<std::string_view>& Cells::split(std::string_view line) {
   cells_.clear();
+  rewritten_.clear();
   const bool by_space = separator_ == ' ';
   if (by_space) line = trimmed(line);
   for (std::size_t at = 0; at <= line.size();) {
@@ -64,6 +77,12 @@ const std::vector<std::string_view>& Cells::split(std::string_view line) {
     std::string_view cell = trimmed(line.substr(at, end - at));
     if (cell.size() >= 2 && cell.front() == '"' && cell.back() == '"')
       cell = trimmed(cell.substr(1, cell.size() - 2));
+    // In a line without a decimal point, the comma may be one.
+    if (cell.find(',') != std::string_view::npos && has_thousands(cell) &&
+        line.find('.') != std::string_view::npos) {
+      std::erase(rewritten_.emplace_back(cell), ',');
+      cell = rewritten_.back();
+    }
     cells_.push_back(cell);
     at = end + 1;
   }

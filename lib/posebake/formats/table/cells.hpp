@@ -1,7 +1,9 @@
 // The cells of a line of a table, as spreadsheets and recorders write them.
 #pragma once
 
+#include <deque>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -12,12 +14,14 @@ class Cells {
   /// A space stands for any run of white space.
   explicit Cells(char separator) : separator_(separator) {}
 
-  /// Trimmed and unquoted. A separator within quotes or brackets does not count. Valid until the next call.
+  /// Trimmed, unquoted, and without commas between thousands. A separator within quotes or brackets does not
+  /// count. Valid until the next call.
   const std::vector<std::string_view>& split(std::string_view line);
 
  private:
   char separator_;
   std::vector<std::string_view> cells_;
+  std::deque<std::string> rewritten_;
 };
 
 /// The separator that a row of numbers uses.

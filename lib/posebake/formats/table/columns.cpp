@@ -56,13 +56,15 @@ float misfit(const Grid<double>& rows, const Columns& columns, const Layout& lay
   if (20 * odd > rows.rows() * columns.joint_count) return 1e9F;
   // MediaPipe's image landmarks overstate their depth about threefold.
   constexpr float kImageDepthScale = 0.3F;
+  float rough = 1e9F;
   for (const float depth_scale : {1.0F, kImageDepthScale}) {
     for (Vec3& point : body.position.cells()) point.z() *= depth_scale;
     const BodyView::Fit fit = BodyView(body, match_in_order(layout, columns.joint_count)).human_fit();
     if (fit.reason.empty()) return fit.misfit;
+    if (fit.is_only_rough()) rough = std::min(rough, fit.misfit);
     if (layout.name != "mediapipe-33") break;
   }
-  return 1e9F;
+  return rough;
 }
 
 }  // namespace
@@ -79,7 +81,11 @@ Role role_of_extra(const Grid<double>& rows, int column) {
   std::ranges::sort(values);
   values.erase(std::unique(values.begin(), values.end()), values.end());
   if (rises && values.size() > 1 && 8 * values.size() > count) {
-    return whole && values.back() - values.front() < 1.5 * static_cast<double>(values.size()) ? Frame : Time;
+    // A recorder may skip frames, but no clock in milliseconds takes such small steps.
+    constexpr double kLongestFrameStep = 4;
+    return whole && values.back() - values.front() < kLongestFrameStep * static_cast<double>(values.size())
+               ? Frame
+               : Time;
   }
   return whole && values.size() <= 8 ? Id : Skip;
 }
@@ -107,13 +113,18 @@ Columns columns_from_numbers(const Grid<double>& rows, const std::vector<Layout>
   Columns best;
   float best_misfit = 1e9F;
   for (const Layout& layout : layouts) {
-    for (const Roles& pattern : usual_patterns()) {
-      const int spare = rows.columns() - size_of(layout.joints) * size_of(pattern);
-      for (int leading = std::min(spare, kMostLeadingColumns);
-           !layout.by_name_only && leading >= std::max(0, spare - kMostTrailingColumns); --leading) {
-        Columns tried = repeated(Roles(leading, Skip), pattern, size_of(layout.joints));
-        if (const float value = misfit(rows, tried, layout); value < best_misfit)
-          std::tie(best, best_misfit) = std::pair(std::move(tried), value);
+    if (layout.by_name_only || (!layout.is_guessed && layouts.size() > 1)) continue;
+    std::vector<int> counts = layout.padded_counts;
+    counts.push_back(size_of(layout.joints));
+    for (const int joints : counts) {
+      for (const Roles& pattern : usual_patterns()) {
+        const int spare = rows.columns() - joints * size_of(pattern);
+        for (int leading = std::min(spare, kMostLeadingColumns);
+             leading >= std::max(0, spare - kMostTrailingColumns); --leading) {
+          Columns tried = repeated(Roles(leading, Skip), pattern, joints);
+          if (const float value = misfit(rows, tried, layout); value < best_misfit)
+            std::tie(best, best_misfit) = std::pair(std::move(tried), value);
+        }
       }
     }
   }

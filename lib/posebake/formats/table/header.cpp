@@ -29,7 +29,7 @@ std::optional<Role> general_role(Words words, Columns& result) {
       result.seconds_per_time = kSeconds[*unit];
     return Role::Time;
   }
-  if (take(words, "frame frameid framenumber")) return Role::Frame;
+  if (take(words, "frame frameid framenumber sync") && !take(words, "sub")) return Role::Frame;
   const bool is_id = take(words, "id").has_value();
   while (take(words, "idx index no")) continue;
   const bool of_body =

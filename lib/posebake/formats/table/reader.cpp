@@ -2,8 +2,10 @@
 
 #include "posebake/core/text.hpp"
 #include "posebake/formats/io/lines.hpp"
+#include "posebake/formats/motion_file.hpp"
 #include "posebake/formats/table/cells.hpp"
 #include "posebake/formats/table/columns.hpp"
+#include "posebake/formats/table/header_rows.hpp"
 
 namespace posebake {
 namespace {
@@ -13,16 +15,10 @@ using Row = std::vector<std::string_view>;
 /// Titles, a header, and frames in which nobody was seen yet may stand above the first full row.
 constexpr std::size_t kSampledLines = 400;
 constexpr int kFewestNumbers = 24;
+/// However long its rows are, a table's shape is taken from at least this many.
+constexpr std::size_t kFewestSampledLines = 12;
 
 bool is_comment(std::string_view line) { return line.starts_with('#') || line.starts_with("//"); }
-
-std::string_view without_hash(std::string_view line) { return line.substr(line.starts_with('#') ? 1 : 0); }
-
-/// Whether it could stand in a row of units below the header.
-bool is_unit(std::string_view cell) {
-  constexpr std::array<std::string_view, 9> kUnits{"", "-", "s", "sec", "ms", "m", "cm", "mm", "in"};
-  return std::ranges::count(kUnits, lowercase(parts_of(cell).front())) > 0;
-}
 
 /// How many numbers a cell holds: 1 also for a word, a time or nothing.
 int width_of(std::string_view cell) {
@@ -53,7 +49,7 @@ struct Shape {
   char separator = ',';
   std::size_t first_data_line = 0;  ///< Among the lines that are not blank.
   std::vector<int> widths;          ///< Of each cell.
-  Row header;
+  HeaderNames header;
   Grid<double> sample;
 };
 
@@ -78,7 +74,8 @@ Shape shape_of(std::string_view head) {
   Row lines = first_lines(head, kSampledLines);
   if (lines.size() > 2) lines.pop_back();  // It may be cut.
   const auto full = std::ranges::find_if(lines, [](std::string_view line) {
-    return !is_comment(line) && numbers_in(line, kFewestNumbers) >= kFewestNumbers;
+    return !is_comment(line) && numbers_in(line, kFewestNumbers) >= kFewestNumbers &&
+           !is_row_of_units(Cells(separator_of(line)).split(line));
   });
   if (full == lines.end()) fail("has no row of numbers near its start");
   Shape shape{separator_of(*full), static_cast<std::size_t>(full - lines.begin())};
@@ -87,26 +84,24 @@ Shape shape_of(std::string_view head) {
   // Above the first full row: rows with a time and nothing else, then the header.
   while (shape.first_data_line > 0) {
     std::string_view line = lines[shape.first_data_line - 1];
-    const Row above = cells.split(without_hash(line));
+    const Row above = cells.split(line);
     const bool is_data =
         !is_comment(line) && above.size() > 1 && std::ranges::count(above, "") * 2 > size_of(above) &&
+        !is_row_of_units(above) &&
         std::ranges::all_of(above, [](std::string_view cell) { return parse_time(cell).has_value(); });
-    if (!is_data) {
-      const bool has_units = shape.first_data_line > 1 && std::ranges::all_of(above, is_unit);
-      shape.header = has_units ? cells.split(without_hash(lines[shape.first_data_line - 2])) : above;
-      break;
-    }
+    if (!is_data) break;
     --shape.first_data_line;
   }
+  shape.header = header_names(
+      {lines.begin(), lines.begin() + static_cast<std::ptrdiff_t>(shape.first_data_line)}, shape.separator);
+  const std::vector<std::string>& names = shape.header.names;
   std::size_t first_size = 0;
   for (auto line = full; line != lines.end() && line - full < 20; ++line) {
     const Row& row = cells.split(*line);
     if (line == full) first_size = row.size();
     if (row.size() > first_size) break;  // A bad row, which is reported once the rows are read.
     std::size_t used = row.size();
-    while (used > 0 && row[used - 1].empty() &&
-           (used > shape.header.size() || shape.header[used - 1].empty()))
-      --used;
+    while (used > 0 && row[used - 1].empty() && (used > names.size() || names[used - 1].empty())) --used;
     shape.widths.resize(std::max(shape.widths.size(), used), 1);
     for (std::size_t cell = 0; cell < used; ++cell)
       shape.widths[cell] = std::max(shape.widths[cell], width_of(row[cell]));
@@ -138,13 +133,21 @@ Columns columns_of(const Shape& shape, const ReadOptions& options, Notes& notes)
     listed.columns.resize(shape.sample.columns());
     return listed;
   }
-  if (2 * shape.header.size() > shape.widths.size()) {
-    if (auto named = columns_from_header(shape.header, shape.widths)) {
+  const std::vector<std::string>& names = shape.header.names;
+  if (2 * names.size() > shape.widths.size()) {
+    if (auto named = columns_from_header({names.begin(), names.end()}, shape.widths)) {
       for (int column = 0; column < size_of(named->columns); ++column) {
         Role& role = named->columns[column].role;
         if (role == Role::Id && role_of_extra(shape.sample, column) == Role::Frame)
           role = Role::Skip;  // It numbers the rows.
       }
+      std::vector<std::string> unused = shape.header.left_out;
+      for (std::size_t cell = 0, column = 0; cell < std::min(names.size(), shape.widths.size());
+           column += shape.widths[cell++]) {
+        if (named->columns[column].role == Role::Skip && !names[cell].empty())
+          unused.push_back(decoded(names[cell]));
+      }
+      note_left_out("column", unused, notes);
       return std::move(*named);
     }
   }
@@ -195,6 +198,9 @@ bool is_table(std::string_view head) {
 }
 
 Dump read_table(Input& input, const ReadOptions& options, Notes& notes) {
+  while (input.window().size() < kFewestSampledLines * kMaxLineBytes &&
+         first_lines(input.window(), kFewestSampledLines).size() < kFewestSampledLines && input.extend())
+    continue;
   const Shape shape = shape_of(input.window());
   const Columns columns = columns_of(shape, options, notes);
   Dump dump;

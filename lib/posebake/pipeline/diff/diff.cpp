@@ -58,11 +58,9 @@ std::vector<DiffCase> pair_up(const DiffRequest& request) {
 }
 
 /// By its content, since `--from` speaks of the side that holds joints.
-bool holds_motion(const Input& input, const Settings& settings) {
-  const auto formats = input_formats();
-  const auto seen = std::ranges::find_if(
-      formats, [&](const InputFormat& format) { return format.recognises(input.window()); });
-  return (seen != formats.end() ? *seen : input_format(input, settings.read)).read_motion != nullptr;
+bool holds_motion(Input& input, const Settings& settings) {
+  const InputFormat* seen = recognised_format(input);
+  return (seen != nullptr ? *seen : input_format(input, settings.read)).read_motion != nullptr;
 }
 
 Compared from_joints(Input& input, const Settings& settings) {
@@ -95,7 +93,7 @@ void run_case(const DiffRequest& request, DiffCase& item) {
 std::array<Compared, 2> load_sides(const DiffCase& item, const Settings& settings) {
   Input expected(item.expected);
   Input actual(item.actual);
-  const auto is_motion = [&](const Input& input) { return holds_motion(input, settings); };
+  const auto is_motion = [&](Input& input) { return holds_motion(input, settings); };
   // The options that make joints into a motion are already in a motion that was made with them.
   const bool is_mixed = is_motion(expected) != is_motion(actual);
   const auto load = [&](Input& input) {

@@ -1,0 +1,159 @@
+#include "posebake/formats/c3d/reader.hpp"
+
+#include "posebake/core/text.hpp"
+#include "posebake/formats/c3d/parameters.hpp"
+#include "posebake/formats/joints/named_joints.hpp"
+#include "posebake/formats/motion_file.hpp"
+
+namespace posebake {
+namespace {
+
+using Parameters = std::map<std::string, C3dParameter>;
+
+constexpr char kSignature = 0x50;
+/// A subject with fewer points is a prop.
+constexpr std::size_t kFewestPoints = 8;
+/// The header's counts are 16 bits wide, and stop here.
+constexpr double kFullWord = 65535;
+
+struct Header {
+  int points;
+  std::size_t analogue_values;  ///< In each frame.
+  double frames;
+  float scale;  ///< Negative where the numbers are floats.
+  std::size_t first_block;
+  double fps;
+};
+
+Header read_header(C3dNumbers in, Parameters& parameters) {
+  in.skip(2);
+  Header header{in.word(), in.word()};
+  const int first = in.word();
+  const int last = in.word();
+  header.frames = last - first + 1;
+  in.skip(2);
+  header.scale = in.real();
+  header.first_block = in.word();
+  in.skip(2);
+  header.fps = in.real();
+  const auto two_words = [&](const char* key) {
+    const std::vector<double>& words = parameters[key].numbers;
+    return words.size() == 2 ? words[0] + (kFullWord + 1) * words[1] : 0;
+  };
+  if (last == kFullWord) {
+    const std::vector<double>& long_frames = parameters["point:long_frames"].numbers;
+    header.frames = std::max({header.frames,
+                              two_words("trial:actual_end_field") - two_words("trial:actual_start_field") + 1,
+                              long_frames.empty() ? 0 : long_frames[0]});
+  }
+  if (header.points == 0) fail("holds no points, only analogue channels");
+  if (header.points > kMaxBones) fail("has {} points; the limit is {}", header.points, kMaxBones);
+  if (header.frames > kMaxFrames) fail("has {:.0f} frames; the limit is {}", header.frames, kMaxFrames);
+  if (header.first_block == 0) fail("has a C3D header that does not say where the frames are");
+  return header;
+}
+
+std::vector<std::string> labels_of(Parameters& parameters, int count) {
+  std::vector<std::string> labels = parameters["point:labels"].texts;
+  for (int part = 2; parameters.contains(fmt::format("point:labels{}", part)); ++part) {
+    const std::vector<std::string>& more = parameters[fmt::format("point:labels{}", part)].texts;
+    labels.insert(labels.end(), more.begin(), more.end());
+  }
+  labels.resize(count);
+  return labels;
+}
+
+/// For each subject, pairs of a point of the file and its column in the dump.
+using Subjects = std::map<std::string, std::vector<std::pair<int, std::size_t>>>;
+
+Subjects subjects_of(Parameters& parameters, int count, NamedJoints& named, Notes& notes) {
+  const std::vector<std::string> labels = labels_of(parameters, count);
+  std::vector<std::string> derived;
+  for (const char* kind : {"angles", "forces", "moments", "powers", "reactions", "scalars"}) {
+    const std::vector<std::string>& names = parameters[std::string("point:") + kind].texts;
+    derived.insert(derived.end(), names.begin(), names.end());
+  }
+  std::vector<std::string> left_out;
+  Subjects subjects;
+  for (int point = 0; point < count; ++point) {
+    const std::string& label = labels[point];
+    const std::size_t colon = label.rfind(':');
+    if (std::ranges::count(derived, label) > 0) {
+      left_out.push_back(label);
+    } else {
+      subjects[colon == std::string::npos || colon == 0 ? "1" : label.substr(0, colon)].emplace_back(
+          point, named.column_of(label.empty() ? std::to_string(point) : label.substr(colon + 1)));
+    }
+  }
+  note_left_out("derived point", left_out, notes);
+  left_out.clear();
+  for (const auto& [name, points] : subjects) {
+    if (points.size() < kFewestPoints) left_out.push_back(name);
+  }
+  for (const std::string& name : left_out) subjects.erase(name);
+  note_left_out("prop", left_out, notes);
+  if (subjects.size() > kMaxBodiesInFrame)
+    fail("has {} subjects; the limit is {}", subjects.size(), kMaxBodiesInFrame);
+  return subjects;
+}
+
+}  // namespace
+
+bool is_c3d(std::string_view head) {
+  if (head.size() < kC3dBlockBytes || head[1] != kSignature || head[0] == 0) return false;
+  const std::size_t at = (static_cast<std::uint8_t>(head[0]) - 1U) * kC3dBlockBytes + 3;
+  return is_binary(head) && at < head.size() && head[at] >= static_cast<char>(C3dProcessor::Intel) &&
+         head[at] <= static_cast<char>(C3dProcessor::Mips);
+}
+
+Dump read_c3d(Input& input, const ReadOptions& /*options*/, Notes& notes) {
+  const std::string_view bytes = input.rest();
+  if (!is_c3d(bytes)) fail("has no C3D header");
+  const std::size_t start = (static_cast<std::uint8_t>(bytes[0]) - 1U) * kC3dBlockBytes;
+  const auto processor = static_cast<C3dProcessor>(bytes[start + 3]);
+  C3dNumbers records(bytes.substr(0, start + 256 * kC3dBlockBytes), processor);
+  records.skip(start + 4);
+  Parameters parameters = read_c3d_parameters(records);
+  C3dNumbers in(bytes, processor);
+  const Header header = read_header(in, parameters);
+
+  Dump dump;
+  dump.fps = header.fps;
+  if (const auto& units = parameters["point:units"].texts; !units.empty())
+    dump.space.metres_per_unit = unit_named(units[0]);
+  NamedJoints named(dump);
+  const Subjects subjects = subjects_of(parameters, header.points, named, notes);
+  if (header.analogue_values > 0) notes.push_back({"read", "left_out", "analogue channels left out"});
+
+  const bool has_floats = header.scale < 0;
+  const std::size_t number_bytes = has_floats ? 4 : 2;
+  const auto number = [&] {
+    return has_floats ? in.real() : header.scale * static_cast<float>(static_cast<std::int16_t>(in.word()));
+  };
+  in.skip((header.first_block - 1) * kC3dBlockBytes);
+  std::vector<Vec3> points(header.points);
+  for (int frame = 0; frame < header.frames; ++frame) {
+    if (in.left() < (4 * points.size() + header.analogue_values) * number_bytes) {
+      notes.push_back(
+          warning("read", "cut_short", fmt::format("it says {} frames, and holds {}", header.frames, frame)));
+      break;
+    }
+    for (Vec3& point : points) {
+      for (float& part : point) part = number();
+      if (number() < 0) point.setZero();  // A negative residual marks a point that was not seen.
+    }
+    in.skip(header.analogue_values * number_bytes);
+    dump.begin_frame();
+    for (const auto& [name, columns] : subjects) {
+      Sighting sighting;
+      named.complete(sighting, columns.size());
+      for (const auto& [point, column] : columns) {
+        if (!is_present(sighting.position[column])) sighting.position[column] = points[point];
+      }
+      dump.add(name, sighting);
+    }
+  }
+  return dump;
+}
+
+}  // namespace posebake

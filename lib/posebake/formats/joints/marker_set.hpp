@@ -1,0 +1,33 @@
+// The names that optical capture gives its skin markers. Each set is a file in data/markers.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "posebake/core/side.hpp"
+
+namespace posebake {
+
+// clang-format off
+/// Asis and Psis are the front and back tips of the pelvis, and Acromion the top of the shoulder. A centre is one
+/// that the capture's own software has worked out.
+enum class Landmark : std::uint8_t {
+  Asis, Psis, Sacrum, HipCentre, KneeOuter, KneeInner, KneeCentre, AnkleOuter, AnkleInner, AnkleCentre, Heel, Toe,
+  Acromion, ShoulderCentre, ElbowOuter, ElbowInner, ElbowCentre, WristRadial, WristUlnar, WristCentre, Knuckle,
+  NeckBack, NeckFront, HeadFront, HeadBack,
+};
+// clang-format on
+
+inline constexpr int kLandmarkCount = index_of(Landmark::HeadBack) + 1;
+
+struct MarkerMatch {
+  std::string set;
+  /// The index among the names; -1 for none. A landmark of the middle is the same on both sides.
+  PerSide<EnumArray<Landmark, int, kLandmarkCount>> columns;
+  int count = 0;
+};
+
+/// The set that knows most of `names`. Letter case, punctuation and a prefix that all share do not count.
+MarkerMatch match_markers(const std::vector<std::string>& names);
+
+}  // namespace posebake

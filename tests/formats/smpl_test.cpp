@@ -1,0 +1,138 @@
+#include <fmt/format.h>
+
+#include "generator/estimators.hpp"
+#include "support/motions.hpp"
+
+namespace posebake::test {
+namespace {
+
+using generator::npy;
+using generator::npz;
+using Index = std::vector<int>;
+
+constexpr int kFrames = 20;
+
+/// The left forearm twists, the right knee bends, and the first joint of the left little finger curls.
+/// `joints` is 52 or 55, or fewer for no hands.
+Vec3 turn_of(int frame, int joint, int joints, const Quat& axes = Quat::Identity()) {
+  const float share = static_cast<float>(frame) / kFrames;
+  if (joint == 0) return rotation_vector(axes * turn_about(Vec3::UnitY(), 0.5F));
+  if (joint == 18) return {share, 0, 0};
+  if (joint == 5) return {share / 2, 0, 0};
+  return joints >= 52 && joint == joints - 24 ? Vec3(0, 0, -share) : Vec3::Zero();
+}
+
+std::string turns(int first, int count, int joints, const Quat& axes = Quat::Identity()) {
+  return npy({kFrames, 3 * count},
+             [&](const Index& at) { return turn_of(at[0], first + at[1] / 3, joints, axes)[at[1] % 3]; });
+}
+
+std::string matrices(int first, int count) {
+  return npy({kFrames, count, 3, 3}, [&](const Index& at) {
+    return from_rotation_vector(turn_of(at[0], first + at[1], 24)).toRotationMatrix()(at[2], at[3]);
+  });
+}
+
+std::string path(const Quat& axes = Quat::Identity()) {
+  return npy({kFrames, 3}, [&](const Index& at) {
+    return (axes * Vec3(0.01F * static_cast<float>(at[0]), 1.4F, 0))[at[1]];
+  });
+}
+
+std::string list_of(int frame, int count) {
+  std::vector<float> numbers;
+  for (int number = 0; number < 3 * count; ++number)
+    numbers.push_back(turn_of(frame, number / 3, 24)[number % 3]);
+  return fmt::format("[{}]", fmt::join(numbers, ","));
+}
+
+Motion checked(const std::string& bytes, const Settings& settings = preset("raw")) {
+  const Baked result = bake_bytes(bytes, settings);
+  const Motion& motion = result.takes.front().motion;
+  REQUIRE(result.source.format == "smpl");
+  REQUIRE(motion.frames() == kFrames);
+  CHECK(angle_between(motion.rotation(10, Bone::Hips), turn_about(Vec3::UnitY(), 0.5F)) < 0.001F);
+  CHECK_NEAR(twist_angle(
+                 rotation_of(motion, 10, Bone::LeftHand) * rotation_of(motion, 0, Bone::LeftHand).conjugate(),
+                 motion.rotation(0, Bone::Hips) * Vec3::UnitX()),
+             0.5, 0.01);
+  CHECK_NEAR(angle_between(motion.rotation(10, Bone::RightLowerLeg), motion.rotation(0, Bone::RightLowerLeg)),
+             0.25, 0.001);
+  CHECK((motion.hips[10] - motion.hips[0] - Vec3(0.1F, 0, 0)).norm() < 0.002F);
+  CHECK_NEAR(sole_height(motion, 0), 0, 0.03);
+  return motion;
+}
+
+TEST_CASE("AMASS keeps its twist, its fingers and its rate, with any axis up") {
+  const int joints = GENERATE(52, 55);
+  const Quat axes = turn_about(Vec3::UnitX(), GENERATE(0.0F, kPi / 2, kPi));
+  const Motion motion = checked(npz({{"poses.npy", turns(0, joints, joints, axes)},
+                                     {"trans.npy", path(axes)},
+                                     {"mocap_frame_rate.npy", npy({1}, [](const Index&) { return 60; })}},
+                                    true));
+  CHECK(motion.fps == 60);
+  CHECK_NEAR(angle_of(motion.rotation(10, Bone::LeftLittleProximal)), 0.5, 0.001);
+  CHECK(angle_of(motion.rotation(10, Bone::LeftRingProximal)) == 0);
+}
+
+TEST_CASE("parameters in parts, as matrices, and beside those of the camera") {
+  CHECK(!checked(npz({{"global_orient.npy", turns(0, 1, 24)},
+                      {"body_pose.npy", turns(1, 21, 24)},
+                      {"transl.npy", path()}},
+                     false))
+             .skeleton.has_fingers);
+  checked(npz(
+      {{"global_orient.npy", matrices(0, 1)}, {"body_pose.npy", matrices(1, 23)}, {"cam_trans.npy", path()}},
+      false));
+  const Quat camera = turn_about(Vec3::UnitX(), 2);
+  checked(npz({{"pose.npy", turns(0, 24, 24, camera)},
+               {"trans.npy", path(camera)},
+               {"pose_world.npy", turns(0, 24, 24)},
+               {"trans_world.npy", path()}},
+              false));
+  checked(npz({{"bodyPose.npy", turns(0, 22, 22)}, {"bodyTranslation.npy", path()}}, false));
+}
+
+TEST_CASE("JSON holds whole arrays, or frames of people, and a frame of NaN is bridged") {
+  std::vector<std::string> poses;
+  std::vector<std::string> places;
+  std::vector<std::string> frames;
+  for (int frame = 0; frame < kFrames; ++frame) {
+    poses.push_back(list_of(frame, 24));
+    places.push_back(frame == 10 ? "[NaN,0,0]" : fmt::format("[{},1.4,0]", 0.01 * frame));
+    frames.push_back(
+        fmt::format(R"([{{"id":0,"poses":[{0}],"trans":[[0,0,0]]}},{{"id":4,"poses":[{0}],"trans":[{1}]}}])",
+                    poses.back(), places.back()));
+  }
+  const std::string whole =
+      fmt::format(R"({{"poses":[{}],"trans":[{}]}})", fmt::join(poses, ","), fmt::join(places, ","));
+  checked(whole);
+  CHECK(note_of(bake_bytes(whole), "missing_frames").frames == std::vector<Span>{{10, 11}});
+  const std::string people = fmt::format("[{}]", fmt::join(frames, ","));
+  checked(people, settings_with({"input.clip=person 4"}, "raw"));
+  CHECK(note_of(bake_bytes(people), "other_clips").warning);
+}
+
+TEST_CASE("feet are planted on parameters") {
+  const std::string sliding =
+      npz({{"poses.npy", npy({60, 72}, [](const Index&) { return 0; })},
+           {"trans.npy", npy({60, 3}, [](const Index& at) { return at[1] == 0 ? 0.0004 * at[0] : 1; })}},
+          false);
+  const Motion motion = bake_bytes(sliding).takes.front().motion;
+  CHECK((position_of(motion, 59, Bone::LeftFoot) - position_of(motion, 0, Bone::LeftFoot)).norm() < 0.001F);
+}
+
+TEST_CASE("what cannot be read says what it is, and what to do") {
+  const auto refusal = [](const std::string& bytes) { return error_of([&] { bake_bytes(bytes); }); };
+  CHECK_CONTAINS(refusal(std::string("\x80\x04\x95\x10\0\0\0\0", 8)), "numpy.savez('take.npz', **d)");
+  CHECK_CONTAINS(refusal(npz({{"archive/data.pkl", "x"}}, false)), "torch.load");
+  CHECK_CONTAINS(refusal(turns(0, 24, 24)), "--from smpl");
+  CHECK(bake_bytes(turns(0, 24, 24), settings_with({"input.format=smpl"})).source.frames == kFrames);
+  CHECK_CONTAINS(refusal(npz({{"poses.npy", turns(0, 24, 24)},
+                              {"trans.npy", npy({5, 3}, [](const Index&) { return 0; })}},
+                             false)),
+                 R"("trans" has 15 numbers, and its pose has 20 frames)");
+}
+
+}  // namespace
+}  // namespace posebake::test
