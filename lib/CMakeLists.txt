@@ -30,10 +30,11 @@ posebake_layer(fit NEEDS kinematics)
 posebake_layer(analyse NEEDS fit)
 posebake_layer(solve NEEDS fit)
 posebake_layer(retarget NEEDS fit)
+posebake_layer(edit NEEDS retarget)
 posebake_layer(measure NEEDS kinematics)
 posebake_layer(preview NEEDS measure formats USES posebake::stb nlohmann_json::nlohmann_json)
 posebake_layer(stream NEEDS formats)
-posebake_layer(pipeline NEEDS stream interpret analyse solve retarget preview USES nlohmann_json::nlohmann_json)
+posebake_layer(pipeline NEEDS stream interpret analyse solve edit preview USES nlohmann_json::nlohmann_json)
 
 # The one library that others link. It is shared so that they need none of its dependencies' packages.
 add_library(posebake_library SHARED posebake/api/clip.cpp posebake/api/pipeline.cpp)

@@ -13,8 +13,9 @@ double Arguments::number(const std::string& key, double fallback, double least, 
 }
 
 std::vector<Command> commands() {
-  std::vector<Command> all{convert_command(), batch_command(), info_command(),   diff_command(),
-                           preview_command(), play_command(),  record_command(), pipeline_command()};
+  std::vector<Command> all{convert_command(), join_command(),   batch_command(),
+                           info_command(),    diff_command(),   preview_command(),
+                           play_command(),    record_command(), pipeline_command()};
   for (Command& command : all) {
     command.options.push_back({"-j,--threads", "N", "Threads to use (default: all cores)"});
     command.options.push_back({"-q,--quiet", "", "Print only errors and warnings"});

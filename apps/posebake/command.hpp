@@ -52,6 +52,7 @@ struct Command {
 };
 
 Command convert_command();
+Command join_command();
 Command batch_command();
 Command info_command();
 Command diff_command();

@@ -56,12 +56,20 @@ std::vector<NamedFlag> named_flags() {
       {{"--clip", "NAME|INDEX", "Which of the file's animations to read (default: the first)"}, "input.clip"},
       {{"--frames", "A:B", "Source frames from 0, both included; either may be left out"}, "input.frames"},
       {{"--avatar", "FILE",
-        "The rig to put the motion on: PMX, PMD, bone CSV, VRM, glTF or BVH. Once, or once for each person",
+        "The rig to put the motion on: PMX, PMD, bone CSV, VRM, glTF, FBX or BVH. Once, or once for each "
+        "person",
         false, true},
        "output.avatar"},
       {{"--hands", "relaxed|flat|fist|rest", "A rig's fingers, where the source has none (default: relaxed)"},
        "hands.pose"},
-      {{"--with-mesh", "", "Put the avatar's mesh into the GLB too"}, "output.with_mesh"},
+      {{"--with-mesh", "", "Put the avatar's mesh into the GLB or FBX too"}, "output.with_mesh"},
+      {{"--root-motion", "", "Put travel and heading on the root bone of the GLB or FBX"},
+       "output.root_motion"},
+      {{"--one-file", "", "With --person all, write everyone into one GLB or FBX"}, "output.one_file"},
+      {{"--clip-name", "NAME", "The animation's name in a GLB, VRMA or FBX (default: posebake)"},
+       "output.clip_name"},
+      {{"--make-loop", "", "Cut the take at its best seam, and close that"}, "loop.enabled"},
+      {{"--turn", "DEG", "Turn the take about the vertical, anticlockwise from above"}, "turn.angle_deg"},
       {{"--bone-map", "FILE", "The avatar's Humanoid map as JSON; without --avatar, the input's"},
        "output.bone_map"},
       {{"--input-avatar", "FILE", "The model that a VMD or a VMC stream was made for"}, "input.avatar"},
@@ -70,7 +78,7 @@ std::vector<NamedFlag> named_flags() {
       {{"--fps", "N", "The output's frame rate (default: the input's; VMD is always 30)"}, "output.fps"},
       {{"--mirror", "", "Write the mirror image"}, "mirror.enabled"},
       {{"--in-place,--no-travel", "", "Keep the figure on the spot"}, "in_place.enabled"},
-      {{"--names", "humanoid|mixamo", "A BVH's joint names"}, "output.names"},
+      {{"--names", "humanoid|mixamo", "The joints' names in a BVH, GLB or FBX"}, "output.names"},
       {{"--output-unit", "cm|m|mm|in", "A BVH's unit"}, "output.unit"},
       {{"--t-pose-first", "", "Start with one frame of the T-pose"}, "output.t_pose_first"},
   };
@@ -126,7 +134,7 @@ std::vector<std::filesystem::path> settings_files(const Arguments& arguments) {
 
 std::vector<Option> with_output_options(std::vector<Option> own) {
   own.push_back(
-      {"-o,--output", "FILE", "A .bvh, .vmd, .vmc, .vrma or .glb; - is standard output", true, true});
+      {"-o,--output", "FILE", "A .bvh, .vmd, .vmc, .vrma, .glb or .fbx; - is standard output", true, true});
   own.push_back(
       {"--to", "FORMAT", "The outputs' format, whatever their extension", false, false, output_format_names});
   own.push_back({"--report", "FILE", "Write what was detected and repaired, with quality figures, as JSON"});

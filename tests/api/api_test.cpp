@@ -117,7 +117,7 @@ TEST_CASE("misuse is an Error with its cause, and loses nothing") {
   CHECK_CONTAINS(error_of([&] { pipeline.run_bytes("", "upload"); }), "upload: is empty");
   CHECK_CONTAINS(error_of([&] { pipeline.read(scratch / "pos.txt"); }), "holds joints");
   CHECK_CONTAINS(error_of([&] { pipeline.write(clip, scratch / "a.bvh"); }), "is an input");
-  CHECK_CONTAINS(error_of([&] { pipeline.write(clip, scratch / "a.fbx"); }), "not a format");
+  CHECK_CONTAINS(error_of([&] { pipeline.write(clip, scratch / "a.dae"); }), "not a format");
   CHECK_CONTAINS(error_of([&] { clip.pose(30); }), "there is no frame 30");
   CHECK_CONTAINS(error_of([&] { compare(clip, clip, -1); }), "tolerances");
   CHECK_CONTAINS(error_of([&] { pipeline.set("smooth.strength", "-1"); }), "smooth.strength");

@@ -117,7 +117,7 @@ TEST_CASE_METHOD(WithDance, "outputs appear whole or not at all, and never repla
                  "/dev/full: cannot be written: No space");
   CHECK_CONTAINS(refusal("ulimit -f 20; posebake convert pos.txt -o old.bvh"),
                  "old.bvh: cannot be written: File too large");
-  CHECK_CONTAINS(refusal("posebake convert pos.txt -o old.bvh -o d.fbx"), "d.fbx: \"fbx\" is not a format");
+  CHECK_CONTAINS(refusal("posebake convert pos.txt -o old.bvh -o d.dae"), "d.dae: \"dae\" is not a format");
   CHECK_CONTAINS(refusal("posebake convert pos.txt -o old.bvh -o ./old.bvh"), "twice");
   CHECK_CONTAINS(refusal("posebake convert pos.txt --to bvh -o ./pos.txt"), "is an input");
   CHECK_CONTAINS(refusal("posebake convert pos.txt -o old.bvh --report pos.txt"), "is an input");
@@ -161,7 +161,8 @@ TEST_CASE_METHOD(WithDance, "settings apply as preset, file, --set, flag, wherev
 TEST_CASE_METHOD(WithDance, "every stage can be switched off") {
   const json settings = json::parse(output_of("posebake pipeline"));
   for (const auto& stage : settings.items()) {
-    if (stage.key() == "version" || stage.key() == "input" || stage.key() == "output") continue;
+    const std::string& name = stage.key();
+    if (name == "version" || name == "input" || name == "join" || name == "output") continue;
     CAPTURE(stage.key());
     CHECK(is_finite(
         bake_bytes(read("pos.txt"), settings_with({stage.key() + ".enabled=false"})).takes.front().motion));

@@ -1,6 +1,7 @@
 // The manual's commands run, and its links lead somewhere.
 #include <regex>
 
+#include "generator/figure.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/formats/mmd/model.hpp"
 #include "support/loopback.hpp"
@@ -41,7 +42,8 @@ struct Reader : Scratch {
     write("kinect.json", sample("kinect.json"));
     write("me.vrm", vrm_of(shaped_rig(), 1));
     write("model.pmx", pmx_of(stock_mmd_rig()));
-    output_of("posebake convert pos.txt -o before.bvh -o after.vmc -o dance.vmd");
+    write("me.glb", glb_of(generator::with_figure(shaped_rig())));
+    output_of("posebake convert pos.txt -o before.bvh -o after.vmc -o dance.vmd -o me.fbx");
     // VMC goes to a port of this test's own, and quickly. `record` counts as run once it has listened.
     preamble = fmt::format(R"(set -e; export SLURM_ARRAY_TASK_ID=1
       posebake() {{
@@ -75,7 +77,8 @@ TEST_CASE("every sh block of the manual runs") {
 
 TEST_CASE("every example of --help runs") {
   const Reader reader;
-  for (const char* command : {"convert", "batch", "info", "diff", "preview", "play", "record", "pipeline"}) {
+  for (const char* command :
+       {"convert", "join", "batch", "info", "diff", "preview", "play", "record", "pipeline"}) {
     const std::string help = reader.output_of(fmt::format("command posebake {} --help", command));
     reader.output_of(help.substr(help.find("Examples:\n") + 10));
   }

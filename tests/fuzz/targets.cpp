@@ -67,7 +67,7 @@ FuzzTarget avatar(const char* name, std::vector<std::string> seeds) {
           [](std::string_view bytes) {
             const Rig rig = avatar_from(std::string(bytes));
             check_finite(retarget(short_dance(), rig));
-            for (const char* format : {"bvh", "vmd", "vmc", "glb"}) saved(short_dance(), format, rig);
+            for (const char* format : {"bvh", "vmd", "vmc", "glb", "fbx"}) saved(short_dance(), format, rig);
           },
           std::move(seeds)};
 }
@@ -182,6 +182,8 @@ std::vector<FuzzTarget> fuzz_targets() {
       avatar("pmx", {pmx_of(stock_mmd_rig()), pmx_of(mmd_figure)}),
       avatar("pmd", {pmd_of(stock_mmd_rig()), pmd_of(mmd_figure)}),
       avatar("glb-mesh", {glb_of(generator::with_figure(shaped_rig(), {.rings = 2}))}),
+      reader("fbx", {saved(pair, "fbx")}),
+      avatar("fbx-mesh", {saved(pair, "fbx", generator::with_figure(shaped_rig(), {.rings = 2}))}),
       avatar("bone-list", {bone_list_of(stock_mmd_rig(), "Bone")}),
       avatar("vrm",
              {vrm_of(shaped_rig(), 0), vrm_of(with_bone_roll(shaped_rig(), 1), 1), saved(pair, "bvh")}),

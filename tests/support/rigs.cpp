@@ -93,7 +93,9 @@ std::string bvh_of(const Rig& rig, const std::function<std::string(const std::st
 std::string glb_of(const Rig& rig) {
   StringSink sink;
   Notes notes;
-  write_glb({sink, Motion(t_pose_skeleton(rig), 30, 1), &rig, {.with_mesh = true}, notes});
+  const Motion rest(t_pose_skeleton(rig), 30, 1);
+  const WriteOptions options{.with_mesh = true};
+  write_glb(std::array{WriteJob{sink, rest, &rig, options, notes}});
   return sink.bytes;
 }
 

@@ -98,14 +98,21 @@ class POSEBAKE_API Pipeline {
   /// A clip for each person in the file, all in one space, the longest seen first.
   std::vector<Clip> run_everyone(const std::filesystem::path& file) const;
 
-  /// Reads a BVH, VMD, VMC, VRMA or GLB as it stands: unlike run(), it does not raise one that has sunk.
+  /// Reads a BVH, VMD, VMC, VRMA, GLB or FBX as it stands: unlike run(), it does not raise one that has sunk.
   Clip read(const std::filesystem::path& file) const;
 
   /// In the format of the extension. The file appears whole or not at all, and never replaces the clip's
   /// input. Returns what the writer has to say.
   std::vector<Remark> write(const Clip& clip, const std::filesystem::path& file) const;
-  /// The bytes of such a file. `format` is "bvh", "vmd", "vmc", "vrma" or "glb".
+  /// The bytes of such a file. `format` is "bvh", "vmd", "vmc", "vrma", "glb" or "fbx".
   std::string encode(const Clip& clip, std::string_view format) const;
+  /// Writes the clips of one run_everyone() into one GLB or FBX, as `--one-file` does.
+  std::vector<Remark> write_scene(const std::vector<Clip>& clips, const std::filesystem::path& file) const;
+
+  /// Puts two or more clips one after another, as `posebake join` does. The setting is `join.blend_s`.
+  Clip join(const std::vector<Clip>& clips) const;
+  /// Applies the settings `mirror`, `turn`, `loop` and `in_place` to a clip. run() has already done so.
+  Clip edit(const Clip& clip) const;
 
  private:
   struct State;

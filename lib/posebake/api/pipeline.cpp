@@ -5,6 +5,7 @@
 #include "posebake/formats/input_formats.hpp"
 #include "posebake/pipeline/cast.hpp"
 #include "posebake/pipeline/convert.hpp"
+#include "posebake/pipeline/edits.hpp"
 
 namespace posebake {
 
@@ -31,14 +32,34 @@ std::vector<Clip> clips_of(Baked baked, const fs::path& input = {}) {
   return clips;
 }
 
-Notes write_clip(const ClipState& clip, const OutputFormat& format, const Settings& settings, Sink& out) {
+Notes write_clips(const std::vector<Clip>& clips, const OutputFormat& format, const Settings& settings,
+                  Sink& out) {
+  if (clips.empty()) fail("there is no clip to write");
+  const std::shared_ptr<const std::vector<Take>>& scene = ClipState::of(clips.front()).scene;
   const std::optional<Rig> first = avatar_of(settings);
   const std::vector<Take> alone(1);
-  const Casting casting(clip.scene ? *clip.scene : alone, settings, first);
+  const Casting casting(scene ? *scene : alone, settings, first);
+  const std::vector<Staging> stagings = casting.stagings(format);
+  std::vector<SceneMember> members;
+  for (const Clip& clip : clips) {
+    const ClipState& state = ClipState::of(clip);
+    if (clips.size() > 1 && (!scene || state.scene != scene))
+      fail("the clips of a scene must come from one run_everyone");
+    members.push_back(
+        {state.content.motion, state.person, casting.avatar(state.place), stagings[state.place]});
+  }
+  posebake::write_scene(members, format, settings, out);
   Notes notes;
-  write_motion(clip.content.motion, format, settings, casting.avatar(clip.place), out, notes,
-               casting.stagings(format)[clip.place]);
+  for (const SceneMember& member : members)
+    notes.insert(notes.end(), member.notes.begin(), member.notes.end());
   return notes;
+}
+
+Baked baked_of(const Clip& clip) {
+  const ClipState& state = ClipState::of(clip);
+  Baked baked{{.lacking = state.content.lacking}, state.notes};
+  baked.takes.push_back({state.person, state.content.motion});
+  return baked;
 }
 
 Clip only_clip(Input& input, const Settings& settings) {
@@ -147,17 +168,36 @@ Clip Pipeline::read(const fs::path& file) const {
   return only_clip(input, as_it_stands);
 }
 
+Clip Pipeline::join(const std::vector<Clip>& clips) const {
+  const ThreadBudget threads(state_->threads);
+  std::vector<Baked> pieces(clips.size());
+  std::ranges::transform(clips, pieces.begin(), baked_of);
+  return clips_of(joined_takes(std::move(pieces), state_->settings)).front();
+}
+
+Clip Pipeline::edit(const Clip& clip) const {
+  const ThreadBudget threads(state_->threads);
+  Baked baked = baked_of(clip);
+  apply_edits(baked, state_->settings);
+  return clips_of(std::move(baked), ClipState::of(clip).input).front();
+}
+
 std::vector<Remark> Pipeline::write(const Clip& clip, const fs::path& file) const {
+  return write_scene({clip}, file);
+}
+
+std::vector<Remark> Pipeline::write_scene(const std::vector<Clip>& clips, const fs::path& file) const {
   const ThreadBudget threads(state_->threads);
   const Settings& settings = state_->settings;
   const OutputFormat& format = format_for_output(file);
   std::vector<fs::path> inputs = files_of(settings);
-  if (!ClipState::of(clip).input.empty()) inputs.push_back(ClipState::of(clip).input);
+  for (const Clip& clip : clips) {
+    if (!ClipState::of(clip).input.empty()) inputs.push_back(ClipState::of(clip).input);
+  }
   protect_inputs(file, inputs);
 
   OutputFile out(file);
-  const Notes notes =
-      blaming(to_utf8(file), [&] { return write_clip(ClipState::of(clip), format, settings, out); });
+  const Notes notes = blaming(to_utf8(file), [&] { return write_clips(clips, format, settings, out); });
   out.commit();
   return remarks_of(notes);
 }
@@ -165,7 +205,7 @@ std::vector<Remark> Pipeline::write(const Clip& clip, const fs::path& file) cons
 std::string Pipeline::encode(const Clip& clip, std::string_view format) const {
   const ThreadBudget threads(state_->threads);
   StringSink out;
-  write_clip(ClipState::of(clip), output_format(format), state_->settings, out);
+  write_clips({clip}, output_format(format), state_->settings, out);
   return std::move(out.bytes);
 }
 

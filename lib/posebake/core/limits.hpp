@@ -22,6 +22,9 @@ inline constexpr int kMaxBodies = 4096;                ///< Ids in one recording
 inline constexpr int kMaxBodiesInFrame = 64;
 inline constexpr int kMaxLateJoints = 64;              ///< Named joints that the first frame lacks.
 inline constexpr std::size_t kMaxJointsPerGiven = 40;  ///< Named joints of a file, for each that a frame has.
+inline constexpr std::size_t kMaxFbxItems = 20'000'000;  ///< Records and values.
+inline constexpr std::size_t kMaxFbxElements =
+    50'000'000;  ///< Of one array; all together may have four times that.
 inline constexpr int kMaxThreads = 1024;
 inline constexpr double kMinFps = 0.1;
 inline constexpr double kMaxFps = 1000;

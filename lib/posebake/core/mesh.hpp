@@ -3,6 +3,7 @@
 
 #include <array>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -32,9 +33,9 @@ struct Material {
 struct Mesh {
   std::vector<Vertex> vertices;
   std::vector<std::array<int, 3>> triangles;  ///< Anticlockwise from outside.
-  /// A glTF model has only positions and weights here. Its own document keeps the rest.
   std::vector<Material> materials;
-  std::filesystem::path folder;  ///< The model's.
+  std::map<std::string, std::string> embedded;  ///< The bytes of the textures that the model holds itself.
+  std::filesystem::path folder;                 ///< The model's.
 };
 
 }  // namespace posebake

@@ -1,6 +1,7 @@
 // Skeletal animation on the Humanoid bones.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -35,6 +36,12 @@ struct Skeleton {
   }
 };
 
+/// A place on the floor, and a turn about Y in radians.
+struct Footprint {
+  Vec3 place = Vec3::Zero();
+  float heading = 0;
+};
+
 struct Motion {
   Motion() = default;
   /// `count` frames of the rest pose.
@@ -54,6 +61,11 @@ struct Motion {
   /// Where the skeleton has no fingers: one rotation for each finger bone, which holds for the whole take.
   /// Empty leaves a rig's fingers as they rest.
   std::vector<Quat> held_fingers;
+
+  /// For a loop: how far each round lies from the one before. Its first frame follows its last.
+  std::optional<Vec3> loop_shift;
+  /// Empty, or for each frame the part of the travel and the heading that a root bone carries.
+  std::vector<Footprint> root_path;
 
   /// Every bone that has a rotation, in `rotation` or in `held_fingers`.
   std::span<const Bone> posed_bones() const { return held_fingers.empty() ? skeleton.bones() : kAllBones; }

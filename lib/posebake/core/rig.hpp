@@ -50,6 +50,7 @@ struct Rig {
   PerBone<int> node_of = PerBone<int>::filled(kNoNode);
   /// Turns each mapped bone from its rest pose into the T-pose, in world axes.
   PerBone<Quat> to_t_pose = PerBone<Quat>::filled(Quat::Identity());
+  int root = kNoNode;      ///< The node that carries a motion's root path, once a writer has chosen one.
   float ankle_height = 0;  ///< Above the floor, on a flat foot.
 
   std::shared_ptr<const Mesh> mesh;          ///< Null where the file has none that can be used.

@@ -3,6 +3,7 @@
 #include "posebake/core/text.hpp"
 #include "posebake/formats/bvh/reader.hpp"
 #include "posebake/formats/c3d/reader.hpp"
+#include "posebake/formats/fbx/reader.hpp"
 #include "posebake/formats/gltf/reader.hpp"
 #include "posebake/formats/io/lines.hpp"
 #include "posebake/formats/json/reader.hpp"
@@ -46,6 +47,7 @@ std::span<const InputFormat> input_formats() {
                   .read_motion = read_smpl,
                   .has_clips = true,
                   .has_open_up = true},
+      InputFormat{"fbx", is_fbx, nullptr, read_fbx, true},
       InputFormat{"c3d", is_c3d, read_c3d},
       InputFormat{"npy", is_npy, read_npy},
       InputFormat{"npz", is_npz, read_npz},

@@ -28,9 +28,11 @@ struct KeyOptions {
 
 struct WriteOptions {
   KeyOptions keys;
-  std::string names = "humanoid";  ///< Of a BVH's joints: "humanoid" or "mixamo".
+  std::string names = "humanoid";  ///< Of the performer's own joints: "humanoid" or "mixamo".
   std::string unit = "cm";         ///< Of a BVH.
   bool with_mesh = false;          ///< The file holds the avatar's skin too.
+  bool root_motion = false;        ///< A root bone carries the travel and the heading.
+  std::string clip_name;           ///< Empty for the usual one.
 };
 
 }  // namespace posebake

@@ -3,6 +3,7 @@
 #include "posebake/core/error.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/formats/bvh/writer.hpp"
+#include "posebake/formats/fbx/writer.hpp"
 #include "posebake/formats/gltf/writer.hpp"
 #include "posebake/formats/mmd/model.hpp"
 #include "posebake/formats/mmd/vmd_writer.hpp"
@@ -12,11 +13,15 @@ namespace posebake {
 
 std::span<const OutputFormat> output_formats() {
   static constexpr std::array kFormats{
-      OutputFormat{"bvh", 0, nullptr, write_bvh},
+      OutputFormat{.name = "bvh",
+                   .write = write_bvh,
+                   .has_unit = true,
+                   .keeps_bones_of = [](const Rig& rig) { return rig.kind == RigKind::Bvh; }},
       OutputFormat{"vmd", kMmdFps, stock_mmd_rig, write_vmd},
-      OutputFormat{"vmc", 0, nullptr, write_vmc},
-      OutputFormat{"vrma", 0, nullptr, write_vrma, false, true},
-      OutputFormat{"glb", 0, nullptr, write_glb, true},
+      OutputFormat{.name = "vmc", .write = write_vmc, .keeps_bones_of = is_vrm},
+      OutputFormat{.name = "vrma", .write = write_vrma, .has_clip = true, .plays_on_fingers = true},
+      OutputFormat{.name = "glb", .write_scene = write_glb, .has_clip = true},
+      OutputFormat{.name = "fbx", .write_scene = write_fbx, .has_clip = true},
   };
   return kFormats;
 }

@@ -24,6 +24,7 @@ bool seems_to_hold_motion(const std::filesystem::path& file, const ReadOptions& 
     const InputFormat& format = input_format(whole, options);
     const auto mentions = [&](const char* word) { return head.find(word) != std::string_view::npos; };
     if (format.name == "pos-txt" || mentions("\"bone_list\"") || mentions("\"joint_positions\"")) return true;
+    if (format.name == "fbx") return whole.rest().find("KeyValueFloat") != std::string_view::npos;
     if (format.read_motion != nullptr) return format.name != "glb" || mentions("\"animations\"");
     if (is_binary(head)) return holds_joints(format, whole, options);  // An array cannot be read in part.
     // A bad row further down must not hide a table, nor a long wait for the performer a JSON dump.

@@ -28,6 +28,10 @@ void to_world(const Rig& rig, NodePose& pose) {
   }
 }
 
+int mover_of(const Rig& rig) {
+  return std::max(0, rig.common_ancestor(rig.node_of[Bone::Hips], rig.node_of[Bone::Spine]));
+}
+
 RigPoser::RigPoser(const Rig& rig, const Motion& motion)
     : rig_(rig),
       motion_(motion),
@@ -35,12 +39,13 @@ RigPoser::RigPoser(const Rig& rig, const Motion& motion)
       rest_(rest_locals(rig)),
       local_(rest_),
       world_(rest_),
-      mover_(rig.node_of[Bone::Hips]) {
+      mover_(mover_of(rig)),
+      root_(motion.root_path.empty() ? kNoNode : rig.root) {
   for (const Bone bone : motion.posed_bones()) {
     if (rig.has(bone)) bone_of_[rig.node_of[bone]] = bone;
   }
-  for (int node = 0; node < size_of(rig.nodes); ++node) turns_.push_back(bone_of_[node] || follows(node));
-  mover_ = std::max(0, rig.common_ancestor(mover_, rig.node_of[Bone::Spine]));
+  for (int node = 0; node < size_of(rig.nodes); ++node)
+    turns_.push_back(bone_of_[node] || follows(node) || (root_ != kNoNode && moves(node)));
 }
 
 bool RigPoser::follows(int node) const {
@@ -60,6 +65,12 @@ const NodePose& RigPoser::at(int frame) {
       local_[node].rotation =
           (parent.rotation.conjugate() * pose.rotation[*bone] * rig_.to_t_pose[*bone] * rest.rotation)
               .normalized();
+    } else if (node == root_) {
+      const Footprint& path = motion_.root_path[frame];
+      local_[node] = parent.inverse() * Transform{path.place, turn_about(Vec3::UnitY(), path.heading)} *
+                     rest_world(rig_, node);
+    } else if (node == mover_ && root_ != kNoNode) {
+      local_[node].rotation = parent.rotation.conjugate() * rest.rotation;
     } else if (follows(node)) {
       local_[node].rotation =
           from_rotation_vector(rest.inherited_share * rotation_vector(local_[rest.inherits_from].rotation));

@@ -25,6 +25,9 @@ using NodePose = std::vector<Transform>;
 NodePose rest_locals(const Rig& rig);
 void to_world(const Rig& rig, NodePose& pose);
 
+/// The node that carries the body's travel: Hips, or the one above from which all the body hangs.
+int mover_of(const Rig& rig);
+
 /// Poses a rig by a motion that has been retargeted onto it. Nodes outside the Humanoid map stay at rest,
 /// unless they inherit the turn of one that comes before them.
 class RigPoser {
@@ -33,8 +36,12 @@ class RigPoser {
 
   /// Local transforms, valid until the next call.
   const NodePose& at(int frame);
-  /// The one node that moves: Hips, or the one above from which all the body hangs.
   int mover() const { return mover_; }
+  bool moves(int node) const { return node == mover_ || node == root_; }
+  /// Whether a node that turns keeps one rotation throughout.
+  bool holds(int node) const {
+    return bone_of_[node] && index_of(*bone_of_[node]) >= motion_.skeleton.bone_count();
+  }
   bool turns(int node) const { return turns_[node]; }
 
  private:
@@ -48,6 +55,7 @@ class RigPoser {
   NodePose local_;
   NodePose world_;
   int mover_;
+  int root_;
 };
 
 /// The other way: a motion of `frames` on the rig's T-pose skeleton, with its contacts. `pose_at` is

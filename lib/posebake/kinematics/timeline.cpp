@@ -84,7 +84,10 @@ void key_held_fingers(Motion& motion) {
 
 void prepend_t_pose(Motion& motion) {
   key_held_fingers(motion);
+  std::vector<Footprint> path = std::move(motion.root_path);
   hold_ends(motion, 1, 0);
+  if (!path.empty()) path.insert(path.begin(), Footprint());
+  motion.root_path = std::move(path);
   copy_frame(Motion(motion.skeleton, motion.fps, 1), 0, motion, 0);
   motion.contacts = retimed(motion.contacts, {1, motion.frames()}, std::identity());
 }
@@ -103,6 +106,7 @@ void mirror(Motion& motion) {
     motion.skeleton.offset[bone] = mirrored(original.offset[mirrored(bone)]);
     motion.skeleton.tip[bone] = mirrored(original.tip[mirrored(bone)]);
   }
+  if (motion.loop_shift) motion.loop_shift = mirrored(*motion.loop_shift);
   for (Contact& contact : motion.contacts) {
     contact.part = mirrored(contact.part);
     contact.place = mirrored(contact.place);
@@ -117,9 +121,25 @@ void mirror(Motion& motion) {
   });
 }
 
-void remove_travel(Motion& motion) {
-  for (Vec3& hips : motion.hips) hips = {0, hips.y(), 0};
-  motion.contacts.clear();
+void append(Motion& motion, const Motion& next, const Vec3& shift) {
+  const int seam = motion.frames();
+  checked_length(static_cast<double>(seam) + next.frames());
+  for (int frame = 0; frame < next.frames(); ++frame) {
+    motion.hips.emplace_back(next.hips[frame] + shift);
+    motion.rotation.append(next.rotation.row(frame));
+  }
+  for (Contact contact : next.contacts) {
+    const auto before = std::ranges::find_if(motion.contacts, [&](const Contact& other) {
+      return other.part == contact.part && other.frames.end == seam && contact.frames.begin == 0;
+    });
+    contact.frames = {contact.frames.begin + seam, contact.frames.end + seam};
+    contact.place += shift;
+    if (before != motion.contacts.end()) {
+      before->frames.end = contact.frames.end;
+    } else {
+      motion.contacts.push_back(contact);
+    }
+  }
 }
 
 void drop_fingers(Motion& motion) {

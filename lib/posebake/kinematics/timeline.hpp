@@ -1,4 +1,4 @@
-// Whole-motion edits: its rate, its range, its side and its travel.
+// Whole-motion edits: its rate, its range and its side.
 #pragma once
 
 #include "posebake/core/motion.hpp"
@@ -23,8 +23,9 @@ void crop(Motion& motion, Span range);
 /// The mirror image: left and right change places, and so do +X and -X.
 void mirror(Motion& motion);
 
-/// Keeps the hips over the origin. Feet then move as on a treadmill, so no contact remains.
-void remove_travel(Motion& motion);
+/// Adds the frames of `next`, which has the same skeleton, moved by `shift`. A contact that lasts across the
+/// seam becomes one.
+void append(Motion& motion, const Motion& next, const Vec3& shift = Vec3::Zero());
 
 void drop_fingers(Motion& motion);
 

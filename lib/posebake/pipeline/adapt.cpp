@@ -1,12 +1,57 @@
 #include "posebake/pipeline/adapt.hpp"
 
+#include <list>
+
 #include "posebake/core/progress.hpp"
+#include "posebake/core/text.hpp"
+#include "posebake/edit/loop.hpp"
+#include "posebake/edit/travel.hpp"
 #include "posebake/formats/rigs/avatar.hpp"
 #include "posebake/kinematics/hand_pose.hpp"
 #include "posebake/kinematics/timeline.hpp"
 #include "posebake/kinematics/typical.hpp"
 
 namespace posebake {
+namespace {
+
+Note without_effect(const OutputFormat& format, const std::vector<std::string>& flags) {
+  return warning("write", "unused_settings",
+                 fmt::format("no effect on this {} output: {}", format.name, joined(flags)), size_of(flags));
+}
+
+/// A warning and no error, since one command may write several formats.
+void note_unused_flags(const OutputFormat& format, const Settings& settings, const Rig* rig, Notes& notes) {
+  const WriteOptions& given = settings.write;
+  const WriteOptions usual;
+  std::vector<std::string> unused;
+  if (given.names != usual.names && !format.has_names(rig)) unused.emplace_back("--names");
+  if (given.unit != usual.unit && !(format.has_unit && format.has_names(rig)))
+    unused.emplace_back("--output-unit");
+  if (given.with_mesh && format.write_scene == nullptr) unused.emplace_back("--with-mesh");
+  if (given.root_motion && format.write_scene == nullptr) unused.emplace_back("--root-motion");
+  if (!given.clip_name.empty() && !format.has_clip) unused.emplace_back("--clip-name");
+  if (settings.one_file && settings.person != "all") unused.emplace_back("--one-file without --person all");
+  if (!unused.empty()) notes.push_back(without_effect(format, unused));
+}
+
+void check_mesh(const std::optional<Rig>& avatar) {
+  if (!avatar) fail("--with-mesh needs an --avatar");
+  if (!avatar->mesh)
+    fail("--with-mesh needs an avatar with a mesh that can be used{}",
+         avatar->notes.empty() ? "" : "; " + avatar->notes.back().text);
+}
+
+/// A player goes from a clip's last key straight to its first, so that pose is keyed at the end too.
+void repeat_first_frame(Motion& loop, const Vec3& shift) {
+  Motion first(loop.skeleton, loop.fps, 1);
+  first.hips[0] = loop.hips[0];
+  std::ranges::copy(loop.rotation.row(0), first.rotation.row(0).begin());
+  append(loop, first, shift);
+  if (!loop.root_path.empty())
+    loop.root_path.push_back({loop.root_path[0].place + shift, loop.root_path[0].heading});
+}
+
+}  // namespace
 
 std::optional<Rig> avatar_of(const Settings& settings) {
   return load_avatar(settings.avatar, settings.bone_map);
@@ -23,18 +68,50 @@ Motion& Adapted::changed() {
   return *changed_;
 }
 
-void Adapted::pose_fingers(const OutputFormat& format, const Settings& settings) {
-  std::vector<Quat> held = held_fingers(settings.solve.hands.pose);
+void Adapted::pose_fingers(const OutputFormat& format, const Settings& settings, Notes& notes) {
+  const std::string& pose = settings.solve.hands.pose;
+  std::vector<Quat> held = held_fingers(pose);
   const bool has_fingers =
-      rig_ != nullptr
-          ? std::ranges::any_of(kAllBones, [&](Bone bone) { return is_finger(bone) && rig_->has(bone); })
-          : format.plays_on_fingers;
-  // Only a BVH avatar's own joints go into a BVH.
-  const bool keeps_joints = format.name == "bvh" && rig_ != nullptr && rig_->kind != RigKind::Bvh;
-  const bool keeps_bones = format.name == "vmc" && rig_ != nullptr && !is_vrm(*rig_);
-  if (motion().skeleton.has_fingers || held.empty() || !has_fingers || keeps_joints || keeps_bones) return;
+      rig_ == nullptr
+          ? format.plays_on_fingers
+          : format.keeps_bones_of(*rig_) &&
+                std::ranges::any_of(kAllBones, [&](Bone bone) { return is_finger(bone) && rig_->has(bone); });
+  if (held.empty()) return;
+  if (motion().skeleton.has_fingers || !has_fingers) {
+    if (pose != HandOptions().pose) notes.push_back(without_effect(format, {"--hands"}));
+    return;
+  }
   if (rig_ == nullptr) give_typical_fingers(changed().skeleton);
   changed().held_fingers = std::move(held);
+}
+
+void Adapted::fit_to_rig(double fps, const Settings& settings, const Staging& staging, Notes& notes) {
+  if (fps != original_.fps) changed_ = resampled(original_, fps);
+  if (rig_ == nullptr) return;
+  Notes said = rig_->notes;
+  changed_ = retarget(motion(), *rig_, settings.retarget, staging, &said);
+  for (Note& note : said) {
+    for (Span& span : note.frames)
+      span = {static_cast<int>(span.begin * original_.fps / fps),
+              static_cast<int>((span.end - 1) * original_.fps / fps) + 1};
+    note.frames = merged(std::move(note.frames));
+    notes.push_back(std::move(note));
+  }
+}
+
+// A fit treats the ends of a take unlike its middle, so a loop is fitted as the middle one of three rounds.
+// It lasts a whole number of frames at the new rate.
+void Adapted::close_loop_again(double fps, const Settings& settings) {
+  const int length = motion().frames();
+  Motion rounds = repeated(original_, 3);
+  rounds.fps = fps * original_.frames() / length;
+  rounds = resampled(rounds, fps);
+  if (rig_ != nullptr) rounds = retarget(rounds, *rig_, settings.retarget);
+  const Vec3 shift = (rounds.hips[length + length] - rounds.hips[length]).cwiseProduct(Vec3(1, 0, 1));
+  crop(rounds, {length, 2 * length});
+  place(rounds, {-shift});
+  rounds.loop_shift = shift;
+  changed_ = std::move(rounds);
 }
 
 Adapted::Adapted(const Motion& motion, const OutputFormat& format, const Settings& settings,
@@ -43,47 +120,51 @@ Adapted::Adapted(const Motion& motion, const OutputFormat& format, const Setting
   const double fps = format.required_fps > 0   ? format.required_fps
                      : settings.output_fps > 0 ? settings.output_fps
                                                : motion.fps;
-  if (settings.output_fps > 0 && settings.output_fps != fps) {
+  if (settings.output_fps > 0 && settings.output_fps != fps)
     notes.push_back(
         {"write", "fixed_rate", fmt::format("{} is always {} fps, whatever --fps says", format.name, fps)});
-  }
-  if (fps != motion.fps) changed_ = resampled(motion, fps);
-
   if (avatar && rig_ != &*avatar) {
     notes.push_back(warning(
         "write", "stock_rig",
         fmt::format("the avatar does not suit {}, which is made for the stock rig instead", format.name)));
   }
-  if (rig_ != nullptr) {
-    Notes said = rig_->notes;
-    changed_ = retarget(this->motion(), *rig_, settings.retarget, staging, &said);
-    for (Note& note : said) {
-      for (Span& span : note.frames)
-        span = {static_cast<int>(span.begin * motion.fps / fps),
-                static_cast<int>((span.end - 1) * motion.fps / fps) + 1};
-      note.frames = merged(std::move(note.frames));
-      notes.push_back(std::move(note));
-    }
-  }
-  pose_fingers(format, settings);
+  fit_to_rig(fps, settings, staging, notes);
+  if (changed_ && motion.loop_shift && staging.travel_scale == 0) close_loop_again(fps, settings);
+  if (settings.write.root_motion && format.write_scene != nullptr)
+    changed().root_path = smooth_path(this->motion());
+  if (const std::optional<Vec3> shift = this->motion().loop_shift; shift && format.has_clip)
+    repeat_first_frame(changed(), *shift);
+  pose_fingers(format, settings, notes);
   if (settings.t_pose_first) prepend_t_pose(changed());
+}
+
+void check_holds_scene(const OutputFormat& format) {
+  if (format.write_scene == nullptr)
+    fail("--one-file needs a GLB or an FBX, since a {} holds one person", format.name);
+}
+
+void write_scene(std::span<SceneMember> members, const OutputFormat& format, const Settings& settings,
+                 Sink& out) {
+  if (members.size() > 1) check_holds_scene(format);
+  std::list<Adapted> adapted;
+  std::vector<WriteJob> jobs;
+  report_progress("retarget");
+  for (SceneMember& member : members) {
+    if (settings.write.with_mesh && format.write_scene != nullptr) check_mesh(member.avatar);
+    if (jobs.empty()) note_unused_flags(format, settings, rig_for(format, member.avatar), member.notes);
+    const Adapted& own =
+        adapted.emplace_back(member.motion, format, settings, member.avatar, member.notes, member.staging);
+    jobs.push_back({out, own.motion(), own.rig(), settings.write, member.notes, member.person});
+  }
+  report_progress("write");
+  format.write_scene != nullptr ? format.write_scene(jobs) : format.write(jobs.front());
 }
 
 void write_motion(const Motion& motion, const OutputFormat& format, const Settings& settings,
                   const std::optional<Rig>& avatar, Sink& out, Notes& notes, const Staging& staging) {
-  if (settings.write.with_mesh && !format.holds_mesh) {
-    notes.push_back(
-        warning("write", "unused_settings", fmt::format("no effect on {}: --with-mesh", format.name)));
-  } else if (settings.write.with_mesh && !avatar) {
-    fail("--with-mesh needs an --avatar");
-  } else if (settings.write.with_mesh && !avatar->mesh) {
-    fail("--with-mesh needs an avatar with a mesh that can be used{}",
-         avatar->notes.empty() ? "" : "; " + avatar->notes.back().text);
-  }
-  report_progress("retarget");
-  const Adapted adapted(motion, format, settings, avatar, notes, staging);
-  report_progress("write");
-  format.write({out, adapted.motion(), adapted.rig(), settings.write, notes});
+  SceneMember alone{motion, "1", avatar, staging};
+  write_scene({&alone, 1}, format, settings, out);
+  notes.insert(notes.end(), alone.notes.begin(), alone.notes.end());
 }
 
 }  // namespace posebake

@@ -28,7 +28,9 @@ class Adapted {
 
  private:
   Motion& changed();
-  void pose_fingers(const OutputFormat& format, const Settings& settings);
+  void fit_to_rig(double fps, const Settings& settings, const Staging& staging, Notes& notes);
+  void close_loop_again(double fps, const Settings& settings);
+  void pose_fingers(const OutputFormat& format, const Settings& settings, Notes& notes);
 
   const Motion& original_;
   std::optional<Motion> changed_;
@@ -37,5 +39,21 @@ class Adapted {
 
 void write_motion(const Motion& motion, const OutputFormat& format, const Settings& settings,
                   const std::optional<Rig>& avatar, Sink& out, Notes& notes, const Staging& staging = {});
+
+/// One of several people who go into one file.
+struct SceneMember {
+  const Motion& motion;
+  std::string person;
+  const std::optional<Rig>& avatar;
+  Staging staging;
+  Notes notes;  ///< What the writer had to say.
+};
+
+/// Throws unless the format holds scenes, or there is only one member.
+void write_scene(std::span<SceneMember> members, const OutputFormat& format, const Settings& settings,
+                 Sink& out);
+
+/// Throws unless the format can hold several people.
+void check_holds_scene(const OutputFormat& format);
 
 }  // namespace posebake

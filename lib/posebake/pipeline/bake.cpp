@@ -6,9 +6,9 @@
 #include "posebake/interpret/interpret.hpp"
 #include "posebake/interpret/time_grid.hpp"
 #include "posebake/kinematics/forward.hpp"
-#include "posebake/kinematics/rotation.hpp"
 #include "posebake/kinematics/timeline.hpp"
 #include "posebake/pipeline/assess.hpp"
+#include "posebake/pipeline/edits.hpp"
 #include "posebake/pipeline/stages.hpp"
 
 namespace posebake {
@@ -60,21 +60,6 @@ Appearance appearance(const Cast& cast, int index, int first_frame) {
                     })};
   shift(result.seen, first_frame + points.first_frame);
   return result;
-}
-
-/// The edits that apply to any motion, wherever it came from.
-void edit(Take& take, const Settings& settings) {
-  std::vector<Vec3> path;
-  if (take.input) path = take.motion.hips;
-  if (settings.mirror.enabled) mirror(take.motion);
-  if (settings.in_place.enabled) remove_travel(take.motion);
-  for (int frame = 0; take.input && frame < take.input->frames(); ++frame) {
-    const int place = take.input->first_frame + frame;
-    for (Vec3& point : take.input->position.row(frame)) {
-      const Vec3 from_hips = point - path[place];
-      point = take.motion.hips[place] + (settings.mirror.enabled ? mirrored(from_hips) : from_hips);
-    }
-  }
 }
 
 /// A warning and no error, since one batch may hold inputs of several kinds.
@@ -172,8 +157,8 @@ Baked bake(Recording recording, const Settings& settings, Detail detail) {
     hold_ends(take.motion, held + first, cast.frames - first - take.motion.frames());
     take.note_shift = held - skipped;
     if (take.input) take.input->first_frame += held;
-    edit(take, settings);
   }
+  apply_edits(baked, settings);
   return baked;
 }
 
@@ -186,7 +171,8 @@ Baked bake(Motion motion, Source source, const Settings& settings, Detail detail
   source.seconds = motion.frames() / motion.fps;
   source.people = {{{"1"}, {{0, motion.frames()}}}};
   Baked baked;
-  if (settings.floor.enabled && !settings.clean_motion) raise_to_floor(motion, baked.notes);
+  const bool cleans = settings.clean_motion || source.is_estimate;
+  if (settings.floor.enabled && !cleans) raise_to_floor(motion, baked.notes);
   const Span range = chosen_frames(settings, motion.frames(), baked.notes);
   crop(motion, range);
   Take& take = baked.takes.emplace_back(Take{"1", std::move(motion)});
@@ -194,19 +180,19 @@ Baked bake(Motion motion, Source source, const Settings& settings, Detail detail
       detail == Detail::Motion ? std::nullopt : std::optional(joints_of(take.motion));
   const Contacts standing = joints ? standing_feet(*joints, Travel::Full) : Contacts();
   if (joints) take.before = take.after = measure_quality(take.motion, standing, &*joints);
-  if (settings.clean_motion) {
-    Scene scene = clean_motion(std::move(take.motion), settings);
+  if (cleans) {
+    Scene scene = clean_motion(std::move(take.motion), settings, source.is_estimate);
     baked.notes.insert(baked.notes.end(), scene.notes.begin(), scene.notes.end());
     take.motion = std::move(scene.people.front().motion);
     take.notes = std::move(scene.people.front().notes);
     for (Note& note : take.notes) shift(note.frames, range.begin);
-    take.note_shift = -range.begin;
     if (joints) take.input = overlay(*joints, scene.tilt, take.motion);
     if (joints) take.after = measure_quality(take.motion, standing, &*take.input);
   } else {
     take.motion.contacts = contacts_of(take.motion);
   }
-  edit(baked.takes.front(), settings);
+  take.note_shift = -range.begin;
+  apply_edits(baked, settings);
   baked.source = std::move(source);
   return baked;
 }
@@ -226,10 +212,9 @@ Baked bake(Input& input, const Settings& settings, Detail detail) {
     Baked baked;
     if (format.read_motion != nullptr) {
       MotionFile file = format.read_motion(input, settings.read, notes);
-      Settings own = settings;
-      own.clean_motion |= file.is_estimate;
-      baked = bake(std::move(file.motion), {.space = file.space, .lacking = std::move(file.lacking)}, own,
-                   detail);
+      baked = bake(std::move(file.motion),
+                   {.space = file.space, .lacking = std::move(file.lacking), .is_estimate = file.is_estimate},
+                   settings, detail);
     } else {
       baked = bake(format.read_joints(input, settings.read, notes), settings, detail);
     }

@@ -54,6 +54,7 @@ struct Source {
   int start_frame = 0;
   std::vector<Appearance> people;
   std::vector<Bone> lacking;  ///< Of a motion file.
+  bool is_estimate = false;   ///< That motion comes from a tracker, and is always cleaned.
 };
 
 /// Frames in notes and appearances count from the input's first, at the input's rate.

@@ -83,9 +83,11 @@ Converted convert(const Conversion& conversion, const std::optional<Rig>& avatar
   for (const fs::path& output : conversion.outputs)
     formats.push_back(&format_for_output(output, conversion.format));
   Drafts drafts(conversion);
-  const bool everyone = conversion.settings.person == "all";
+  const bool everyone = conversion.settings.writes_file_for_each();
+  const bool is_scene = conversion.settings.person == "all" && !everyone;
   std::vector<OutputFile*> files;
   for (const fs::path& output : conversion.outputs) {
+    if (is_scene) check_holds_scene(*formats[files.size()]);
     if (everyone && output == "-")
       fail("--person all writes a file for each person, which standard output cannot take");
     if (!everyone) files.push_back(&drafts.open(output));
@@ -98,20 +100,23 @@ Converted convert(const Conversion& conversion, const std::optional<Rig>& avatar
   std::vector<std::vector<Staging>> stagings;
   stagings.reserve(formats.size());
   for (const OutputFormat* format : formats) stagings.push_back(casting.stagings(*format));
-  for (std::size_t person = 0; person < takes.size(); ++person) {
-    Take& take = takes[person];
+  const std::size_t together = is_scene ? takes.size() : 1;
+  for (std::size_t first = 0; first < takes.size(); first += together) {
     for (std::size_t index = 0; index < formats.size(); ++index) {
-      const fs::path path =
-          everyone ? path_for_person(conversion.outputs[index], take.person) : conversion.outputs[index];
+      const fs::path path = everyone ? path_for_person(conversion.outputs[index], takes[first].person)
+                                     : conversion.outputs[index];
       OutputFile& file = everyone ? drafts.open(path) : *files[index];
-      Notes said;
-      blaming(to_utf8(path), [&] {
-        write_motion(take.motion, *formats[index], conversion.settings, casting.avatar(person), file, said,
-                     stagings[index][person]);
-      });
-      add_output_notes(std::move(said), take);
+      std::vector<SceneMember> members;
+      members.reserve(together);
+      for (std::size_t person = first; person < first + together; ++person)
+        members.push_back(
+            {takes[person].motion, takes[person].person, casting.avatar(person), stagings[index][person]});
+      blaming(to_utf8(path), [&] { write_scene(members, *formats[index], conversion.settings, file); });
+      for (std::size_t member = 0; member < together; ++member)
+        add_output_notes(std::move(members[member].notes), takes[first + member]);
       file.close();
-      result.files.push_back({to_utf8(path), std::string(formats[index]->name), take.person});
+      result.files.push_back(
+          {to_utf8(path), std::string(formats[index]->name), is_scene ? "all" : takes[first].person});
     }
   }
   if (report != nullptr) report->write(report_json(result));

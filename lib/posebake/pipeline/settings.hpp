@@ -10,6 +10,7 @@
 #include "posebake/analyse/gravity.hpp"
 #include "posebake/analyse/outliers.hpp"
 #include "posebake/analyse/sides.hpp"
+#include "posebake/edit/join.hpp"
 #include "posebake/fit/path.hpp"
 #include "posebake/fit/plant.hpp"
 #include "posebake/fit/points.hpp"
@@ -23,6 +24,16 @@ namespace posebake {
 
 struct Switch {
   bool enabled;
+};
+
+struct TurnOptions {
+  bool enabled = true;
+  float angle_deg = 0;  ///< Anticlockwise from above.
+};
+
+struct InPlaceOptions {
+  bool enabled = false;
+  bool sway = false;  ///< Only the smooth path is taken out.
 };
 
 struct Settings {
@@ -47,7 +58,10 @@ struct Settings {
   ClassicOptions classic;
   Switch start_frame{true};
   Switch mirror{false};
-  Switch in_place{false};
+  TurnOptions turn;
+  Switch loop{false};
+  InPlaceOptions in_place;
+  JoinOptions join;
   RetargetOptions retarget;
   std::string avatar;         ///< A path; empty for none.
   std::string other_avatars;  ///< For the people after the first, with "|" between.
@@ -55,6 +69,9 @@ struct Settings {
   WriteOptions write;
   double output_fps = 0;  ///< 0 keeps the source's.
   bool t_pose_first = false;
+  bool one_file = false;  ///< Everyone goes into one GLB or FBX.
+
+  bool writes_file_for_each() const { return person == "all" && !one_file; }
 };
 
 // Each of these throws an Error that names the key, if it is unknown or its value is out of range.

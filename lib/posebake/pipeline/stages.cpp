@@ -35,6 +35,10 @@ constexpr float kMostHover = 0.03F;
 /// noise.
 constexpr float kMotionJumpPerNoise = 10;
 
+/// Metres. Estimated rotations keep their bones' lengths, which hides their slow error, so this much is
+/// assumed.
+constexpr float kEstimateWander = 0.006F;
+
 void stand_on(const Floor& floor, std::vector<Performer>& people) {
   for (std::size_t index = 0; index < people.size(); ++index) {
     const std::vector<float>& drift = floor.drift[index];
@@ -181,7 +185,7 @@ Scene animate(Everyone everyone, const std::vector<int>& chosen, const Settings&
   return scene;
 }
 
-Scene clean_motion(Motion motion, const Settings& settings) {
+Scene clean_motion(Motion motion, const Settings& settings, bool is_estimate) {
   Scene scene;
   Notes said;
   std::vector<Performer> people{performer_of(motion)};
@@ -210,6 +214,7 @@ Scene clean_motion(Motion motion, const Settings& settings) {
 
   const int blend = settings.cuts.blend_reach(motion.fps);
   blend_across(motion, body.cuts, blend);
+  if (is_estimate) body.slow_error = std::max(body.slow_error, kEstimateWander * body.scale);
   motion.contacts = performer.contacts = find_contacts(performer, settings.feet.tolerance, blend);
   if (settings.feet.enabled && body.has_floor) {
     note_contacts(performer, said);

@@ -27,7 +27,7 @@ using Everyone = std::shared_ptr<const std::vector<Observations>>;
 Scene animate(Everyone everyone, const std::vector<int>& chosen, const Settings& settings);
 
 /// The stages that apply to a motion that already has a skeleton. It keeps that, and every bone.
-Scene clean_motion(Motion motion, const Settings& settings);
+Scene clean_motion(Motion motion, const Settings& settings, bool is_estimate = false);
 
 /// A finished motion's joints, as a tracker would have seen them.
 PointTracks joints_of(const Motion& motion);

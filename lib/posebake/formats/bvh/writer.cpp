@@ -7,6 +7,7 @@
 #include "posebake/core/space.hpp"
 #include "posebake/formats/bvh/euler.hpp"
 #include "posebake/formats/io/decimal.hpp"
+#include "posebake/formats/rigs/output_rig.hpp"
 #include "posebake/kinematics/rig_pose.hpp"
 
 namespace posebake {
@@ -30,17 +31,6 @@ struct Block {
   Grid<Quat> turns;
   Grid<Vec3> places;
 };
-
-std::string mixamo_name(Bone bone) {
-  constexpr std::array kBody{"Hips", "Spine",   "Spine1", "Spine2", "Neck", "Head", "Shoulder",
-                             "Arm",  "ForeArm", "Hand",   "UpLeg",  "Leg",  "Foot", "ToeBase"};
-  constexpr std::array kFingers{"Thumb", "Index", "Middle", "Ring", "Pinky"};
-  const char* side = !side_of(bone) ? "" : side_of(bone) == Side::Left ? "Left" : "Right";
-  const int left = index_of(on(Side::Left, bone));
-  if (!is_finger(bone)) return fmt::format("{}{}", side, kBody[left]);
-  const int place = left - kBodyBoneCount;
-  return fmt::format("{}Hand{}{}", side, kFingers[place / kFingerJoints], place % kFingerJoints + 1);
-}
 
 std::string hierarchy_text(const std::vector<Joint>& joints) {
   std::string text = "HIERARCHY\n";

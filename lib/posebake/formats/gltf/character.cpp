@@ -3,8 +3,8 @@
 #include "posebake/core/mesh.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/formats/gltf/document.hpp"
-#include "posebake/formats/io/companion.hpp"
-#include "posebake/formats/io/image.hpp"
+#include "posebake/formats/rigs/output_rig.hpp"
+#include "posebake/formats/rigs/skin.hpp"
 
 namespace posebake {
 namespace {
@@ -18,11 +18,6 @@ void set_rest(Json& node, const Rig& rig, int index, const Transform& rest) {
     node["rotation"] = {turn.x(), turn.y(), turn.z(), turn.w()};
   if (const float scale = rig.nodes[index].scale / rig.parent_scale(index); scale != 1)
     node["scale"] = {scale, scale, scale};
-}
-
-void note_lost_texture(const std::string& name, const std::string& cause, Notes& notes) {
-  notes.push_back(
-      warning("write", "lost_texture", fmt::format("the texture {} is left out: {}", quote(name), cause)));
 }
 
 /// The source's nodes and skins, without what refers to its meshes, cameras and extensions.
@@ -74,7 +69,7 @@ void copy_document(GlbBuilder& glb, const GltfDocument& source, Notes& notes) {
             : bytes.starts_with("\xABKTX") ? Image{bytes, "image/ktx2"}
                                            : portable_image(bytes);
     } catch (const Error& error) {
-      note_lost_texture(image.uri, error.what(), notes);
+      notes.push_back(lost_texture(image.uri, error.what()));
       own = {png_of("\xFF\xFF\xFF", 1, 1, 3), "image/png"};  // Its materials still need one.
     }
     const std::size_t view = glb.add_view(own.bytes);
@@ -83,37 +78,33 @@ void copy_document(GlbBuilder& glb, const GltfDocument& source, Notes& notes) {
   }
 }
 
-/// Writes the mesh of a model that is no glTF.
+/// Writes a mesh as posebake holds it.
 class MeshWriter {
  public:
   MeshWriter(GlbBuilder& glb, const Mesh& mesh, Notes& notes) : glb_(glb), mesh_(mesh), notes_(notes) {}
 
-  /// Returns the mesh's index.
-  std::size_t write() {
-    const Json attributes = add_vertices();
+  /// `slots` are the nodes' places among the skin's joints. Returns the mesh's index.
+  std::size_t write(const std::vector<int>& slots) {
+    const Json attributes = add_vertices(slots);
     Json primitives = Json::array();
     std::span triangles(mesh_.triangles);
-    const auto add_primitive = [&](const Material& material, std::size_t count) {
-      if (count == 0) return;
+    for (const Material& material : mesh_.materials) {
       ByteWriter corners;
-      for (const auto& triangle : triangles.first(count)) {
+      for (const auto& triangle : triangles.first(material.triangles)) {
         for (const int corner : triangle) corners.put(corner);
       }
-      triangles = triangles.subspan(count);
-      primitives.push_back(
-          {{"attributes", attributes},
-           {"indices", glb_.add_accessor(corners, 3 * count, "SCALAR", GltfComponent::UnsignedInt)},
-           {"material", add_material(material)}});
-    };
-    for (const Material& material : mesh_.materials)
-      add_primitive(material, std::min<std::size_t>(material.triangles, triangles.size()));
-    add_primitive({.name = "material"}, triangles.size());
+      triangles = triangles.subspan(material.triangles);
+      primitives.push_back({{"attributes", attributes},
+                            {"indices", glb_.add_accessor(corners, corners.bytes.size() / sizeof(int),
+                                                          "SCALAR", GltfComponent::UnsignedInt)},
+                            {"material", add_material(material)}});
+    }
     glb_.json["meshes"].push_back({{"primitives", primitives}});
     return glb_.json["meshes"].size() - 1;
   }
 
  private:
-  Json add_vertices() {
+  Json add_vertices(const std::vector<int>& slots) {
     std::array<ByteWriter, 5> values;
     Eigen::AlignedBox3f box;
     for (const Vertex& vertex : mesh_.vertices) {
@@ -121,7 +112,8 @@ class MeshWriter {
       values[0].put(vertex.position);
       values[1].put(vertex.normal);
       for (const float part : vertex.uv) values[2].put(part);
-      for (const int node : vertex.nodes) values[3].put(static_cast<std::uint16_t>(node));
+      for (int part = 0; part < kInfluences; ++part)
+        values[3].put(static_cast<std::uint16_t>(vertex.weights[part] > 0 ? slots[vertex.nodes[part]] : 0));
       for (const float weight : vertex.weights) values[4].put(weight);
     }
     const std::size_t count = mesh_.vertices.size();
@@ -142,18 +134,12 @@ class MeshWriter {
 
   Texture add_texture(const std::string& name) {
     const auto [known, is_new] = textures_.try_emplace(name);
-    if (name.empty() || !is_new) return known->second;
-    try {
-      std::optional<std::string> bytes = read_companion(mesh_.folder, name);
-      if (!bytes) fail("it is not in the model's folder");
-      const Image image = portable_image(std::move(*bytes));
-      const std::size_t view = glb_.add_view(image.bytes);
-      glb_.json["images"].push_back({{"bufferView", view}, {"mimeType", image.mime_type}});
+    if (const std::optional<Image> image = is_new ? texture_image(mesh_, name, notes_) : std::nullopt) {
+      const std::size_t view = glb_.add_view(image->bytes);
+      glb_.json["images"].push_back({{"bufferView", view}, {"mimeType", image->mime_type}});
       const std::size_t source = glb_.json["images"].size() - 1;
       glb_.json["textures"].push_back({{"source", source}});
-      known->second = {size_of(glb_.json["textures"]) - 1, image.has_alpha};
-    } catch (const Error& error) {
-      note_lost_texture(name, error.what(), notes_);
+      known->second = {size_of(glb_.json["textures"]) - 1, image->has_alpha};
     }
     return known->second;
   }
@@ -184,19 +170,36 @@ class MeshWriter {
   std::map<std::string, Texture> textures_;
 };
 
-void add_skinned_mesh(GlbBuilder& glb, const Rig& rig, Notes& notes) {
+void add_skinned_mesh(GlbBuilder& glb, const Rig& rig, const std::vector<bool>& is_joint, Notes& notes) {
   ByteWriter binds;
-  for (const RigNode& node : rig.nodes) {
+  std::vector<int> slots(rig.nodes.size());
+  int count = 0;
+  for (std::size_t index = 0; index < slots.size(); ++index) {
+    if (!is_joint[index]) continue;
+    slots[index] = count++;
+    const RigNode& node = rig.nodes[index];
     const Eigen::Affine3f bind(Eigen::Scaling(1 / node.scale) * node.rotation.conjugate() *
                                Eigen::Translation3f(-node.position));
     for (const float value : bind.matrix().reshaped()) binds.put(value);
   }
-  const std::size_t accessor = glb.add_accessor(binds, rig.nodes.size(), "MAT4");
+  const std::size_t accessor = glb.add_accessor(binds, count, "MAT4");
   glb.json["skins"].back()["inverseBindMatrices"] = accessor;
-  const std::size_t mesh = MeshWriter(glb, *rig.mesh, notes).write();
+  const std::size_t mesh = MeshWriter(glb, *rig.mesh, notes).write(slots);
   const std::size_t skin = glb.json["skins"].size() - 1;
-  glb.json["nodes"].push_back(
-      {{"name", rig.find("Body") == kNoNode ? "Body" : "Skin"}, {"mesh", mesh}, {"skin", skin}});
+  glb.json["nodes"].push_back({{"name", mesh_name(rig)}, {"mesh", mesh}, {"skin", skin}});
+}
+
+/// Puts a node that the avatar's file lacks in the place of its one child. Returns its index.
+std::size_t insert_node(GlbBuilder& glb, const std::string& name, int child) {
+  const std::size_t index = glb.json["nodes"].size();
+  for (const auto& [list, key] : {std::pair{"nodes", "children"}, {"scenes", "nodes"}}) {
+    if (!glb.json.contains(list)) continue;
+    for (Json& item : glb.json[list]) {
+      if (item.contains(key)) std::replace(item[key].begin(), item[key].end(), Json(child), Json(index));
+    }
+  }
+  glb.json["nodes"].push_back({{"name", name}, {"children", {child}}});
+  return index;
 }
 
 }  // namespace
@@ -231,9 +234,13 @@ std::vector<std::size_t> add_character(GlbBuilder& glb, const Rig& rig, bool wit
     expecting_gltf([&] { with_mesh ? copy_document(glb, *rig.gltf, notes) : copy_skeleton(glb, rig); });
     const NodePose rest = rest_locals(rig);
     for (int index = 0; index < size_of(rig.nodes); ++index) {
-      Json& node = glb.json["nodes"][indices.emplace_back(rig.nodes[index].in_file)];
+      const RigNode& own = rig.nodes[index];
+      indices.push_back(own.in_file != kNoNode ? own.in_file : expecting_gltf([&] {
+        return insert_node(glb, own.name, rig.nodes[index + 1].in_file);
+      }));
+      Json& node = glb.json["nodes"][indices.back()];
       // A node with a matrix cannot be animated.
-      if (std::ranges::count(rig.node_of, index) > 0 && node.erase("matrix") > 0)
+      if ((std::ranges::count(rig.node_of, index) > 0 || index == rig.root) && node.erase("matrix") > 0)
         set_rest(node, rig, index, rest[index]);
     }
     if (with_mesh || glb.json.contains("skins")) return indices;
@@ -243,17 +250,16 @@ std::vector<std::size_t> add_character(GlbBuilder& glb, const Rig& rig, bool wit
   }
   // A skin makes importers take the nodes for bones.
   Json joints = Json::array();
+  const std::vector<bool> is_joint = skin_joints(rig, with_mesh);
   for (std::size_t index = 0; index < indices.size(); ++index) {
-    if (rig.nodes[index].is_joint || std::ranges::count(rig.node_of, index) > 0)
-      joints.push_back(indices[index]);
+    if (is_joint[index]) joints.push_back(indices[index]);
   }
   glb.json["skins"].push_back({{"joints", joints}});
-  if (with_mesh) add_skinned_mesh(glb, rig, notes);
+  if (with_mesh) add_skinned_mesh(glb, rig, is_joint, notes);
   return indices;
 }
 
-void add_scene(GlbBuilder& glb) {
-  if (glb.json.contains("scenes")) return;
+Json parentless_nodes(GlbBuilder& glb) {
   std::vector<bool> has_parent(glb.json["nodes"].size());
   for (const Json& node : glb.json["nodes"]) {
     for (const Json& child : node.value("children", Json::array())) {
@@ -265,6 +271,12 @@ void add_scene(GlbBuilder& glb) {
   for (std::size_t node = 0; node < has_parent.size(); ++node) {
     if (!has_parent[node]) roots.push_back(node);
   }
+  return roots;
+}
+
+void add_scene(GlbBuilder& glb) {
+  if (glb.json.contains("scenes")) return;
+  const Json roots = parentless_nodes(glb);
   glb.json["scene"] = 0;
   glb.json["scenes"] = Json::array({{{"nodes", roots}}});
 }

@@ -16,6 +16,8 @@ std::size_t add_nodes(GlbBuilder& glb, const Rig& rig);
 /// own nodes, joints and bind pose, so that the animation fits it in any program.
 std::vector<std::size_t> add_character(GlbBuilder& glb, const Rig& rig, bool with_mesh, Notes& notes);
 
+Json parentless_nodes(GlbBuilder& glb);
+
 /// Makes the one scene of all nodes that have no parent.
 void add_scene(GlbBuilder& glb);
 

@@ -86,13 +86,45 @@ class MeshReader {
         if (primitive.mode < TINYGLTF_MODE_TRIANGLES || !primitive.attributes.contains("POSITION")) continue;
         const int positions = primitive.attributes.at("POSITION");
         if (!added.contains(positions)) added[positions] = add_vertices(primitive, has_skin);
+        const int before = size_of(mesh_.triangles);
         add_triangles(primitive, added[positions]);
+        mesh_.materials.push_back(material_of(primitive.material));
+        mesh_.materials.back().triangles = size_of(mesh_.triangles) - before;
       }
     }
     return std::move(mesh_);
   }
 
  private:
+  Material material_of(int index) {
+    const tinygltf::Model& model = file_.model;
+    if (index < 0) return {.name = "material"};
+    const tinygltf::Material& own = gltf_item(model.materials, index, "material");
+    Material material{.name = own.name, .double_sided = own.doubleSided};
+    const std::vector<double>& colour = own.pbrMetallicRoughness.baseColorFactor;
+    for (std::size_t part = 0; part < std::min<std::size_t>(colour.size(), own.alphaMode == "OPAQUE" ? 3 : 4);
+         ++part) {
+      // glTF's colours are linear, and a square root is near enough to sRGB's curve.
+      const auto value = static_cast<float>(std::clamp(colour[part], 0.0, 1.0));
+      material.colour[part] = part < 3 ? std::sqrt(value) : value;
+    }
+    const int texture = own.pbrMetallicRoughness.baseColorTexture.index;
+    const int source = texture < 0 ? -1 : gltf_item(model.textures, texture, "texture").source;
+    if (source < 0) return material;
+    material.texture = fmt::format("image {}", source);
+    if (const int view = gltf_item(model.images, source, "image").bufferView;
+        view >= 0 && !mesh_.embedded.contains(material.texture)) {
+      const tinygltf::BufferView& place = gltf_item(model.bufferViews, view, "buffer view");
+      const std::vector<unsigned char>& data = gltf_item(model.buffers, place.buffer, "buffer").data;
+      const std::string_view bytes(reinterpret_cast<const char*>(data.data()), data.size());
+      mesh_.embedded[material.texture] =
+          bytes.substr(std::min(place.byteOffset, bytes.size()), place.byteLength);
+    } else if (file_.images.contains(source)) {
+      mesh_.embedded.try_emplace(material.texture, file_.images.at(source));
+    }
+    return material;
+  }
+
   void bind(int node) {
     const int skin_index = file_.model.nodes[node].skin;
     const tinygltf::Skin* skin = skin_index < 0 ? nullptr : &gltf_item(file_.model.skins, skin_index, "skin");
@@ -124,9 +156,18 @@ class MeshReader {
     };
     const Grid<float> slots = attribute("JOINTS_0", 0);
     const Grid<float> weights = attribute("WEIGHTS_0", 1);
+    const auto optional = [&](const char* name, int width) {
+      Grid<float> values = primitive.attributes.contains(name)
+                               ? file_.read(primitive.attributes.at(name), width)
+                               : Grid<float>();
+      return values.rows() == positions.rows() ? values : Grid<float>(positions.rows(), width, 0);
+    };
+    const Grid<float> normals = optional("NORMAL", 3);
+    const Grid<float> uvs = optional("TEXCOORD_0", 2);
     const int first = size_of(mesh_.vertices);
     for (int row = 0; row < positions.rows(); ++row) {
-      Vertex& vertex = mesh_.vertices.emplace_back();
+      Vertex& vertex =
+          mesh_.vertices.emplace_back(Vertex{.normal = Vec3::Zero(), .uv = {uvs(row, 0), uvs(row, 1)}});
       float sum = 0;
       for (int part = 0; part < kInfluences; ++part) {
         const float weight = weights(row, part);
@@ -135,6 +176,7 @@ class MeshReader {
         vertex.nodes[part] = gltf_item(joints_, slot, "joint");
         vertex.weights[part] = weight;
         vertex.position += weight * (to_rest_[slot] * Vec3(positions.row(row).data()));
+        vertex.normal += weight * (to_rest_[slot].linear() * Vec3(normals.row(row).data()));
         sum += weight;
       }
       if (sum > 0) vertex.position /= sum;

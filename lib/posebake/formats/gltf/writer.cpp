@@ -1,9 +1,11 @@
 #include "posebake/formats/gltf/writer.hpp"
 
+#include <map>
 #include <numeric>
 
 #include "posebake/formats/gltf/character.hpp"
 #include "posebake/formats/gltf/vrm_names.hpp"
+#include "posebake/formats/rigs/output_rig.hpp"
 #include "posebake/kinematics/t_pose.hpp"
 
 namespace posebake {
@@ -22,9 +24,9 @@ std::size_t add_times(GlbBuilder& glb, int frames, double fps) {
   return accessor;
 }
 
-/// `indices` are those of the rig's nodes in the file.
+/// Adds one person's channels to the one animation. `indices` are those of the rig's nodes in the file.
 void add_animation(GlbBuilder& glb, const Rig& rig, const Motion& motion,
-                   const std::vector<std::size_t>& indices) {
+                   const std::vector<std::size_t>& indices, const WriteOptions& options) {
   RigPoser poser(rig, motion);
   struct Track {
     int node;
@@ -33,26 +35,26 @@ void add_animation(GlbBuilder& glb, const Rig& rig, const Motion& motion,
     Quat last = Quat::Identity();
   };
   std::vector<Track> tracks;
+  std::map<int, ByteWriter> places;
   for (int node = 0; node < size_of(rig.nodes); ++node) {
-    const bool is_held =
-        std::ranges::count(std::span(rig.node_of).subspan(motion.skeleton.bone_count()), node) > 0;
-    if (poser.turns(node)) tracks.push_back({node, is_held});
+    if (poser.turns(node)) tracks.push_back({node, poser.holds(node)});
+    if (poser.moves(node)) places[node];
   }
-  ByteWriter places;
   for (int frame = 0; frame < motion.frames(); ++frame) {
     const NodePose& pose = poser.at(frame);
-    places.put(in_gltf(rig, poser.mover(), pose[poser.mover()]).position);
+    for (auto& [node, values] : places) values.put(in_gltf(rig, node, pose[node]).position);
     for (Track& track : tracks) {
       if (track.is_held && frame > 0) continue;
       Quat turn = in_gltf(rig, track.node, pose[track.node]).rotation;
-      if (frame > 0 && turn.dot(track.last) < 0)
-        turn.coeffs() *= -1;  // Not every player takes the short way.
+      // Not every player takes the short way.
+      if (frame > 0 && turn.dot(track.last) < 0) turn.coeffs() *= -1;
       track.turns.put(track.last = turn);
     }
   }
 
-  Json animation{{"name", "posebake"}};
+  glb.json["animations"][0]["name"] = clip_name(options);
   const auto add_channel = [&](int node, const char* path, std::size_t times, std::size_t values) {
+    Json& animation = glb.json["animations"][0];
     animation["samplers"].push_back({{"input", times}, {"output", values}, {"interpolation", "LINEAR"}});
     const std::size_t sampler = animation["samplers"].size() - 1;
     animation["channels"].push_back(
@@ -61,13 +63,23 @@ void add_animation(GlbBuilder& glb, const Rig& rig, const Motion& motion,
   const std::size_t times = add_times(glb, motion.frames(), motion.fps);
   const std::size_t start =
       std::ranges::any_of(tracks, &Track::is_held) ? add_times(glb, 1, motion.fps) : times;
-  add_channel(poser.mover(), "translation", times, glb.add_accessor(places, motion.frames(), "VEC3"));
+  for (const auto& [node, values] : places)
+    add_channel(node, "translation", times, glb.add_accessor(values, motion.frames(), "VEC3"));
   for (Track& track : tracks) {
     add_channel(
         track.node, "rotation", track.is_held ? start : times,
         glb.add_accessor(std::exchange(track.turns, {}), track.is_held ? 1 : motion.frames(), "VEC4"));
   }
-  glb.json["animations"].push_back(std::move(animation));
+}
+
+/// Hangs the nodes from `first` on that have no parent from a new one. A skinned mesh stays at the top.
+void add_group(GlbBuilder& glb, std::size_t first, const std::string& name) {
+  Json children = Json::array();
+  for (const Json& root : parentless_nodes(glb)) {
+    if (root >= first && !glb.json["nodes"][root.get<std::size_t>()].contains("mesh"))
+      children.push_back(root);
+  }
+  glb.json["nodes"].push_back({{"name", name}, {"children", children}});
 }
 
 /// A player scales travel by the hips' height, and turns them about its own avatar's pivot. So hips that turn
@@ -89,12 +101,21 @@ std::optional<Motion> with_usual_pivot(const Motion& motion) {
 
 }  // namespace
 
-void write_glb(const WriteJob& job) {
-  const Rig rig = job.rig != nullptr ? *job.rig : rig_of(job.motion.skeleton);
+void write_glb(std::span<const WriteJob> people) {
   GlbBuilder glb;
-  add_animation(glb, rig, job.motion, add_character(glb, rig, job.options.with_mesh, job.notes));
+  for (const WriteJob& job : people) {
+    Rig rig = output_rig(job);
+    if (people.size() > 1) {  // One file cannot be the documents of several avatars.
+      rig.gltf = nullptr;
+      rig.kind = RigKind::Plain;
+    }
+    const std::size_t first = glb.json.contains("nodes") ? glb.json["nodes"].size() : 0;
+    add_animation(glb, rig, job.motion, add_character(glb, rig, job.options.with_mesh, job.notes),
+                  job.options);
+    if (people.size() > 1) add_group(glb, first, group_name(job));
+  }
   add_scene(glb);
-  glb.write(job.out);
+  glb.write(people.front().out);
 }
 
 void write_vrma(const WriteJob& job) {
@@ -117,7 +138,7 @@ void write_vrma(const WriteJob& job) {
                                                   {"humanoid", {{"humanBones", bones}}}};
   std::vector<std::size_t> indices(rig.nodes.size());
   std::iota(indices.begin(), indices.end(), add_nodes(glb, rig));
-  add_animation(glb, rig, motion, indices);
+  add_animation(glb, rig, motion, indices, job.options);
   add_scene(glb);
   glb.write(job.out);
 }

@@ -2,6 +2,7 @@
 
 #include "posebake/core/text.hpp"
 #include "posebake/formats/bvh/reader.hpp"
+#include "posebake/formats/fbx/reader.hpp"
 #include "posebake/formats/gltf/reader.hpp"
 #include "posebake/formats/mmd/model_readers.hpp"
 #include "posebake/kinematics/body_shape.hpp"
@@ -16,9 +17,10 @@ struct AvatarFormat {
   Rig (*read)(Input&, const BoneMap&);
 };
 
-constexpr std::array<AvatarFormat, 5> kFormats{{{"pmx", is_pmx, read_pmx},
+constexpr std::array<AvatarFormat, 6> kFormats{{{"pmx", is_pmx, read_pmx},
                                                 {"pmd", is_pmd, read_pmd},
                                                 {"gltf", is_gltf, read_gltf_rig},
+                                                {"fbx", is_fbx, read_fbx_rig},
                                                 {"bvh", is_bvh, read_bvh_rig},
                                                 {"bone-list", is_bone_list, read_bone_list}}};
 
@@ -34,8 +36,9 @@ std::string_view avatar_format(const Input& input) {
 Rig read_avatar(Input& input, const BoneMap& chosen) {
   const auto format = std::ranges::find(kFormats, avatar_format(input), &AvatarFormat::name);
   if (format == kFormats.end())
-    fail_at(input.at(),
-            "is no avatar that posebake reads: use a PMX, PMD, PMXEditor bone CSV, VRM, GLB, .gltf or BVH");
+    fail_at(
+        input.at(),
+        "is no avatar that posebake reads: use a PMX, PMD, PMXEditor bone CSV, VRM, GLB, .gltf, FBX or BVH");
   Rig rig = blaming(input.name(), [&] { return format->read(input, chosen); });
   rig.shape = std::make_shared<const BodyShape>(shape_of(rig));
   return rig;

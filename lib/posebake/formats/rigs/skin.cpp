@@ -2,14 +2,15 @@
 
 #include "posebake/core/error.hpp"
 #include "posebake/core/limits.hpp"
+#include "posebake/core/text.hpp"
+#include "posebake/formats/io/companion.hpp"
 
 namespace posebake {
 namespace {
 
 void check_and_normalise(const Rig& rig, int index, Vertex& vertex) {
   if (!(vertex.position.cwiseAbs().sum() < kMaxCoordinate)) fail("vertex {} has no valid position", index);
-  vertex.normal =
-      vertex.normal.cwiseAbs().sum() < kMaxCoordinate ? unit_or(vertex.normal, Vec3::UnitY()) : Vec3::UnitY();
+  if (!(vertex.normal.cwiseAbs().sum() < kMaxCoordinate)) vertex.normal.setZero();
   if (!vertex.uv.allFinite()) vertex.uv.setZero();
   float sum = 0;
   for (int slot = 0; slot < kInfluences; ++slot) {
@@ -30,6 +31,27 @@ void check_and_normalise(const Rig& rig, int index, Vertex& vertex) {
   for (float& weight : vertex.weights) weight /= sum;
 }
 
+/// A vertex without a normal gets that of its triangles.
+void complete_normals(Mesh& mesh) {
+  std::vector<Vec3> sums(mesh.vertices.size(), Vec3::Zero());
+  for (const auto& triangle : mesh.triangles) {
+    const auto at = [&](int corner) { return mesh.vertices[triangle[corner]].position; };
+    for (const int corner : triangle)
+      sums[corner] += unit_or((at(1) - at(0)).cross(at(2) - at(0)), Vec3::Zero());
+  }
+  for (std::size_t index = 0; index < sums.size(); ++index)
+    mesh.vertices[index].normal = unit_or(mesh.vertices[index].normal, unit_or(sums[index], Vec3::UnitY()));
+}
+
+/// Makes the materials' triangles add up to the mesh's.
+void complete_materials(Mesh& mesh) {
+  int left = size_of(mesh.triangles);
+  for (Material& material : mesh.materials)
+    left -= material.triangles = std::clamp(material.triangles, 0, left);
+  mesh.materials.push_back({.name = "material", .triangles = left});
+  std::erase_if(mesh.materials, [](const Material& material) { return material.triangles == 0; });
+}
+
 }  // namespace
 
 void check_mesh_size(std::size_t vertices, std::size_t triangles) {
@@ -48,6 +70,8 @@ void give_mesh(Rig& rig, const std::function<Mesh()>& read) {
           fail("a triangle has the vertex {}, which does not exist", corner);
       }
     }
+    complete_normals(mesh);
+    complete_materials(mesh);
     if (!mesh.triangles.empty()) rig.mesh = std::make_shared<const Mesh>(std::move(mesh));
   } catch (const Error& error) {
     rig.notes.push_back(
@@ -55,6 +79,41 @@ void give_mesh(Rig& rig, const std::function<Mesh()>& read) {
                 fmt::format("the avatar's mesh is not used, and its body is guessed from its proportions: {}",
                             error.what())));
   }
+}
+
+std::vector<bool> skin_joints(const Rig& rig, bool with_mesh) {
+  std::vector<bool> is_joint(rig.nodes.size());
+  for (std::size_t node = 0; node < is_joint.size(); ++node)
+    is_joint[node] = rig.nodes[node].is_joint || std::ranges::count(rig.node_of, node) > 0;
+  for (const Vertex& vertex : with_mesh ? std::span(rig.mesh->vertices) : std::span<const Vertex>()) {
+    for (int slot = 0; slot < kInfluences; ++slot) {
+      if (vertex.weights[slot] > 0) is_joint[vertex.nodes[slot]] = true;
+    }
+  }
+  for (int node = size_of(is_joint) - 1; node >= 0; --node) {
+    const int parent = rig.nodes[node].parent;
+    for (int above = parent; is_joint[node] && above != kNoNode && !is_joint[parent];
+         above = rig.nodes[above].parent)
+      is_joint[parent] = is_joint[above];
+  }
+  return is_joint;
+}
+
+std::optional<Image> texture_image(const Mesh& mesh, const std::string& name, Notes& notes) {
+  if (name.empty()) return std::nullopt;
+  try {
+    std::optional<std::string> bytes =
+        mesh.embedded.contains(name) ? mesh.embedded.at(name) : read_companion(mesh.folder, name);
+    if (!bytes) fail("it is not in the model's folder");
+    return portable_image(std::move(*bytes));
+  } catch (const Error& error) {
+    notes.push_back(lost_texture(name, error.what()));
+    return std::nullopt;
+  }
+}
+
+Note lost_texture(const std::string& name, const std::string& cause) {
+  return warning("write", "lost_texture", fmt::format("the texture {} is left out: {}", quote(name), cause));
 }
 
 }  // namespace posebake

@@ -106,8 +106,7 @@ bool is_take(const fs::path& file, const ReadOptions& options) {
   const std::string name = lowercase(to_utf8(file.filename()));
   if (name == "smoothed.txt" || name == "depth.txt" || name == "start_frame.txt") return false;
   if (name.starts_with("pos") && name.ends_with(".txt") && (name[3] < 'a' || name[3] > 'z')) return true;
-  for (const char* extension :
-       {".bvh", ".vmd", ".vmc", ".vrma", ".skeleton", ".trc", ".c3d", ".smpl", ".fbx"}) {
+  for (const char* extension : {".bvh", ".vmd", ".vmc", ".vrma", ".skeleton", ".trc", ".c3d", ".smpl"}) {
     if (name.ends_with(extension)) return true;
   }
   return seems_to_hold_motion(file, options);

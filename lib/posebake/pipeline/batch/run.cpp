@@ -88,7 +88,7 @@ class Worker {
       const fs::path path = batch_.out_dir / to_path(output.first);
       const auto is_from = [&](const fs::path& planned) {
         return planned.extension() == path.extension() &&
-               (planned.filename() == path.filename()) != (batch_.settings.person == "all");
+               (planned.filename() == path.filename()) != batch_.settings.writes_file_for_each();
       };
       if (std::ranges::any_of(take.outputs, is_from)) outputs.push_back(path);
     }

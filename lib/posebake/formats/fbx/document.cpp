@@ -1,0 +1,116 @@
+#include "posebake/formats/fbx/document.hpp"
+
+#include "posebake/core/grid.hpp"
+#include "posebake/core/limits.hpp"
+#include "posebake/core/text.hpp"
+#include "posebake/formats/io/input.hpp"
+#include "posebake/kinematics/rotation.hpp"
+
+namespace posebake {
+namespace {
+
+constexpr std::size_t kFirstNumber = 4;
+
+const FbxRecord& own_property(const FbxRecord& object, std::string_view name) {
+  for (const FbxRecord& property : object.child("Properties70").children) {
+    if (property.value().text() == name) return property;
+  }
+  static const FbxRecord none;
+  return none;
+}
+
+}  // namespace
+
+FbxDocument::FbxDocument(std::string_view bytes) : root_(parse_fbx(bytes)) {
+  std::map<std::int64_t, Object> by_id;
+  for (const FbxRecord& object : root_.child("Objects").children)
+    by_id.emplace(object.value().whole(), &object);
+  for (const FbxRecord& link : root_.child("Connections").children) {
+    if (const auto child = by_id.find(link.value(1).whole()); child != by_id.end())
+      children_.emplace(link.value(2).whole(), std::pair(child->second, link.value(3).text()));
+  }
+}
+
+std::vector<FbxDocument::Object> FbxDocument::objects(std::string_view kind) const {
+  std::vector<Object> found;
+  for (const FbxRecord& object : root_.child("Objects").children) {
+    if (object.name == kind) found.push_back(&object);
+  }
+  return found;
+}
+
+std::vector<FbxDocument::Object> FbxDocument::children(Object parent, std::string_view kind,
+                                                       std::string_view property) const {
+  std::vector<Object> found;
+  for (auto [link, end] = children_.equal_range(parent->value().whole()); link != end; ++link) {
+    if (link->second.first->name == kind && link->second.second == property)
+      found.push_back(link->second.first);
+  }
+  return found;
+}
+
+const FbxRecord& FbxDocument::property(const FbxRecord& object, std::string_view name) const {
+  const FbxRecord& own = own_property(object, name);
+  for (const FbxRecord& kind : root_.child("Definitions").children) {
+    if (own.values.empty() && kind.value().text() == object.name)
+      return own_property(kind.child("PropertyTemplate"), name);
+  }
+  return own;
+}
+
+double FbxDocument::number(const FbxRecord& object, std::string_view name, double fallback) const {
+  const FbxRecord& found = property(object, name);
+  return found.values.size() > kFirstNumber ? found.values[kFirstNumber].number() : fallback;
+}
+
+Eigen::Vector3d FbxDocument::vector(const FbxRecord& object, std::string_view name, double fallback) const {
+  const FbxRecord& found = property(object, name);
+  if (found.values.size() < kFirstNumber + 3) return Eigen::Vector3d::Constant(fallback);
+  return {found.value(kFirstNumber).number(), found.value(kFirstNumber + 1).number(),
+          found.value(kFirstNumber + 2).number()};
+}
+
+Affine FbxDocument::to_ours() const {
+  const FbxRecord& settings = root_.child("GlobalSettings");
+  constexpr std::array kAxes{"CoordAxis", "UpAxis", "FrontAxis"};
+  Eigen::Matrix3d axes = Eigen::Matrix3d::Zero();
+  for (int row = 0; row < 3; ++row) {
+    axes(row, std::clamp(nearest_int(number(settings, kAxes[row], row)), 0, 2)) =
+        number(settings, std::string(kAxes[row]) + "Sign", 1) < 0 ? -1 : 1;
+  }
+  const double unit = kFbxMetresPerUnit * number(settings, "UnitScaleFactor", 1);
+  const bool is_unit = unit > 1e-9 && unit < 1e6;
+  if (axes.determinant() == 0 || !is_unit) fail("has no valid axes or unit in its GlobalSettings");
+  return Affine(unit * axes);
+}
+
+double FbxDocument::fps() const {
+  const FbxRecord& settings = root_.child("GlobalSettings");
+  const int mode = nearest_int(number(settings, "TimeMode"));
+  const double rate = mode == kFbxCustomRate                   ? number(settings, "CustomFrameRate")
+                      : mode >= 0 && mode < size_of(kFbxRates) ? kFbxRates[mode]
+                                                               : 0;
+  return is_rate(rate) ? rate : 0;
+}
+
+std::string fbx_name(const FbxRecord& object) {
+  const std::string_view name = object.value(1).text();
+  return printable(decoded(name.substr(0, name.find('\0'))));
+}
+
+std::optional<Affine> fbx_matrix(const FbxValue& value) {
+  if (value.count != 16) return std::nullopt;
+  return Affine(Eigen::Matrix4d(value.numbers().data()));
+}
+
+Affine fbx_rotation(const Eigen::Vector3d& angles, int order) {
+  constexpr std::array<std::array<int, 3>, 6> kOrders{
+      {{0, 1, 2}, {0, 2, 1}, {1, 2, 0}, {1, 0, 2}, {2, 0, 1}, {2, 1, 0}}};
+  Quat turn = Quat::Identity();
+  for (const int axis : kOrders[order >= 0 && order < size_of(kOrders) ? order : 0])
+    turn =
+        turn_about(Vec3::Unit(axis), radians(static_cast<float>(std::remainder(angles[axis], 360)))) * turn;
+  return Affine(turn.cast<double>().normalized());
+}
+
+}  // namespace posebake

@@ -1,0 +1,14 @@
+// Binary FBX, as a motion and as an avatar.
+#pragma once
+
+#include "posebake/formats/motion_file.hpp"
+
+namespace posebake {
+
+/// Also true for a text FBX, which the readers refuse by name.
+bool is_fbx(std::string_view head);
+
+MotionFile read_fbx(Input& input, const ReadOptions& options, Notes& notes);
+Rig read_fbx_rig(Input& input, const BoneMap& chosen);
+
+}  // namespace posebake
