@@ -5,9 +5,16 @@
 #include <utility>
 #include <vector>
 
+#include "posebake/core/point.hpp"
 #include "posebake/core/spans.hpp"
 
 namespace posebake {
+
+/// A joint that a note speaks of, and when.
+struct Spot {
+  Point joint;
+  Span frames;
+};
 
 struct Note {
   std::string stage;         ///< A stage of the settings, or "read" or "write".
@@ -17,6 +24,18 @@ struct Note {
   std::vector<Span> frames;  ///< Of the take as it was solved, from 0.
   std::vector<std::pair<std::string, double>> figures;  ///< Each key ends in its unit.
   bool warning = false;                                 ///< The result may not be what the user wants.
+  std::vector<Spot> spots;                              ///< Empty where it concerns the whole body.
+
+  void add_spots(Point joint, const std::vector<Span>& spans) {
+    for (const Span span : spans) spots.push_back({joint, span});
+  }
+
+  /// Counts its frames anew: `moved` takes a span and gives the new one.
+  template <class Map>
+  void renumber(const Map& moved) {
+    for (Span& span : frames) span = moved(span);
+    for (Spot& spot : spots) spot.frames = moved(spot.frames);
+  }
 };
 
 using Notes = std::vector<Note>;
