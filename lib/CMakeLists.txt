@@ -32,7 +32,7 @@ posebake_layer(solve NEEDS fit)
 posebake_layer(retarget NEEDS fit)
 posebake_layer(edit NEEDS retarget)
 posebake_layer(measure NEEDS kinematics)
-posebake_layer(preview NEEDS measure formats USES posebake::stb nlohmann_json::nlohmann_json)
+posebake_layer(preview NEEDS measure formats USES posebake::stb GIF::GIF posebake_font nlohmann_json::nlohmann_json)
 posebake_layer(stream NEEDS formats)
 posebake_layer(pipeline NEEDS stream interpret analyse solve edit preview USES nlohmann_json::nlohmann_json)
 

@@ -10,7 +10,7 @@ target_link_libraries(posebake_generator PUBLIC posebake_kinematics PRIVATE ZLIB
 target_precompile_headers(posebake_generator REUSE_FROM posebake_core)
 posebake_test_target(posebake_generator)
 
-foreach(program generator/make_samples benchmarks/quality benchmarks/batch benchmarks/speed)
+foreach(program generator/make_samples benchmarks/quality benchmarks/batch benchmarks/speed benchmarks/preview)
   cmake_path(GET program FILENAME name)
   string(REPLACE "make_" "" name posebake-${name})
   add_executable(${name} ${program}.cpp)
@@ -30,6 +30,8 @@ add_library(posebake_fixtures STATIC fuzz/targets.cpp support/pmx.cpp support/ri
 target_link_libraries(posebake_fixtures PUBLIC posebake_generator posebake_pipeline PRIVATE nlohmann_json::nlohmann_json)
 target_precompile_headers(posebake_fixtures REUSE_FROM posebake_core)
 posebake_test_target(posebake_fixtures)
+
+target_link_libraries(posebake-preview PRIVATE posebake_fixtures)
 
 add_library(posebake_fuzzer_entry OBJECT fuzz/fuzzer.cpp)
 target_link_libraries(posebake_fuzzer_entry PUBLIC posebake_fixtures)
@@ -71,4 +73,4 @@ if(NOT POSEBAKE_SANITIZE)
   add_test(NAME benchmarks/quality COMMAND posebake-quality)
 endif()
 # The slowest start first, so that the cores finish together.
-set_tests_properties(fuzz/damage formats/motion_files cli/convert PROPERTIES COST 100)
+set_tests_properties(preview/page fuzz/damage formats/motion_files cli/convert PROPERTIES COST 100)

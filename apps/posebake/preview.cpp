@@ -14,7 +14,9 @@ ExitStatus run(const Arguments& arguments) {
                                .output = to_path(arguments.text("--output")),
                                .other_inputs = settings_files(arguments),
                                .settings = settings_from(arguments),
-                               .poses = static_cast<int>(arguments.number("--poses", 8, 1, 96))});
+                               .poses = static_cast<int>(arguments.number("--poses", 8, 1, 96)),
+                               .overlay = arguments.text("--overlay"),
+                               .compare = arguments.has("--compare")});
   tell(
       fmt::format("{} ({}) -> {}", baked.source.name, source_text(baked.source), arguments.text("--output")));
   tell_notes(baked.source.name, all_notes(baked));
@@ -28,10 +30,14 @@ Command preview_command() {
           "Draw what a conversion would give",
           with_settings_options({
               {"FILE", "", "Any input; - is standard input", true},
-              {"-o,--output", "FILE", "A .png sheet of poses, or an .html page that plays", true},
+              {"-o,--output", "FILE", "A .png sheet of poses, an animated .gif, or an .html page", true},
               {"--poses", "N", "How many poses the sheet shows (default: 8)"},
+              {"--overlay", "none|skeleton|input|both",
+               "What to draw over the body (default: none on an avatar, else both)"},
+              {"--compare", "", "Show the take before and after clean-up, side by side"},
           }),
-          {"preview pos.txt -o sheet.png", "preview pos.txt -o dance.html",
+          {"preview pos.txt -o sheet.png", "preview pos.txt --avatar me.vrm -o dance.html",
+           "preview pos.txt --compare -o dance.gif",
            "preview pos.txt --preset raw --frames 100:160 --poses 16 -o raw.png"},
           run};
 }

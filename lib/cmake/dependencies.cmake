@@ -8,7 +8,7 @@ function(posebake_fetch name url tag)
   FetchContent_GetProperties(${name} SOURCE_DIR source)
   set(${name}_source ${source} PARENT_SCOPE)
   if(POSEBAKE_INSTALL)
-    file(GLOB licences LIST_DIRECTORIES false ${source}/LICENSE* ${source}/COPYING.MPL2)
+    file(GLOB licences LIST_DIRECTORIES false ${source}/LICENSE* ${source}/COPYING.MPL2 ${source}/COPYING ${source}/OFL.txt)
     install(FILES ${licences} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences/${name} COMPONENT program)
   endif()
 endfunction()
@@ -97,14 +97,50 @@ endif()
 file(CONFIGURE OUTPUT generated/stb.cpp CONTENT [[
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STB_TRUETYPE_IMPLEMENTATION
 #define STBI_ONLY_PNG
 #define STBI_ONLY_JPEG
 #define STBI_ONLY_BMP
 #define STBI_ONLY_TGA
 #include <stb_image.h>
 #include <stb_image_write.h>
+#include <stb_truetype.h>
 ]])
 add_library(posebake_stb STATIC ${PROJECT_BINARY_DIR}/generated/stb.cpp)
 add_library(posebake::stb ALIAS posebake_stb)
 target_include_directories(posebake_stb SYSTEM PUBLIC ${stb_source})
 target_compile_options(posebake_stb PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O1>)
+
+# giflib has only a Makefile, so its encoder's files are listed here.
+if(NOT POSEBAKE_STANDALONE)
+  find_package(GIF 5.1 QUIET)
+endif()
+if(NOT TARGET GIF::GIF)
+  posebake_fetch(giflib https://git.code.sf.net/p/giflib/code 5.2.1)
+  enable_language(C)
+  set(files egif_lib.c gifalloc.c gif_err.c gif_hash.c openbsd-reallocarray.c)
+  list(TRANSFORM files PREPEND ${giflib_source}/)
+  add_library(posebake_giflib STATIC ${files})
+  add_library(GIF::GIF ALIAS posebake_giflib)
+  target_include_directories(posebake_giflib SYSTEM PUBLIC ${giflib_source})
+endif()
+
+# The font of the pictures' labels has Latin and Japanese letters. It is built in, as label_font.h declares it.
+find_file(label_font Mplus1-Regular.otf PATHS /usr/share/fonts/opentype/mplus NO_CMAKE_FIND_ROOT_PATH NO_CACHE)
+if(NOT label_font)
+  posebake_fetch(mplus https://github.com/coz-m/MPLUS_FONTS.git 1f0005c7aa56c7840890edcfbe8389cbb798b6fb)
+  set(label_font ${mplus_source}/fonts/MPLUS1/otf/MPLUS1-Regular.otf)
+elseif(POSEBAKE_INSTALL)
+  install(FILES /usr/share/doc/fonts-mplus/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences/mplus
+          COMPONENT program OPTIONAL)
+endif()
+set(font_folder ${PROJECT_BINARY_DIR}/generated/font)
+if(${label_font} IS_NEWER_THAN ${font_folder}/label_font.cpp)
+  file(READ ${label_font} bytes HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+  file(WRITE ${font_folder}/label_font.h "extern const unsigned char posebake_label_font[];\n")
+  file(WRITE ${font_folder}/label_font.cpp
+       "#include <label_font.h>\nconst unsigned char posebake_label_font[] = \"${bytes}\";\n")
+endif()
+add_library(posebake_font STATIC ${font_folder}/label_font.cpp)
+target_include_directories(posebake_font SYSTEM PUBLIC ${font_folder})

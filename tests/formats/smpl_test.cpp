@@ -41,6 +41,7 @@ std::string path(const Quat& axes = Quat::Identity()) {
 
 std::string list_of(int frame, int count) {
   std::vector<float> numbers;
+  numbers.reserve(std::size_t{3} * count);
   for (int number = 0; number < 3 * count; ++number)
     numbers.push_back(turn_of(frame, number / 3, 24)[number % 3]);
   return fmt::format("[{}]", fmt::join(numbers, ","));

@@ -1,21 +1,11 @@
 // A skinned figure made of ellipsoids, so that a test can say exactly what lies inside it.
 #pragma once
 
-#include "posebake/core/mesh.hpp"
-#include "posebake/core/rig.hpp"
-#include "posebake/kinematics/forward.hpp"
+#include "posebake/kinematics/ellipsoid.hpp"
 
 namespace posebake::generator {
 
-/// In metres from the joint of `bone`, in the axes of the T-pose.
-struct Ellipsoid {
-  Bone bone;
-  Vec3 centre;
-  Vec3 radii;
-
-  /// Under 1 for a world point that is inside.
-  float level(const WorldPose& pose, const Vec3& point) const;
-};
+using posebake::Ellipsoid;
 
 struct Build {
   float girth = 1;  ///< Of the trunk and the thighs.

@@ -1,44 +1,138 @@
-// Usage: page.cjs PAGE.html SCREENSHOT.png. Drives the page in headless Chromium, and prints what happened as JSON.
-const { execSync } = require('node:child_process');
+// Usage: page.cjs BROWSER SCREENSHOTS NAME... Drives each NAME.html by mouse and by keyboard, at 1,280 and 400 pixels.
+// It prints what happened as JSON, and leaves a picture of each in the folder SCREENSHOTS.
 const { pathToFileURL } = require('node:url');
-const { chromium } = require('playwright-core');
+const { withBrowser } = require('./browser.cjs');
 
-async function drive(page, file, screenshot) {
-  const seen = { errors: [], requests: 0 };
+const text = (page, selector) => page.$eval(selector, (node) => node.value || node.innerText);
+const picture = (page) => page.$eval('#view', (canvas) => canvas.toDataURL());
+
+/** Whether the view looks different after `act`. */
+async function changes(page, act) {
+  const before = await picture(page);
+  await act();
+  return before !== (await picture(page));
+}
+
+async function withShift(page, act) {
+  await page.keyboard.down('Shift');
+  await act();
+  await page.keyboard.up('Shift');
+}
+
+async function drag(page) {
+  await page.hover('#view');
+  const { x, y, width, height } = await (await page.$('#view')).boundingBox();
+  await page.mouse.down();
+  await page.mouse.move(x + width / 2 + 60, y + height / 2 + 10);
+  await page.mouse.up();
+}
+
+async function byMouse(page) {
+  const start = await text(page, '#clock');
+  await page.click('#forward');
+  const worked = { step: start !== (await text(page, '#clock')) };
+  worked.overlay = await changes(page, () => page.click('#overlay'));
+  const first = await picture(page);
+  worked.orbit = await changes(page, () => drag(page));
+  worked.pan = await changes(page, () => withShift(page, () => drag(page)));
+  worked.zoom = await changes(page, () => page.click('#closer'));
+  await page.click('#reset');
+  worked.reset = first === (await picture(page));
+  return worked;
+}
+
+async function byKeyboard(page) {
+  const press = (key) => page.keyboard.press(key);
+  const isPlaying = async () => (await page.$eval('#play', (button) => button.textContent)) === 'Pause';
+  const first = await picture(page);
+  await page.focus('#view');
+  const worked = { orbit: await changes(page, () => press('ArrowLeft')) };
+  worked.pan = await changes(page, () => withShift(page, () => press('ArrowUp')));
+  worked.zoom = await changes(page, () => press('-'));
+  await press('0');
+  worked.reset = first === (await picture(page));
+  await page.focus('#overlay');
+  worked.checkbox = (await changes(page, () => press(' '))) && !(await isPlaying());
+  await page.focus('#forward');
+  worked.step = (await changes(page, () => press(' '))) && !(await isPlaying());
+  await page.focus('#view');
+  const clock = await text(page, '#clock');
+  await press(' ');
+  await page.waitForFunction((node, old) => node.textContent !== old, {}, await page.$('#clock'), clock);
+  await press(' ');
+  worked.pause = !(await isPlaying());
+  return worked;
+}
+
+/** Goes down the table by keyboard, and says what each row led to. */
+async function visitRows(page) {
+  const tableTop = () => page.$eval('#ranking', (node) => node.offsetTop);
+  const [top, rows] = [await tableTop(), []];
+  await page.focus('#rows button');
+  for (let left = (await page.$$('#rows tr')).length; left > 0; --left) {
+    await page.keyboard.press('Enter');
+    const isShown = (selector) => page.$eval(selector, (node) => !node.hidden);
+    rows.push({
+      name: await text(page, '#chosen'),
+      clock: (await isShown('#player')) ? await text(page, '#clock') : '',
+      now: await text(page, '#now'),
+      command: (await isShown('#elsewhere')) ? await text(page, '#command') : '',
+      moved: top !== (await tableTop()),
+    });
+    await page.keyboard.press('ArrowDown');
+  }
+  return rows;
+}
+
+/** How many of the view's pixels are mostly green. Only the tests' texture is. */
+const greenPixels = (page) =>
+  page.$eval('#view', (canvas) => {
+    const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+    return data.filter((red, at) => at % 4 === 0 && red < 20 && data[at + 1] > 80 && data[at + 2] < 20 && data[at + 3] === 255).length;
+  });
+
+async function drive(browser, file, width, screenshot) {
+  const page = await browser.newPage();
+  const seen = { width, errors: [], requests: [] };
   page.on('pageerror', (error) => seen.errors.push(error.message));
   page.on('console', (message) => message.type() === 'error' && seen.errors.push(message.text()));
-  page.on('request', () => seen.requests++);
+  page.on('request', (request) => /^(file|data):/.test(request.url()) || seen.requests.push(request.url()));
+  await page.setViewport({ width, height: 900 });
   await page.goto(pathToFileURL(file).href);
+  await page.waitForSelector('#view:not([aria-busy=true])');
+
+  seen.text = await text(page, 'body');
+  seen.scripts = (await page.$$('script')).length;
+  seen.scrollsSideways = await page.$$eval('html, #ranking', (nodes) => nodes.some((node) => node.scrollWidth > node.clientWidth));
+  seen.opensAt = await text(page, '#clock');
+  seen.hasWebGl = await page.$eval('#no-webgl', (node) => node.hidden);
+  seen.mouse = await byMouse(page);
+  seen.keyboard = await byKeyboard(page);
+  seen.greenPixels = await greenPixels(page);
+
+  await page.focus('#scrub');
+  await page.keyboard.press('Home');
+  seen.startsAt = await text(page, '#clock');
+  await page.keyboard.press('n');
+  seen.repair = { clock: await text(page, '#clock'), now: await text(page, '#now'), distrust: await text(page, '#distrust') };
+  seen.worst = [];
+  for (const link of await page.$$('#worst button')) {
+    await link.click();
+    seen.worst.push(`${await text(page, '#clock')} ${await text(page, '#now')}`);
+  }
   await page.screenshot({ path: screenshot, fullPage: true });
-
-  const clock = () => page.textContent('#clock');
-  const picture = () => page.$eval('#view', (canvas) => canvas.toDataURL());
-  seen.text = await page.innerText('body');
-  seen.scripts = await page.locator('script').count();
-  seen.opensAt = await clock();
-  await page.fill('#scrub', '5');
   await page.click('#forward');
-  seen.stepsTo = await clock();
-
-  let before = await picture();
-  await page.uncheck('#overlay');
-  seen.hasOverlay = before !== (await picture());
-  before = await picture();
-  await page.dragAndDrop('#view', '#view', { sourcePosition: { x: 100, y: 100 }, targetPosition: { x: 300, y: 120 } });
-  seen.orbits = before !== (await picture());
-  await page.click('#play');
-  await page.locator('#clock').filter({ hasNotText: seen.stepsTo }).waitFor();
+  seen.rows = await visitRows(page);
+  await page.close();
   return seen;
 }
 
-async function main() {
-  const executablePath = process.env.CHROMIUM ?? execSync('command -v chromium || command -v chromium-browser').toString().trim();
-  const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
-  try {
-    console.log(JSON.stringify(await drive(await browser.newPage(), ...process.argv.slice(2))));
-  } finally {
-    await browser.close();
+const [name, folder, ...pages] = process.argv.slice(2);
+withBrowser(name, async (browser) => {
+  const result = {};
+  for (const page of pages) {
+    result[page] = [];
+    for (const width of [1280, 400]) result[page].push(await drive(browser, `${page}.html`, width, `${folder}/${page}-${name}-${width}.png`));
   }
-}
-
-main();
+  console.log(JSON.stringify(result));
+});

@@ -1,7 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "support/motions.hpp"
-#include "support/shell.hpp"
+#include "preview/looks.hpp"
 #include "support/texts.hpp"
 
 namespace posebake::test {
@@ -9,50 +8,132 @@ namespace {
 
 using nlohmann::json;
 
-/// The screenshot stays in the build folder, to be looked at.
-json driven(const Scratch& scratch, const std::string& name) {
-  const json seen = json::parse(scratch.output_of(
-      fmt::format("node '{}' {}.html '{}'", (source_folder() / "tests/players/page.cjs").string(), name,
-                  (program().parent_path() / (name + ".png")).string())));
-  CHECK(seen["errors"].empty());
-  CHECK(seen["requests"] == 1);
-  CHECK(seen["scripts"] == 2);
-  CHECK(seen["stepsTo"] == "frame 6, 0.20 s");
-  CHECK(seen["hasOverlay"] == true);
-  CHECK(seen["orbits"] == true);
-  return seen;
+/// Drives the pages in both browsers at both widths, and passes what was seen to `check`, by the pages'
+/// names. The screenshots stay in the build folder, to be looked at.
+void drive(const Scratch& scratch, const std::string& names, const std::function<void(const json&)>& check) {
+  for (const std::string browser : {"chromium", "firefox"}) {
+    const json pages = json::parse(scratch.output_of(
+        fmt::format("node '{}' {} '{}' {}", (source_folder() / "tests/players/page.cjs").string(), browser,
+                    build_folder().string(), names)));
+    for (const int width : {0, 1}) {
+      json at_width;
+      for (const auto& page : pages.items()) {
+        const json& seen = at_width[page.key()] = page.value().at(width);
+        CAPTURE(browser, width, page.key(), seen["mouse"].dump(), seen["keyboard"].dump(),
+                seen["errors"].dump());
+        CHECK(seen.at("errors").empty());
+        CHECK(seen.at("requests").empty());
+        CHECK(seen.at("scripts") == 2);
+        CHECK(seen.at("scrollsSideways") == false);
+        CHECK(std::count(seen.at("mouse").begin(), seen.at("mouse").end(), true) == 6);
+        CHECK(std::count(seen.at("keyboard").begin(), seen.at("keyboard").end(), true) == 7);
+        for (const json& row : seen.at("rows")) CHECK(row.at("moved") == false);
+        if (browser == "chromium") CHECK(seen.at("hasWebGl") == true);
+      }
+      CAPTURE(browser, width);
+      check(at_width);
+    }
+  }
 }
 
-TEST_CASE("the preview's page plays, and a file's name stays text") {
-  const Scratch scratch;
-  scratch.write("<!--<script>踊り.txt", sample("dance.txt"));
-  scratch.output_of("posebake preview *.txt -o preview.html");
-  CHECK_CONTAINS(driven(scratch, "preview")["text"], "<!--<script>踊り.txt");
+void save_previews(const Scratch& scratch) {
+  PointTracks points = generator::track(generator::dance(4));
+  points.at(75, Point::LeftWrist).y() += 0.6F;
+  scratch.write("<!--<script>踊り.txt", generator::pos_txt(points));
+  save_green_model(scratch);
+  save_two_people(scratch);
+  scratch.output_of("posebake preview *.txt --frames 60:100 --set limits.enabled=false -o preview.html");
+  scratch.output_of("posebake preview *.txt --avatar 緑.pmx --fps 60 --t-pose-first -o avatar.html");
+  scratch.output_of("posebake preview two.json --person all -o people.html");
 }
 
-TEST_CASE("the batch's page lists the worst first, and a bone's name stays text") {
-  const Scratch scratch;
+void check_previews(const json& pages) {
+  const json& plain = pages.at("preview");
+  CHECK_CONTAINS(plain["text"], "<!--<script>踊り.txt");
+  CHECK_CONTAINS(plain["text"], "How fast a standing foot moves");
+  CHECK(plain["opensAt"] == "frame 60, 0.00 s");
+  CHECK(plain["repair"]["clock"] == "frame 75, 0.50 s");
+  CHECK_CONTAINS(plain["repair"]["now"], "replaced (left wrist)");
+  CHECK(plain["repair"]["distrust"] == "--distrust left-arm@75:75");
+  CHECK(plain["greenPixels"] == 0);
+
+  const json& avatar = pages.at("avatar");
+  CHECK_CONTAINS(avatar["text"], "on 緑.pmx");
+  CHECK(avatar["opensAt"] == "before the take, 0.00 s");
+  CHECK((avatar["greenPixels"] > 5000) == avatar["hasWebGl"].get<bool>());
+
+  const json& people = pages.at("people").at("rows");
+  REQUIRE(people.size() == 2);
+  CHECK(people[1]["name"] == "person 1105");
+  CHECK(people[1]["clock"] == "frame 1, 0.03 s");
+  CHECK_CONTAINS(people[1]["now"], "person 1105 is not seen");
+}
+
+void save_batch(const Scratch& scratch) {
   const std::string tail =
       "\tJOINT </script><script>alert(1)</script>\n{\nOFFSET 0 0 -9\nCHANNELS 0\n}\n\tJOINT Spine\n";
   scratch.write("in/tail.bvh", replaced(written(generator::dance(1), "bvh"), "\tJOINT Spine\n", tail));
-  scratch.write("in/noisy/pos.txt", sample("dance.txt"));
+  for (int take = 0; take < 5; ++take)
+    scratch.write(fmt::format("in/noisy {}/pos.txt", take), sample("dance.txt"));
   scratch.write("in/broken/pos.txt", "<script>");
+  scratch.write("in/notes.md", "Nothing moves here.");
   CHECK(scratch.run("posebake batch in --out-dir out --report batch.html").status == 1);
-  const std::string text = driven(scratch, "batch")["text"];
-  CHECK(text.rfind("broken/pos.txt") < text.rfind("noisy/pos.txt"));
-  CHECK(text.rfind("noisy/pos.txt") < text.rfind("tail.bvh"));
   CHECK_CONTAINS(scratch.read("batch.html").substr(scratch.read("batch.html").find("unknown bone")),
                  "\\u003c/script>\\u003cscript>alert");
 }
 
-TEST_CASE("the diff's page opens at the worst frame") {
-  const Scratch scratch;
+void check_batch(const json& page) {
+  CHECK_CONTAINS(page["text"], "failed: in/broken/pos.txt");
+  CHECK_CONTAINS(page["text"], "notes.md");
+  const json& rows = page.at("rows");
+  REQUIRE(rows.size() == 7);
+  CHECK(rows[0]["name"] == "broken/pos.txt");
+  CHECK_CONTAINS(rows[5]["clock"], "frame 0");
+  CHECK(rows[6]["command"] == R"(posebake preview "in/tail.bvh" -o look.html)");
+}
+
+void save_diffs(const Scratch& scratch) {
   Motion motion = generator::dance(4);
   scratch.write("<script>.bvh", written(motion, "bvh"));
-  motion.rotation(77, Bone::LeftUpperArm) *= turn_about(Vec3::UnitZ(), radians(25));
+  motion.rotation(77, Bone::LeftHand) *= turn_about(Vec3::UnitX(), radians(25));
+  motion.hips[30].y() += 0.2F;
   scratch.write("new.bvh", written(motion, "bvh"));
-  CHECK(scratch.run("posebake diff '<script>.bvh' new.bvh --html diff.html").status == 1);
-  CHECK(driven(scratch, "diff")["opensAt"] == "frame 77, 2.57 s");
+  scratch.output_of("posebake convert new.bvh --fps 60 --set floor.enabled=false -o fast.bvh");
+  CHECK(scratch.run("posebake diff '<script>.bvh' fast.bvh --html diff.html").status == 1);
+
+  // The page keeps every second frame of this one.
+  Motion still(motion.skeleton, 30, 20'100);
+  scratch.write("long.bvh", written(still, "bvh"));
+  still.rotation(12'345, Bone::Head) = turn_about(Vec3::UnitX(), radians(25));
+  still.hips[12'346].x() += 0.01F;
+  scratch.write("nod.bvh", written(still, "bvh"));
+  CHECK(scratch.run("posebake diff long.bvh nod.bvh --html long.html").status == 1);
+  const std::string page = scratch.read("long.html");
+  const std::size_t start = page.find("{\"table\"");
+  const json show = json::parse(page.substr(start, page.find("</script>") - start)).at("shows").at(0);
+  CHECK(show.at("start") == 12'346 / 2);
+  CHECK(show.at("plots").at(0).at("worst").at("span") == json{12'346 / 2, 12'346 / 2 + 1});
+}
+
+void check_diff(const json& page) {
+  CHECK(page["opensAt"] == "frame 77, 2.57 s");
+  REQUIRE(page["worst"].size() == 2);
+  CHECK_CONTAINS(page["worst"][0], "(left hand)");
+  CHECK_CONTAINS(page["worst"][1], "frame 30, 1.00 s In this frame: the worst distance");
+}
+
+// A browser is slow to start, so one case drives all the pages.
+TEST_CASE("each page works by mouse and by keyboard, wide and narrow, in Chromium and in Firefox") {
+  Scratch scratch;
+  scratch.timeout_s = 900;
+  save_previews(scratch);
+  save_batch(scratch);
+  save_diffs(scratch);
+  drive(scratch, "preview avatar people batch diff", [](const json& pages) {
+    check_previews(pages);
+    check_batch(pages.at("batch"));
+    check_diff(pages.at("diff"));
+  });
 }
 
 }  // namespace

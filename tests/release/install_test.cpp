@@ -55,7 +55,7 @@ TEST_CASE_METHOD(Outside, "the .tar.gz works, and needs only the C library and z
   check_prefix("unpacked");
   CHECK(output_of("objdump -p unpacked/bin/posebake | awk '/NEEDED/ && !/ld-linux/ {print $2}' | sort") ==
         "libc.so.6\nlibm.so.6\nlibz.so.1\n");
-  output_of("ls unpacked/share/doc/posebake/licences/{fmt,simdjson,spdlog,CLI11,Eigen3}/*");
+  output_of("ls unpacked/share/doc/posebake/licences/{fmt,simdjson,spdlog,CLI11,Eigen3,giflib,mplus}/*");
 }
 
 TEST_CASE_METHOD(Outside, "the .deb works, and apt would install it") {

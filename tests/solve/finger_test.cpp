@@ -64,7 +64,7 @@ TEST_CASE("exchanged hands are put back, in the body's space and in their own") 
   for (int frame = 0; frame < hands.rows(); ++frame) {
     const std::span<Vec3> row = hands.row(frame);
     for (int point = 2 * kHandPoints - 1; is_apart && point >= 0; --point)
-      row[point] = 7 * (row[point] - row[point / kHandPoints * kHandPoints]);
+      row[point] = 7 * (row[point] - row[point - point % kHandPoints]);
     if (frame >= 40 && frame < 60) std::ranges::rotate(row, row.begin() + kHandPoints);
   }
   const Baked result = with_hands(hands);

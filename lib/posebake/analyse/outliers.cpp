@@ -175,6 +175,7 @@ std::vector<Outlier> find_outliers(const Performer& performer, const OutlierOpti
       for (const Span span : spans_where(whole, [&](int frame) { return points.is_seen(frame, point); })) {
         outliers.push_back({point, span});
         note.frames.push_back(span);
+        note.spots.push_back({point, span});
         note.count += span.length();
       }
     }

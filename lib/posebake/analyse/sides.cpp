@@ -191,6 +191,9 @@ std::vector<Exchange> find_exchanges(const Performer& performer, const SideOptio
       }
       note.frames.push_back(span);
     }
+    for (const Point top : group.tops) {
+      for (const Side side : kSides) note.add_spots(on(side, top), found.frames);
+    }
     note.figures.emplace_back(std::string(group.name) + "_frames", total_length(found.frames));
   }
   if (note.frames.empty()) return {};

@@ -170,6 +170,13 @@ void report(const PointTracks& points, const PerPoint<bool>& unseen, Notes& note
     notes.push_back({"gaps", "missing_points", counted(lost, "missing point") + " bridged", lost,
                      spans_where(points.frames(),
                                  [&](int frame) { return missing[frame] > 0 && missing[frame] < watched; })});
+    for (const Point point : points.list()) {
+      for (const Span span : notes.back().frames) {
+        notes.back().add_spots(point, spans_where(span, [&](int frame) {
+                                 return !unseen[point] && !points.is_seen(frame, point);
+                               }));
+      }
+    }
   }
 }
 

@@ -77,7 +77,8 @@ std::optional<Quat> palm_turn(const HandPoints& points, Side side) {
   const Vec3 along = (knuckle(1) + knuckle(2) + knuckle(3) + knuckle(4)) / 4 - points[0];
   const Vec3 thumbwards = knuckle(1) - knuckle(4);
   const float slenderness = along.norm() / thumbwards.norm();
-  if (!(slenderness < kLongestPalm && slenderness > 1 / kLongestPalm)) return std::nullopt;
+  const bool is_palm = slenderness < kLongestPalm && slenderness > 1 / kLongestPalm;
+  if (!is_palm) return std::nullopt;
   const Vec3 left = outwards(side) * along.normalized();
   return frame_from_left(left, thumbwards.normalized().cross(left));
 }

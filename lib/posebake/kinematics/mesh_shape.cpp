@@ -127,9 +127,11 @@ PerHullSide reach_of_bulk(const std::vector<Vec3>& corners) {
       ranked[at] = {-samples[at].heights[side], samples[at].area};
     std::ranges::make_heap(ranked, std::greater());
     auto end = ranked.end();
-    for (float outside = ranked.front().second;
-         outside < (1 - kBulkShare) * total && end - ranked.begin() > 1; outside += ranked.front().second)
+    float outside = ranked.front().second;
+    while (outside < (1 - kBulkShare) * total && end - ranked.begin() > 1) {
       std::ranges::pop_heap(ranked.begin(), end--, std::greater());
+      outside += ranked.front().second;
+    }
     reach[side] = std::min(reach[side], mix(middle[side], -ranked.front().first, kBeyondBulk));
   }
   return reach;

@@ -91,9 +91,10 @@ void Adapted::fit_to_rig(double fps, const Settings& settings, const Staging& st
   Notes said = rig_->notes;
   changed_ = retarget(motion(), *rig_, settings.retarget, staging, &said);
   for (Note& note : said) {
-    for (Span& span : note.frames)
-      span = {static_cast<int>(span.begin * original_.fps / fps),
-              static_cast<int>((span.end - 1) * original_.fps / fps) + 1};
+    note.renumber([&](Span span) {
+      return Span{static_cast<int>(span.begin * original_.fps / fps),
+                  static_cast<int>((span.end - 1) * original_.fps / fps) + 1};
+    });
     note.frames = merged(std::move(note.frames));
     notes.push_back(std::move(note));
   }

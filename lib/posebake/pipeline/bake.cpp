@@ -9,6 +9,7 @@
 #include "posebake/kinematics/timeline.hpp"
 #include "posebake/pipeline/assess.hpp"
 #include "posebake/pipeline/edits.hpp"
+#include "posebake/pipeline/labels.hpp"
 #include "posebake/pipeline/stages.hpp"
 
 namespace posebake {
@@ -31,23 +32,31 @@ void shift(std::vector<Span>& spans, int frames) {
   for (Span& span : spans) span = {span.begin + frames, span.end + frames};
 }
 
+void shift(Note& note, int frames) {
+  note.renumber([&](Span span) { return Span{span.begin + frames, span.end + frames}; });
+}
+
 /// Indices into the cast.
 std::vector<int> chosen_people(const Cast& cast, const std::string& wanted, Notes& notes) {
   std::vector<int> chosen;
   std::vector<std::string> others;
+  std::vector<std::string> ids;
+  for (const auto& own : cast.ids) ids.insert(ids.end(), own.begin(), own.end());
   for (int index = 0; index < size_of(cast.people); ++index) {
-    const bool is_named = std::ranges::find(cast.ids[index], wanted) != cast.ids[index].end();
+    const std::string label = short_label(cast.people[index].person, ids);
+    const bool is_named =
+        wanted == label || std::ranges::find(cast.ids[index], wanted) != cast.ids[index].end();
     if (wanted == "all" || is_named || (wanted == "auto" && index == 0)) {
       chosen.push_back(index);
     } else {
-      others.push_back(printable(cast.people[index].person));
+      others.push_back(label);
     }
   }
   if (chosen.empty()) fail("has no person {}; there is {}", quote(wanted), joined(others));
   if (wanted == "auto" && !others.empty()) {
     notes.push_back({"people", "others_left_out",
                      fmt::format("person {} is seen longest; also there: {} (--person ID|all)",
-                                 printable(cast.people[0].person), joined(others)),
+                                 short_label(cast.people[0].person, ids), joined(others)),
                      size_of(others)});
   }
   return chosen;
@@ -130,7 +139,7 @@ Baked bake(Recording recording, const Settings& settings, Detail detail) {
   crop(recording, range);
   const std::size_t earlier_notes = baked.notes.size();
   Cast cast = find_people(std::move(recording), settings.people, baked.notes);
-  for (Note& note : std::span(baked.notes).subspan(earlier_notes)) shift(note.frames, skipped);
+  for (Note& note : std::span(baked.notes).subspan(earlier_notes)) shift(note, skipped);
   for (int index = 0; index < size_of(cast.people); ++index)
     source.people.push_back(appearance(cast, index, skipped));
   const std::vector<int> chosen = chosen_people(cast, settings.person, baked.notes);
@@ -152,7 +161,7 @@ Baked bake(Recording recording, const Settings& settings, Detail detail) {
     Take& take = baked.takes[index];
     take.motion = std::move(scene.people[index].motion);
     take.notes = std::move(scene.people[index].notes);
-    for (Note& note : take.notes) shift(note.frames, skipped + first);
+    for (Note& note : take.notes) shift(note, skipped + first);
     take.seen = {held + first, held + first + take.motion.frames()};
     hold_ends(take.motion, held + first, cast.frames - first - take.motion.frames());
     take.note_shift = held - skipped;
@@ -185,7 +194,7 @@ Baked bake(Motion motion, Source source, const Settings& settings, Detail detail
     baked.notes.insert(baked.notes.end(), scene.notes.begin(), scene.notes.end());
     take.motion = std::move(scene.people.front().motion);
     take.notes = std::move(scene.people.front().notes);
-    for (Note& note : take.notes) shift(note.frames, range.begin);
+    for (Note& note : take.notes) shift(note, range.begin);
     if (joints) take.input = overlay(*joints, scene.tilt, take.motion);
     if (joints) take.after = measure_quality(take.motion, standing, &*take.input);
   } else {

@@ -32,8 +32,9 @@ std::vector<Staging> Casting::stagings(const OutputFormat& format) const {
 
 void add_output_notes(Notes said, Take& take) {
   for (Note& note : said) {
-    for (Span& span : note.frames)
-      span = {std::max(0, span.begin - take.note_shift), std::max(1, span.end - take.note_shift)};
+    note.renumber([&](Span span) {
+      return Span{std::max(0, span.begin - take.note_shift), std::max(1, span.end - take.note_shift)};
+    });
     const auto is_same = [&](const Note& other) {
       return other.kind == note.kind && other.text == note.text;
     };

@@ -80,6 +80,7 @@ Baked joined_takes(std::vector<Baked> pieces, const Settings& settings) {
     for (const Notes* notes : {&piece.notes, &take.notes}) {
       for (Note note : *notes) {
         note.frames.clear();
+        note.spots.clear();
         if (!piece.source.name.empty())
           note.text = fmt::format("{}: {}", printable(piece.source.name), note.text);
         result.notes.push_back(std::move(note));

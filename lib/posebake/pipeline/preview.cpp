@@ -4,40 +4,60 @@
 #include "posebake/pipeline/convert.hpp"
 #include "posebake/pipeline/summary.hpp"
 #include "posebake/pipeline/take_row.hpp"
+#include "posebake/pipeline/take_show.hpp"
+#include "posebake/preview/gif.hpp"
 #include "posebake/preview/sheet.hpp"
 
 namespace posebake {
 namespace {
 
-std::string page_of(const Baked& baked, const Settings& settings, const std::optional<Rig>& avatar) {
-  Page page{baked.source.name, source_text(baked.source), quality_columns({"take"})};
+std::string page_of(const Baked& baked, const Show& show) {
+  Page page{show.title, source_text(baked.source) + ". Figures are before → after clean-up; less is better.",
+            quality_columns({{"person"}})};
+  const int shown = page.add(show);
   for (const Take& take : baked.takes) {
-    PageRow row{quality_cells({"person " + take.person}, take.before, take.after),
-                false,
-                {},
-                take_clip(take, settings, avatar)};
+    PageRow row{.cells = quality_cells({"person " + person_label(baked.source, take.person)}, take.before,
+                                       take.after),
+                .show = shown,
+                .figure = size_of(page.rows)};
     for (const Notes* notes : {&baked.notes, &take.notes}) {
-      for (const Note& note : *notes) row.remarks.push_back(note.text);
+      for (const Note& note : *notes) {
+        row.remarks.push_back({note.text, note.warning});
+        if (note.warning) row.level = RowLevel::Warning;
+      }
     }
     page.rows.push_back(std::move(row));
   }
   return page_html(page);
 }
 
-std::string sheet_of(const Take& take, const Preview& request, const std::optional<Rig>& avatar) {
-  if (avatar)
-    return contact_sheet(retarget(take.motion, *avatar, request.settings.retarget), nullptr, request.poses);
-  return contact_sheet(take.motion, take.input ? &*take.input : nullptr, request.poses);
+void check(const Preview& request) {
+  const auto is = [&](std::string_view extension) { return has_extension(request.output, extension); };
+  if (request.output != "-" && !is(".html") && !is(".png") && !is(".gif"))
+    fail_at({to_utf8(request.output)}, "a preview is a .png, a .gif or an .html file");
+  constexpr std::array kOverlays{"", "none", "skeleton", "input", "both"};
+  if (std::ranges::find(kOverlays, request.overlay) == kOverlays.end())
+    fail("--overlay is {}; use none, skeleton, input or both", quote(request.overlay));
+  if (!request.compare) return;
+  if (request.settings.person == "all") fail("--compare shows one person; give --person an id");
+  if (request.settings.loop.enabled)
+    fail("--compare shows the same frames twice, which --make-loop would not keep");
+  if (request.input == "-") fail("--compare reads its input twice, so it needs a file");
+}
+
+Show show_without_clean_up(const Preview& request, const std::optional<Rig>& avatar) {
+  Settings settings = request.settings;
+  apply_preset(settings, "raw");
+  settings.clean_motion = false;
+  Input input(request.input);
+  Baked baked = bake(input, settings, Detail::Quality);
+  return show_of(baked, settings, avatar);
 }
 
 }  // namespace
 
 Baked preview(const Preview& request) {
-  const bool is_page = has_extension(request.output, ".html");
-  if (!is_page && request.output != "-" && !has_extension(request.output, ".png"))
-    fail_at({to_utf8(request.output)}, "a preview is a .png or an .html file");
-  if (!is_page && request.settings.person == "all")
-    fail("a sheet shows one person; give --person an id, or write an .html page");
+  check(request);
   Input input(request.input);
   for (const auto& inputs : {std::vector{request.input}, request.other_inputs, files_of(request.settings)})
     protect_inputs(request.output, inputs);
@@ -45,8 +65,13 @@ Baked preview(const Preview& request) {
   OutputFile out(request.output);
 
   Baked baked = bake(input, request.settings, Detail::Quality);
-  out.write(is_page ? page_of(baked, request.settings, avatar)
-                    : sheet_of(baked.takes.front(), request, avatar));
+  Show show = show_of(baked, request.settings, avatar);
+  if (request.compare) put_beside(show_without_clean_up(request, avatar), show);
+  if (const std::string& overlay = request.overlay; !overlay.empty())
+    show.overlays = {overlay == "skeleton" || overlay == "both", overlay == "input" || overlay == "both"};
+  out.write(has_extension(request.output, ".html")  ? page_of(baked, show)
+            : has_extension(request.output, ".gif") ? animated_gif(show, baked.notes)
+                                                    : contact_sheet(show, request.poses));
   out.commit();
   return baked;
 }

@@ -11,6 +11,8 @@ struct Preview {
   std::vector<std::filesystem::path> other_inputs;
   Settings settings;
   int poses = 8;
+  std::string overlay;   ///< "none", "skeleton", "input" or "both"; empty for what suits the body.
+  bool compare = false;  ///< The take also stands there without any clean-up.
 };
 
 Baked preview(const Preview& request);

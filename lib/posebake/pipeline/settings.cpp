@@ -87,16 +87,21 @@ void apply_json(Settings& settings, std::string_view text, const std::string& fi
 
 }  // namespace
 
-Settings preset(std::string_view name) {
+void apply_preset(Settings& settings, std::string_view name) {
   std::vector<std::string> names;
   for (const BuiltInFile& file : built_in_files("presets")) {
     names.emplace_back(file.stem());
     if (file.stem() != name) continue;
-    Settings settings;
     apply_json(settings, file.text, std::string(file.name));
-    return settings;
+    return;
   }
   fail("unknown preset {}; use {}", quote(name), joined(names));
+}
+
+Settings preset(std::string_view name) {
+  Settings settings;
+  apply_preset(settings, name);
+  return settings;
 }
 
 void apply_pipeline_file(Settings& settings, const std::filesystem::path& path) {

@@ -78,6 +78,8 @@ struct Settings {
 
 /// Starts afresh from a preset.
 Settings preset(std::string_view name);
+/// Changes what the preset mentions, and leaves the rest.
+void apply_preset(Settings& settings, std::string_view name);
 /// Changes what the JSON file mentions, and leaves the rest.
 void apply_pipeline_file(Settings& settings, const std::filesystem::path& path);
 void apply_setting(Settings& settings, std::string_view key, std::string_view value);

@@ -1,6 +1,7 @@
 #include "posebake/pipeline/summary.hpp"
 
 #include "posebake/core/text.hpp"
+#include "posebake/pipeline/labels.hpp"
 
 namespace posebake {
 
@@ -20,11 +21,18 @@ std::string spans_text(const std::vector<Span>& spans) {
   return joined(parts);
 }
 
+std::string person_label(const Source& source, const std::string& id) {
+  std::vector<std::string> ids;
+  for (const Appearance& person : source.people) ids.insert(ids.end(), person.ids.begin(), person.ids.end());
+  return short_label(id, ids);
+}
+
 Notes all_notes(const Baked& baked) {
   Notes notes = baked.notes;
   for (const Take& take : baked.takes) {
+    const std::string label = person_label(baked.source, take.person);
     for (Note note : take.notes) {
-      if (baked.takes.size() > 1) note.text = fmt::format("person {}: {}", printable(take.person), note.text);
+      if (baked.takes.size() > 1) note.text = fmt::format("person {}: {}", label, note.text);
       notes.push_back(std::move(note));
     }
   }
@@ -50,8 +58,12 @@ std::string info_text(const Baked& baked) {
   row("axes", fmt::format("{} up, {}-handed", name_of(source.space.up), name_of(source.space.handedness)));
   row("travel", name_of(source.traits.travel));
   for (const Appearance& person : source.people) {
-    row("person", fmt::format("{}: seen in {} ({})", printable(joined(person.ids, " = ")),
-                              counted(total_length(person.seen), "frame"), spans_text(person.seen)));
+    const std::string label = person_label(source, person.ids.front());
+    const std::string ids = printable(joined(person.ids, " = "));
+    row("person",
+        fmt::format("{}: seen in {} ({})",
+                    label == printable(person.ids.front()) ? ids : fmt::format("{} (id {})", label, ids),
+                    counted(total_length(person.seen), "frame"), spans_text(person.seen)));
   }
   for (const Note& note : all_notes(baked)) {
     row(note.warning ? "warning" : "note",

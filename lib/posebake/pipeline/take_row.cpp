@@ -1,9 +1,17 @@
 #include "posebake/pipeline/take_row.hpp"
 
+#include <fmt/core.h>
+
 namespace posebake {
 
-std::vector<std::string> quality_columns(std::vector<std::string> lead) {
-  for (const QualityFigure& figure : kQualityFigures) lead.emplace_back(figure.label);
+std::vector<PageColumn> quality_columns(std::vector<PageColumn> lead) {
+  constexpr std::array kMeanings{
+      "How fast a standing foot moves",   "How hard the joints accelerate",
+      "A limb rolls 45° in one frame",    "How far the joints were moved",
+      "A limb rolls 90° in three frames", "A knee or elbow bends 60° in one frame"};
+  static_assert(kMeanings.size() == kQualityFigures.size());
+  for (std::size_t index = 0; index < kMeanings.size(); ++index)
+    lead.push_back({kQualityFigures[index].label, kMeanings[index]});
   return lead;
 }
 
@@ -15,14 +23,6 @@ std::vector<std::string> quality_cells(std::vector<std::string> lead, const Qual
     lead.push_back(from && to ? fmt::format("{:.1f} → {:.1f}", *from, *to) : "not measured");
   }
   return lead;
-}
-
-std::string take_clip(const Take& take, const Settings& settings, const std::optional<Rig>& avatar) {
-  const Motion motion = avatar ? retarget(take.motion, *avatar, settings.retarget) : take.motion;
-  return clip_data({.motion = &motion,
-                    .input = take.input && !avatar ? &*take.input : nullptr,
-                    .marks = take.notes,
-                    .mark_shift = take.note_shift});
 }
 
 }  // namespace posebake

@@ -1,7 +1,9 @@
 #include "posebake/preview/canvas.hpp"
 
-#include <stb_easy_font.h>
+#include <label_font.h>
+#include <stb_truetype.h>
 
+#include "posebake/core/text.hpp"
 #include "posebake/formats/io/image.hpp"
 
 namespace posebake {
@@ -22,13 +24,15 @@ void Canvas::paint(const Eigen::AlignedBox2f& box, Colour colour, const Coverage
   if (area.isEmpty()) return;
   for (int y = nearest_int(area.min().y()); y < nearest_int(area.max().y()); ++y) {
     for (int x = nearest_int(area.min().x()); x < nearest_int(area.max().x()); ++x) {
-      const float share = std::clamp(coverage(Pixel(x + 0.5, y + 0.5)), 0.0F, 1.0F);
-      Colour& pixel = pixels_[static_cast<std::size_t>(y) * width_ + x];
-      for (std::size_t part = 0; part < pixel.size(); ++part) {
-        pixel[part] = static_cast<std::uint8_t>(nearest_int(mix(pixel[part], colour[part], share)));
-      }
+      blend(x, y, colour, std::clamp(coverage(Pixel(x + 0.5, y + 0.5)), 0.0F, 1.0F));
     }
   }
+}
+
+void Canvas::blend(int x, int y, Colour colour, float share) {
+  Colour& pixel = pixels_[static_cast<std::size_t>(y) * width_ + x];
+  for (std::size_t part = 0; part < pixel.size(); ++part)
+    pixel[part] = static_cast<std::uint8_t>(nearest_int(mix(pixel[part], colour[part], share)));
 }
 
 void Canvas::fill(const Eigen::AlignedBox2f& box, Colour colour) {
@@ -44,21 +48,31 @@ void Canvas::line(const Pixel& from, const Pixel& to, float width, Colour colour
   });
 }
 
-void Canvas::text(const Pixel& top_left, std::string text, Colour colour) {
-  constexpr float kZoom = 2;
-  struct Corner {
-    float x, y, z;
-    std::uint32_t colour;
-  };
-  std::vector<std::array<Corner, 4>> strokes(text.size() * 20);
-  const int count = stb_easy_font_print(0, 0, text.data(), nullptr, strokes.data(),
-                                        static_cast<int>(strokes.size() * sizeof strokes[0]));
-  for (int index = 0; index < count; ++index) {
-    const auto corner = [&](std::size_t which) -> Pixel {
-      return top_left + kZoom * Pixel(strokes[index][which].x, strokes[index][which].y);
-    };
-    fill({corner(0), corner(2)}, colour);
+float Canvas::text(const Pixel& top_left, const std::string& text, Colour colour) {
+  constexpr float kEmPixels = 14;
+  constexpr float kBaselinePixels = 15;
+  stbtt_fontinfo font;
+  stbtt_InitFont(&font, posebake_label_font, 0);
+  const float scale = stbtt_ScaleForMappingEmToPixels(&font, kEmPixels);
+  float pen = 0;
+  for (const char32_t character : to_path(printable(text)).u32string()) {
+    const int glyph = stbtt_FindGlyphIndex(&font, static_cast<int>(character));
+    Eigen::Vector2i low;
+    Eigen::Vector2i high;
+    stbtt_GetGlyphBitmapBox(&font, glyph, scale, scale, &low.x(), &low.y(), &high.x(), &high.y());
+    const Eigen::Vector2i size = high - low;
+    std::vector<unsigned char> ink(size.prod() + 1);
+    stbtt_MakeGlyphBitmap(&font, ink.data(), size.x(), size.y(), size.x(), scale, scale, glyph);
+    const Pixel corner = (top_left + Pixel(pen, kBaselinePixels) + low.cast<float>()).array().round();
+    paint({corner, corner + size.cast<float>()}, colour, [&](const Pixel& at) {
+      const Eigen::Vector2i in_glyph = (at - corner).cast<int>();
+      return static_cast<float>(ink[in_glyph.y() * size.x() + in_glyph.x()]) / 255;
+    });
+    int advance = 0;
+    stbtt_GetGlyphHMetrics(&font, glyph, &advance, nullptr);
+    pen += scale * static_cast<float>(advance);
   }
+  return pen;
 }
 
 std::string Canvas::png() const { return png_of(pixels_.data(), width_, height_, 3); }

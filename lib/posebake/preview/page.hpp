@@ -1,51 +1,47 @@
-// One self-contained HTML page: a table, and a player for the rows that have a clip.
+// One self-contained HTML page: a table, and a player for the rows that have a show.
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "posebake/core/motion.hpp"
-#include "posebake/core/notes.hpp"
-#include "posebake/core/point_tracks.hpp"
+#include "posebake/preview/show.hpp"
 
 namespace posebake {
 
-/// A curve on the timeline.
-struct Plot {
-  std::string label;
-  double fps = 30;
-  std::vector<float> values;
-  double limit = 0;
+struct PageColumn {
+  std::string name;
+  std::string meaning;
 };
 
-/// Everything in it is copied by clip_data, so it need only live that long.
-struct PageClip {
-  const Motion* motion = nullptr;
-  const PointTracks* input = nullptr;  ///< Drawn over the motion, from its first_frame on.
-  const Motion* other = nullptr;       ///< The same for the motion that it was compared with.
-  Notes marks;                         ///< A lane on the timeline for each that has frames.
-  int mark_shift = 0;                  ///< From their frames to the motion's.
-  std::vector<Plot> plots;
-  int start_frame = 0;
+struct PageRemark {
+  std::string text;
+  bool is_warning = false;
 };
 
-/// What the player needs of a clip. A very long one is thinned to about 20,000 frames.
-std::string clip_data(const PageClip& clip);
+enum class RowLevel : std::uint8_t { Fine, Warning, Failure };
 
 struct PageRow {
   std::vector<std::string> cells;
-  bool is_bad = false;
-  std::vector<std::string> remarks;  ///< Shown when the row is chosen.
-  std::string clip;                  ///< From clip_data; empty for none.
+  RowLevel level = RowLevel::Fine;
+  std::string reason;               ///< It stands in the row, under the name.
+  std::vector<PageRemark> remarks;  ///< They are shown when the row is chosen.
+  int show = -1;                    ///< An index into the page's shows, or -1,
+  int figure = 0;                   ///< and whom the row stands for there.
+  std::string command;              ///< For a row without a show: how to get one.
 };
 
 struct Page {
   std::string title;
   std::string summary;
-  std::vector<std::string> columns;
+  std::vector<PageColumn> columns;
   std::vector<PageRow> rows;
+  std::vector<std::string> passed_over;  ///< The names of files that have no row.
+  std::vector<std::string> shows;        ///< Each is the JSON that the player needs.
+  std::vector<std::string> characters;   ///< The same for the bodies, which shows share.
+
+  /// Returns the show's index. A very long one is thinned, and keeps the worst frame of each plot.
+  int add(const Show& show);
 };
+
+/// A file's name as one word of a command line.
+std::string shell_word(const std::filesystem::path& file);
 
 /// Any text is safe: it reaches the page as data, never as markup.
 std::string page_html(const Page& page);

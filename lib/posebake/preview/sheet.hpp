@@ -1,15 +1,11 @@
-// A contact sheet of a motion.
+// A contact sheet of a show.
 #pragma once
 
-#include <string>
-
-#include "posebake/core/motion.hpp"
-#include "posebake/core/point_tracks.hpp"
+#include "posebake/preview/show.hpp"
 
 namespace posebake {
 
-/// A PNG of `poses` evenly spaced frames, from the front and from the side, over the floor.
-/// `input`, which may be null, is drawn with the skeleton from its first_frame on.
-std::string contact_sheet(const Motion& motion, const PointTracks* input, int poses);
+/// A PNG of `poses` evenly spaced frames, from the front and from the side.
+std::string contact_sheet(const Show& show, int poses);
 
 }  // namespace posebake

@@ -89,7 +89,7 @@ class ArmFit {
     std::vector<Vec3> wrists;
     wrists.reserve(bodies.size());
     for (const BodyFrame& body : bodies)
-      wrists.push_back(body.arms[side].probes[Probe::Wrist] / job.arm_length);
+      wrists.emplace_back(body.arms[side].probes[Probe::Wrist] / job.arm_length);
     stiffness_ = usual_acceleration(wrists, kLivelyReach * fps);
     for (float& value : stiffness_)
       value = stiffness_for(mix(kCalmBandwidth, kLivelyBandwidth, kLively(value * square(fps))), fps);
@@ -274,7 +274,7 @@ class ArmFit {
 struct Window {
   Span frames;
   PerSide<std::vector<ArmChange>> changes;
-  std::vector<bool> is_buried;  ///< After the change.
+  PerSide<std::vector<bool>> is_buried;  ///< After the change.
 };
 
 /// The stretches of a window in which an arm has something to do.
@@ -320,7 +320,7 @@ void fit_span(const Job& job, std::span<const BodyFrame> bodies, int first, Wind
       if (std::ranges::any_of(near, [&](const Nearness& one) {
             return one.probe != Probe::Fingers && one.probe != Probe::Elbow && tester.is_buried(one);
           }))
-        window.is_buried[place] = true;
+        window.is_buried[side][place] = true;
     }
   }
 }
@@ -328,7 +328,7 @@ void fit_span(const Job& job, std::span<const BodyFrame> bodies, int first, Wind
 Window fit_window(const Job& job, Span frames) {
   Window window{frames};
   window.changes.fill(std::vector<ArmChange>(frames.length(), Lanes::Zero()));
-  window.is_buried.resize(frames.length());
+  window.is_buried.fill(std::vector<bool>(frames.length()));
   std::vector<BodyFrame> bodies;
   bodies.reserve(frames.length());
   for (int frame = frames.begin; frame < frames.end; ++frame)
@@ -346,9 +346,24 @@ void apply(const ArmChange& change, const Limb& arm, int frame, Motion& motion) 
   lower = (small_turn(change[3] * arm.hinge()) * lower).normalized();
 }
 
-void report(const std::vector<float>& moved, const std::vector<Span>& buried, Notes& notes) {
-  const std::vector<Span> frames =
-      spans_where(size_of(moved), [&](int frame) { return moved[frame] > kReported; });
+/// What became of one arm.
+struct Outcome {
+  std::vector<float> moved;  ///< Radians, in each frame.
+  std::vector<Span> buried;
+};
+
+void report(const PerSide<Outcome>& arms, Notes& notes) {
+  const auto moved_frames = [](const std::vector<float>& angles) {
+    return spans_where(size_of(angles), [&](int frame) { return angles[frame] > kReported; });
+  };
+  std::vector<float> moved = arms[Side::Left].moved;
+  for (int frame = 0; frame < size_of(moved); ++frame)
+    moved[frame] = std::max(moved[frame], arms[Side::Right].moved[frame]);
+  std::vector<Span> buried = arms[Side::Left].buried;
+  buried.insert(buried.end(), arms[Side::Right].buried.begin(), arms[Side::Right].buried.end());
+  buried = merged(std::move(buried));
+
+  const std::vector<Span> frames = moved_frames(moved);
   if (const int count = total_length(frames); count > 0) {
     double sum = 0;
     for (const float angle : moved) sum += angle > kReported ? angle : 0;
@@ -359,12 +374,15 @@ void report(const std::vector<float>& moved, const std::vector<Span>& buried, No
                      frames,
                      {{"mean_deg", degrees(static_cast<float>(sum / count))},
                       {"most_deg", degrees(std::ranges::max(moved))}}});
+    for (const Side side : kSides)
+      notes.back().add_spots(on(side, Point::LeftWrist), moved_frames(arms[side].moved));
   }
   if (const int count = total_length(buried); count > 0) {
     notes.push_back({"retarget", "still_inside",
                      "a hand or a forearm may be inside the body in " + counted(count, "frame"), count,
                      buried});
     notes.back().warning = count > kWarnedShare * size_of(moved);
+    for (const Side side : kSides) notes.back().add_spots(on(side, Point::LeftWrist), arms[side].buried);
   }
 }
 
@@ -389,7 +407,8 @@ void fit_arms(Motion& motion, const BodyShape& shape, const ArmGoals& goals, boo
         job, {std::max(0, index * length - 2 * margin), std::min(frames, (index + 1) * length + 2 * margin)});
   });
 
-  std::vector<float> moved(frames);
+  PerSide<Outcome> arms;
+  arms.fill({std::vector<float>(frames), {}});
   parallel_frames(frames, [&](int frame) {
     const int seam = (frame + length / 2) / length;
     const Window& before = windows[std::max(seam - 1, 0)];
@@ -401,16 +420,16 @@ void fit_arms(Motion& motion, const BodyShape& shape, const ArmGoals& goals, boo
       if (share > 0) change += share * after.changes[side][frame - after.frames.begin];
       if ((change == 0).all()) continue;
       apply(change, {side, false}, frame, motion);
-      moved[frame] = std::max({moved[frame], to_vec3(change).norm(), std::abs(change[3])});
+      arms[side].moved[frame] = std::max(to_vec3(change).norm(), std::abs(change[3]));
     }
   });
-  report(moved,
-         spans_where(frames,
-                     [&](int frame) {
-                       const Window& window = windows[frame / length];
-                       return static_cast<bool>(window.is_buried[frame - window.frames.begin]);
-                     }),
-         notes);
+  for (const Side side : kSides) {
+    arms[side].buried = spans_where(frames, [&](int frame) {
+      const Window& window = windows[frame / length];
+      return static_cast<bool>(window.is_buried[side][frame - window.frames.begin]);
+    });
+  }
+  report(arms, notes);
 }
 
 }  // namespace posebake

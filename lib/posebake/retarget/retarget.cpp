@@ -1,5 +1,7 @@
 #include "posebake/retarget/retarget.hpp"
 
+#include <fmt/core.h>
+
 #include "posebake/core/parallel.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/fit/plant.hpp"

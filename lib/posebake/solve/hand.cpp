@@ -111,7 +111,7 @@ std::array<std::vector<float>, 2> curls(const Solving& job, const Limb& arm, flo
 /// closes it.
 void open_or_close(Solving& job, Side side, std::vector<float>& bends) {
   const HandOptions& options = job.options.hands;
-  blur(bends, kClosingReach * static_cast<float>(job.performer.fps()));
+  blur(bends, kClosingReach * job.performer.fps());
   for (const Bone bone : kAllBones) {
     if (!is_finger(bone) || side_of(bone) != side) continue;
     const Quat open = finger_turn(bone, 0, radians(options.curl_deg));

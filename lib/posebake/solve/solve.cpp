@@ -38,6 +38,11 @@ Motion solve(const Performer& performer, const SolveOptions& options, float fade
     const int count = total_length(held);
     notes.push_back(
         {"limits", "joint_limits", "joints held in range in " + counted(count, "frame"), count, held});
+    for (std::size_t index = 0; index < kLimbs.size(); ++index) {
+      const Limb& limb = kLimbs[index];
+      notes.back().add_spots(on(limb.side, limb.is_leg ? Point::LeftKnee : Point::LeftElbow),
+                             limb_jobs[index].limiter.held_frames());
+    }
   }
   return motion;
 }

@@ -63,7 +63,7 @@ LayoutHands parse_hands(const Json& json) {
   auto column = hands.columns.begin();
   for (const char* side : {"left", "right"}) {
     const Json given = json.value(side, Json());
-    if (!given.is_number_unsigned() && !(given.is_array() && given.size() == kHandPoints))
+    if (!given.is_number_unsigned() && (!given.is_array() || given.size() != kHandPoints))
       fail("\"{}\" must be the index of a hand's first joint, or a list of {} indices", side, kHandPoints);
     for (int point = 0; point < kHandPoints; ++point) {
       const Json& index = given.is_array() ? given[point] : given;

@@ -212,8 +212,8 @@ void read_object(JsonValue value, int person, JsonBody& body) {
   if (part(Skeleton) && part(Skeleton)->is_object()) return read_object(*part(Skeleton), person, body);
 
   // Failing all else, its own members may be the joints: {"nose": {"x": ...}, ...}.
-  const bool has_world = part(WorldJoints) && !(part(Joints) && part(WorldJoints)->is_array() &&
-                                                length_of(*part(WorldJoints)) == 0);
+  const bool has_world = part(WorldJoints) && (!part(Joints) || !part(WorldJoints)->is_array() ||
+                                               length_of(*part(WorldJoints)) != 0);
   const JsonValue joints =
       (has_world ? part(WorldJoints) : part(Joints)).value_or(part(Skeleton).value_or(value));
   if (lists_people(joints)) body.people = length_of(joints);

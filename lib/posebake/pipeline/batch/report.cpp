@@ -3,6 +3,7 @@
 #include "posebake/formats/io/json.hpp"
 #include "posebake/pipeline/batch/batch.hpp"
 #include "posebake/pipeline/take_row.hpp"
+#include "posebake/pipeline/take_show.hpp"
 
 namespace posebake {
 namespace {
@@ -88,33 +89,52 @@ std::string as_json(const BatchPlan& plan) {
   return json_text(document);
 }
 
+std::string preview_command(const Batch& batch, const BatchTake& take) {
+  std::string command = "posebake preview " + shell_word(take.input);
+  for (const std::string& avatar : avatar_paths(batch.settings))
+    command += " --avatar " + shell_word(to_path(avatar));
+  if (batch.settings.person == "all") command += " --person all";
+  return command + " -o look.html";
+}
+
 std::string as_html(const Batch& batch, const BatchPlan& plan) {
   Page page{
       "Batch into " + to_utf8(batch.out_dir),
       fmt::format(
-          "{}. The worst come first, and the first {} of them play. Figures are before → after clean-up.",
+          "{}. The worst come first. The first {} play here, and each other row gives the command to see "
+          "it. Figures are before → after clean-up; less is better.",
           batch_summary(plan), kMostPlayers),
-      quality_columns({"take", "trouble"})};
+      quality_columns({{"take"}, {"trouble", "Under 1 for a clean take"}})};
+  page.passed_over = plan.passed_over;
   const std::optional<Rig> avatar = avatar_of(batch.settings);
-  int players = 0;
   for (const Entry& entry : worst_first(plan)) {
     const BatchTake& take = *entry.take;
     if (take.status == Status::Failed) {
-      page.rows.push_back({{take.name, "failed"}, true, {take.error}});
+      page.rows.push_back({{take.name, "failed"}, RowLevel::Failure, take.error});
       continue;
     }
     const Json& person = entry.findings.at("takes").at(entry.worst_person);
     PageRow& row = page.rows.emplace_back(
         PageRow{quality_cells({take.name, fmt::format("{:.1f}", entry.trouble)}, quality_of(person["before"]),
-                              quality_of(person["after"])),
-                !take.warnings.empty()});
-    for (const Json* notes : {&entry.findings.at("notes"), &person.at("notes")}) {
-      for (const Json& note : *notes) row.remarks.push_back(note.at("text"));
+                              quality_of(person["after"]))});
+    if (!take.warnings.empty()) {
+      row.level = RowLevel::Warning;
+      row.reason = counted(size_of(take.warnings), "warning");
     }
-    if (++players > kMostPlayers) continue;
+    for (const std::string& text : take.warnings) row.remarks.push_back({text, true});
+    for (const Json* notes : {&entry.findings.at("notes"), &person.at("notes")}) {
+      for (const Json& note : *notes) {
+        if (!note.value("warning", false)) row.remarks.push_back({note.at("text").get<std::string>()});
+      }
+    }
+    if (size_of(page.shows) == kMostPlayers) {
+      row.command = preview_command(batch, take);
+      continue;
+    }
     Input input(take.input);
-    row.clip = take_clip(bake(input, batch.settings, Detail::Quality).takes.at(entry.worst_person),
-                         batch.settings, avatar);
+    Baked baked = bake(input, batch.settings, Detail::Quality);
+    row.show = page.add(show_of(baked, batch.settings, avatar));
+    row.figure = static_cast<int>(entry.worst_person);
   }
   return page_html(page);
 }

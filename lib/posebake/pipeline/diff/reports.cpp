@@ -1,6 +1,9 @@
+#include <numeric>
+
 #include "posebake/core/built_in.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/formats/io/json.hpp"
+#include "posebake/kinematics/timeline.hpp"
 #include "posebake/pipeline/diff/diff.hpp"
 #include "posebake/preview/page.hpp"
 
@@ -31,18 +34,32 @@ Json worst_json(const WorstError& worst) {
   return {{"value", rounded(worst.value)}, {"bone", name_of(worst.bone)}, {"frame", worst.frame}};
 }
 
-std::string clip_of(const DiffRequest& request, const DiffCase& item) {
-  const auto [expected, actual] = load_sides(item, request.settings);
+/// It runs on the frames of the expected motion, as the report's numbers do.
+Show show_of(const DiffRequest& request, const DiffCase& item) {
+  auto [expected, actual] = load_sides(item, request.settings);
   const Difference found = compare(expected, actual, request.tolerance);
-  const WorstError& worst =
-      found.angle_deg.value > request.tolerance.angle_deg ? found.angle_deg : found.distance_mm;
-  return clip_data(
-      {.motion = &actual.motion,
-       .other = &expected.motion,
-       .plots = {{"angle, degrees", found.fps, found.angles_deg, request.tolerance.angle_deg},
-                 {"distance, mm", found.fps, found.distances_mm, request.tolerance.distance_mm}},
-       .start_frame = std::min(actual.motion.frames() - 1,
-                               nearest_int(worst.frame * actual.motion.fps / expected.motion.fps))});
+  Figure figure{.colour = person_colour(0, 1),
+                .motion = actual.motion.fps == expected.motion.fps
+                              ? std::move(actual.motion)
+                              : resampled(actual.motion, expected.motion.fps)};
+  const int frames = figure.motion.frames();
+  figure.character = mannequin(figure.motion.skeleton, figure.colour);
+  figure.seen = {0, frames};
+  figure.expected = std::move(expected.motion);
+
+  const auto plot = [&](const char* label, const std::vector<float>& values, double limit,
+                        const WorstError& worst) {
+    return Plot{label, found.fps, values, limit, std::min(frames - 1, worst.frame), worst.bone};
+  };
+  Show show{
+      .numbers = std::vector<int>(frames),
+      .overlays = {.skeleton = true, .input = true},
+      .plots = {plot("angle, degrees", found.angles_deg, request.tolerance.angle_deg, found.angle_deg),
+                plot("distance, mm", found.distances_mm, request.tolerance.distance_mm, found.distance_mm)}};
+  std::iota(show.numbers.begin(), show.numbers.end(), 0);
+  show.start_frame = show.plots[found.angle_deg.value > request.tolerance.angle_deg ? 0 : 1].worst_frame;
+  show.figures.push_back(std::move(figure));
+  return show;
 }
 
 }  // namespace
@@ -114,16 +131,29 @@ std::string diff_html(const DiffRequest& request, const std::vector<DiffCase>& c
     return std::pair(item->status != DiffStatus::Same, item->difference ? item->difference->size() : 1e30);
   });
   Page page{fmt::format("{} against {}", to_utf8(request.actual), to_utf8(request.expected)),
-            diff_summary(cases),
-            {"motion", "status", "detail"}};
-  int players = 0;
+            diff_summary(cases) + ".",
+            {{"motion"}, {"status"}, {"detail"}}};
+  bool is_cut = false;
   for (const DiffCase* item : order) {
-    const bool plays = item->difference && ++players <= kMostPlayers;
-    page.rows.push_back({{item->name, name_of(item->status), item->text},
-                         item->status != DiffStatus::Same,
-                         {item->text},
-                         plays ? clip_of(request, *item) : ""});
+    PageRow& row = page.rows.emplace_back(
+        PageRow{{item->name, name_of(item->status), item->text},
+                item->status == DiffStatus::Same ? RowLevel::Fine : RowLevel::Failure});
+    if (item->difference && size_of(page.shows) < kMostPlayers) {
+      row.show = page.add(show_of(request, *item));
+    } else if (item->difference) {
+      is_cut = true;
+      row.command = fmt::format("posebake diff {} {} --max-angle {} --max-distance {} --html look.html",
+                                shell_word(item->expected), shell_word(item->actual),
+                                request.tolerance.angle_deg, request.tolerance.distance_mm);
+    } else if (item->status != DiffStatus::Error) {
+      row.command =
+          fmt::format("posebake preview {} -o look.html",
+                      shell_word(item->status == DiffStatus::Missing ? item->expected : item->actual));
+    }
   }
+  if (is_cut)
+    page.summary +=
+        fmt::format(" The first {} play here, and each other row gives the command to see it.", kMostPlayers);
   return page_html(page);
 }
 

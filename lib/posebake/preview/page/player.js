@@ -1,255 +1,180 @@
-// The player of posebake's HTML pages. page.cpp writes its data.
-'use strict';
+// The player: which show and frame are on view, and the controls that change that.
+/* global element, input, make, within, Camera, SkinRenderer, drawView, drawTimeline */
+/* global findings, neighbour, setStretch, showStretch, offerParts */
+/* exported Player */
 
-/**
- * @typedef {[number, number, number]} Vector
- * @typedef {{links: Vector[], points: string}} PackedFigure
- * @typedef {{label: string, spans: [number, number][]}} Mark
- * @typedef {{fps: number, step: number, start: number, leg: number, hips: string, contacts: string, ankles: number[],
- *   figure: PackedFigure, overlay?: PackedFigure, overlayLabel: string, marks: Mark[],
- *   plots: {label: string, limit: number, values: string}[]}} PackedClip
- * @typedef {{cells: string[], bad: boolean, remarks: string[], clip: PackedClip | null}} Row
- */
-
-const SIDE_COLOURS = ['#0072b2', '#e67800', '#3c4048'];
-const UNSEEN = -32768;
-const LANE = 18;
-const PLOT = 56;
-
-/** @param {string} id */
-const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-/** @param {string} id */
-const input = (id) => /** @type {HTMLInputElement} */ (element(id));
-/** @param {string} text */
-const bytesOf = (text) => Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
-
-/**
- * Clears a canvas, and sizes it for the screen's pixel density.
- * @param {string} id
- */
-function surface(id) {
-  const canvas = /** @type {HTMLCanvasElement} */ (element(id));
-  const { clientWidth: width, clientHeight: height } = canvas;
-  canvas.width = width * devicePixelRatio;
-  canvas.height = height * devicePixelRatio;
-  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
-  pen.scale(devicePixelRatio, devicePixelRatio);
-  return { pen, width, height };
-}
-
-class Clip {
-  /** @param {PackedClip} packed */
-  constructor(packed) {
-    /** @param {PackedFigure} figure */
-    const unpack = (figure) => ({ links: figure.links, points: new Int16Array(bytesOf(figure.points).buffer) });
-    this.packed = packed;
-    this.hips = new Float32Array(bytesOf(packed.hips).buffer);
-    this.contacts = bytesOf(packed.contacts);
-    this.frames = this.hips.length / 3;
-    this.figure = unpack(packed.figure);
-    this.overlay = packed.overlay && unpack(packed.overlay);
-    this.plots = packed.plots.map((plot) => ({ ...plot, values: new Float32Array(bytesOf(plot.values).buffer) }));
-  }
-
-  /**
-   * In metres; null where the point was not seen.
-   * @param {Int16Array} points @param {number} frame @param {number} index
-   * @returns {Vector | null}
-   */
-  point(points, frame, index) {
-    const at = (points.length / this.frames) * frame + 3 * index;
-    /** @param {number} axis */
-    const along = (axis) => this.hips[3 * frame + axis] + points[at + axis] / 1000;
-    return points[at] === UNSEEN ? null : [along(0), along(1), along(2)];
-  }
-}
-
-const camera = { yaw: 0.5, pitch: 0.2, zoom: 1 };
-/** @type {Clip | null} */
-let clip = null;
-let frame = 0;
-/** When frame 0 was due, while playing. @type {number | null} */
-let startedAt = null;
-
-/** @param {Clip} shown */
-function drawView(shown) {
-  const { pen, width, height } = surface('view');
-  const { leg, ankles } = shown.packed;
-  const [centreX, , centreZ] = shown.hips.subarray(3 * frame);
-  /** X and Y on the canvas, and nearness. @param {Vector} point @returns {Vector} */
-  const project = ([x, y, z]) => {
-    const right = (x - centreX) * Math.cos(camera.yaw) - (z - centreZ) * Math.sin(camera.yaw);
-    const ahead = (x - centreX) * Math.sin(camera.yaw) + (z - centreZ) * Math.cos(camera.yaw);
-    const up = (y - 1.1 * leg) * Math.cos(camera.pitch) - ahead * Math.sin(camera.pitch);
-    const near = (y - 1.1 * leg) * Math.sin(camera.pitch) + ahead * Math.cos(camera.pitch);
-    const scale = (2.8 * height * camera.zoom) / Math.max(8 * leg - near, leg);
-    return [width / 2 + right * scale, height / 2 - up * scale, near];
-  };
-  /** @param {Vector | null} from @param {Vector | null} to @param {string} colour @param {number} thickness */
-  const line = (from, to, colour, thickness) => {
-    if (!from || !to) return;
-    Object.assign(pen, { strokeStyle: colour, lineWidth: thickness, lineCap: 'round' });
-    pen.beginPath();
-    for (const [x, y] of [project(from), project(to)]) pen.lineTo(x, y);
-    pen.stroke();
-  };
-
-  // The floor has squares of half a metre, fixed in the world so that travel shows.
-  const [gridX, gridZ] = [centreX, centreZ].map((value) => Math.round(2 * value) / 2);
-  for (let offset = -2; offset <= 2; offset += 0.5) {
-    line([gridX + offset, 0, gridZ - 2], [gridX + offset, 0, gridZ + 2], '#d6d4cc', 1);
-    line([gridX - 2, 0, gridZ + offset], [gridX + 2, 0, gridZ + offset], '#d6d4cc', 1);
-  }
-  /** @param {number} index */
-  const joint = (index) => /** @type {Vector} */ (shown.point(shown.figure.points, frame, index));
-  ankles.forEach((index, side) => {
-    const [x, , z] = joint(index);
-    if (shown.contacts[2 * frame + side]) line([x - 0.02, 0, z], [x + 0.02, 0, z], '#009e7399', 14);
-  });
-  const farFirst = [...shown.figure.links].sort((a, b) => project(joint(a[1]))[2] - project(joint(b[1]))[2]);
-  for (const [from, to, side] of farFirst) {
-    const isFinger = Math.hypot(...joint(from).map((value, axis) => value - joint(to)[axis])) < 0.055 * leg;
-    line(joint(from), joint(to), SIDE_COLOURS[side], isFinger ? 2 : 5);
-  }
-  if (!shown.overlay || !input('overlay').checked) return;
-  for (const [from, to] of shown.overlay.links) {
-    const end = shown.point(shown.overlay.points, frame, to);
-    line(shown.point(shown.overlay.points, frame, from), end, '#b0309080', 1.5);
-    line(end, end && [end[0], end[1] + 1e-4, end[2]], '#b03090', 5);
-  }
-}
-
-/** @param {Clip} shown */
-function drawTimeline(shown) {
-  const { marks } = shown.packed;
-  element('timeline').style.height = `${LANE * marks.length + PLOT * shown.plots.length}px`;
-  const { pen, width, height } = surface('timeline');
-  const perFrame = width / shown.frames;
-  /** @param {string} text @param {number} top */
-  const label = (text, top) => {
-    Object.assign(pen, { font: '12px system-ui, sans-serif', fillStyle: '#23262d' });
-    pen.fillText(text, 4, top + 13);
-  };
-  marks.forEach((mark, lane) => {
-    pen.fillStyle = '#f2f2ef';
-    pen.fillRect(0, lane * LANE, width, LANE - 2);
-    pen.fillStyle = '#f0b070';
-    for (const [begin, end] of mark.spans) pen.fillRect(begin * perFrame, lane * LANE, Math.max(2, (end - begin) * perFrame), LANE - 2);
-    label(mark.label, lane * LANE);
-  });
-  shown.plots.forEach(({ values, limit, label: name }, index) => {
-    const bottom = LANE * marks.length + PLOT * (index + 1) - 2;
-    const scale = (PLOT - 18) / values.reduce((a, b) => Math.max(a, b), 1.5 * limit || 1e-6);
-    values.forEach((value, at) => {
-      pen.fillStyle = value > limit ? '#b3261e' : '#9cb8cc';
-      pen.fillRect(at * perFrame, bottom, Math.max(value > limit ? 2 : 1, perFrame), -value * scale);
-    });
-    pen.fillStyle = '#888';
-    pen.fillRect(0, bottom - limit * scale, width, 1);
-    label(`${name}: ${values[frame].toFixed(2)} (limit ${limit})`, bottom - PLOT + 2);
-  });
-  pen.fillStyle = '#000';
-  pen.fillRect((frame + 0.5) * perFrame, 0, 1, height);
-}
-
-/** Shows a frame, wrapping round at either end. @param {number} wanted */
-function show(wanted) {
-  if (!clip) return;
-  const { fps, step } = clip.packed;
-  frame = ((wanted % clip.frames) + clip.frames) % clip.frames;
-  input('scrub').value = String(frame);
-  element('clock').textContent = `frame ${frame * step}, ${((frame * step) / fps).toFixed(2)} s`;
-  element('play').textContent = startedAt === null ? 'Play' : 'Pause';
-  drawView(clip);
-  drawTimeline(clip);
-}
-
-/** @param {number} wanted */
-function stopAt(wanted) {
+class Player {
+  camera = new Camera();
+  renderer = SkinRenderer.create(() => this.draw());
+  /** @type {{show: Show, figure: Figure} | null} */
+  shown = null;
+  slot = 0;
+  /** When slot 0 was due, while playing. @type {number | null} */
   startedAt = null;
-  show(wanted);
-}
 
-function togglePlay() {
-  if (!clip || startedAt !== null) return stopAt(frame);
-  const perMillisecond = clip.packed.fps / clip.packed.step / 1000;
-  const start = (startedAt = performance.now() - frame / perMillisecond);
-  const tick = () => {
-    if (startedAt !== start) return;
-    show(Math.round((performance.now() - start) * perMillisecond));
-    requestAnimationFrame(tick);
-  };
-  tick();
-}
+  constructor() {
+    element('no-webgl').hidden = this.renderer !== null;
+    offerParts();
+    this.listenToControls();
+    this.listenToPointer();
+    document.onkeydown = (event) => this.press(event);
+  }
 
-/** @param {HTMLElement} parent @param {string} tag @param {string[]} texts */
-function fill(parent, tag, texts) {
-  parent.replaceChildren(...texts.map((textContent) => Object.assign(document.createElement(tag), { textContent })));
-}
+  /** Another figure of the same show keeps the frame and the camera. @param {Show | null} show @param {number} index */
+  open(show, index) {
+    const isNew = show !== this.shown?.show;
+    this.shown = show && { show, figure: show.figures[index] };
+    element('player').hidden = !show;
+    if (isNew) this.startedAt = null;
+    if (!show) return;
+    const { overlay, packed } = show.figures[index];
+    const isDiff = show.plots.length > 0;
+    element('overlay-label').hidden = !overlay;
+    element('overlay-name').textContent = `${isDiff ? 'expected' : 'input'} (purple)`;
+    element('stretch').hidden = isDiff;
+    element('repairs').hidden = packed.marks.length === 0;
+    element('lane').replaceChildren(make('option', 'of any kind'), ...packed.marks.map((mark) => make('option', mark.label)));
+    element('worst').replaceChildren(
+      ...show.plots.map(({ label, worst }) => {
+        const button = make('button', `Worst ${label.split(',')[0]}: ${worst.name}, frame ${show.numbers[worst.span[0]]}`);
+        button.onclick = () => this.stopAt(worst.span[0]);
+        return button;
+      }),
+    );
+    if (isNew) {
+      this.camera = new Camera();
+      this.slot = show.packed.start;
+      input('skeleton').checked = show.packed.skeleton;
+      input('overlay').checked = show.packed.overlay;
+      input('scrub').max = String(show.slots - 1);
+      setStretch(show, [this.slot, this.slot + 1], []);
+    }
+    this.draw();
+  }
 
-/** @param {Row} row @param {HTMLElement} line */
-function choose(row, line) {
-  document.querySelector('.chosen')?.classList.remove('chosen');
-  line.classList.add('chosen');
-  element('chosen').textContent = row.cells[0];
-  fill(element('remarks'), 'li', row.remarks);
-  clip = row.clip && new Clip(row.clip);
-  element('player').hidden = !clip;
-  element('overlay-label').hidden = !clip?.overlay;
-  element('overlay-name').textContent = `${row.clip?.overlayLabel} (purple)`;
-  input('scrub').max = String((clip?.frames ?? 1) - 1);
-  stopAt(row.clip?.start ?? 0);
-}
+  draw() {
+    if (!this.shown) return;
+    const { show, figure } = this.shown;
+    const number = show.numbers[this.slot];
+    const seconds = (show.frames[this.slot] / show.packed.fps).toFixed(2);
+    const found = findings(show, figure.packed.marks, this.slot);
+    input('scrub').value = String(this.slot);
+    element('clock').textContent = `${number < 0 ? 'before the take' : `frame ${number}`}, ${seconds} s`;
+    element('play').textContent = this.startedAt === null ? 'Play' : 'Pause';
+    element('now').textContent = within(figure.packed.seen, this.slot) ? found.text : `In this frame, ${figure.packed.label} is not seen.`;
+    if (this.renderer) this.renderer.samples = this.startedAt === null && devicePixelRatio < 2 ? 2 : 1;
+    drawView(show, this.slot, this.camera, this.renderer, figure, found.joints);
+    drawTimeline(show, figure.packed.marks, this.slot);
+    element('view').setAttribute('aria-busy', String(Boolean(this.renderer?.decoding)));
+  }
 
-function listen() {
-  element('play').onclick = togglePlay;
-  element('back').onclick = () => stopAt(frame - 1);
-  element('forward').onclick = () => stopAt(frame + 1);
-  element('scrub').oninput = () => stopAt(input('scrub').valueAsNumber);
-  element('overlay').onchange = window.onresize = () => show(frame);
-  element('timeline').onpointerdown = element('timeline').onpointermove = (event) => {
-    if (event.buttons && clip) stopAt(Math.floor((event.offsetX / element('timeline').clientWidth) * clip.frames));
-  };
-  element('view').onpointermove = (event) => {
-    if (!event.buttons) return;
-    camera.yaw -= event.movementX / 150;
-    camera.pitch = Math.min(1.5, Math.max(-0.3, camera.pitch + event.movementY / 150));
-    show(frame);
-  };
-  element('view').onwheel = (event) => {
-    event.preventDefault();
-    camera.zoom = Math.min(5, Math.max(0.3, camera.zoom * Math.exp(-event.deltaY / 600)));
-    show(frame);
-  };
-  document.onkeydown = (event) => {
-    if (!clip || ![' ', 'ArrowLeft', 'ArrowRight'].includes(event.key)) return;
-    event.preventDefault();
-    if (event.key === ' ') togglePlay();
-    else stopAt(frame + (event.key === 'ArrowLeft' ? -1 : 1));
-  };
-}
+  /** It wraps round at either end. @param {number} slot */
+  goTo(slot) {
+    const slots = this.shown?.show.slots ?? 1;
+    this.slot = ((slot % slots) + slots) % slots;
+    this.draw();
+  }
 
-function main() {
-  /** @type {{title: string, summary: string, columns: string[], rows: Row[]}} */
-  const page = JSON.parse(element('data').textContent ?? '');
-  document.title = element('title').textContent = page.title;
-  element('summary').textContent = page.summary;
-  element('player').hidden = true;
-  fill(element('columns'), 'th', page.columns);
-  const lines = page.rows.map((row) => {
-    const line = element('rows').appendChild(document.createElement('tr'));
-    fill(line, 'td', row.cells);
-    line.classList.toggle('bad', row.bad);
-    line.classList.toggle('playable', row.clip !== null);
-    line.onclick = () => {
-      choose(row, line);
-      element('chosen').scrollIntoView({ block: 'nearest' });
+  /** @param {number} slot */
+  stopAt(slot) {
+    this.startedAt = null;
+    this.goTo(slot);
+  }
+
+  togglePlay() {
+    if (!this.shown || this.startedAt !== null) return this.stopAt(this.slot);
+    const { packed, slots, frames } = this.shown.show;
+    const perMillisecond = (packed.fps * slots) / (frames[slots - 1] + 1) / 1000;
+    const start = (this.startedAt = performance.now() - this.slot / perMillisecond);
+    const tick = () => {
+      if (this.startedAt !== start) return;
+      const due = Math.round((performance.now() - start) * perMillisecond) % slots;
+      if (due !== this.slot) this.goTo(due);
+      requestAnimationFrame(tick);
     };
-    return line;
-  });
-  listen();
-  const first = Math.max(0, page.rows.findIndex((row) => row.clip));
-  if (lines.length > 0) choose(page.rows[first], lines[first]);
-}
+    this.draw();
+    tick();
+  }
 
-main();
+  /** @param {1 | -1} direction */
+  goToRepair(direction) {
+    if (!this.shown) return;
+    const lane = /** @type {HTMLSelectElement} */ (element('lane')).selectedIndex - 1;
+    const marks = this.shown.figure.packed.marks.filter((_, index) => lane < 0 || index === lane);
+    const found = neighbour(marks, this.slot, direction);
+    if (!found) return;
+    setStretch(this.shown.show, found.span, found.mark.joints.filter((joint) => within(found.span, joint.span[0])));
+    this.stopAt(found.span[0]);
+  }
+
+  listenToControls() {
+    /** @param {string} id */
+    const here = (id) => {
+      input(id).valueAsNumber = Math.max(0, this.shown?.show.numbers[this.slot] ?? 0);
+      showStretch();
+    };
+    /** @type {Record<string, () => void>} */
+    const clicks = {
+      play: () => this.togglePlay(),
+      back: () => this.stopAt(this.slot - 1),
+      forward: () => this.stopAt(this.slot + 1),
+      previous: () => this.goToRepair(-1),
+      next: () => this.goToRepair(1),
+      closer: () => this.camera.magnify(1.25),
+      further: () => this.camera.magnify(0.8),
+      reset: () => (this.camera = new Camera()),
+      'from-here': () => here('from'),
+      'to-here': () => here('to'),
+    };
+    for (const [id, act] of Object.entries(clicks)) {
+      element(id).onclick = () => {
+        act();
+        this.draw();
+      };
+    }
+    element('scrub').oninput = () => this.stopAt(input('scrub').valueAsNumber);
+    element('overlay').onchange = element('skeleton').onchange = window.onresize = () => this.draw();
+    element('from').oninput = element('to').oninput = element('part').oninput = showStretch;
+  }
+
+  listenToPointer() {
+    const [timeline, view] = [element('timeline'), element('view')];
+    timeline.onpointerdown = timeline.onpointermove = (event) => {
+      if (event.buttons && this.shown) this.stopAt(Math.floor((event.offsetX / timeline.clientWidth) * this.shown.show.slots));
+    };
+    let last = [0, 0];
+    view.onpointerdown = (event) => (last = [event.clientX, event.clientY]);
+    view.onpointermove = (event) => {
+      const [right, down] = [event.clientX - last[0], event.clientY - last[1]];
+      last = [event.clientX, event.clientY];
+      if (!event.buttons) return;
+      this.camera[event.shiftKey || event.buttons > 1 ? 'pan' : 'orbit'](right, down);
+      this.draw();
+    };
+    view.oncontextmenu = (event) => event.preventDefault();
+    view.onwheel = (event) => {
+      event.preventDefault();
+      this.camera.magnify(Math.exp(-event.deltaY / 600));
+      this.draw();
+    };
+  }
+
+  /** A control keeps the keys that it has a use for. @param {KeyboardEvent} event */
+  press(event) {
+    const target = /** @type {HTMLElement} */ (event.target);
+    if (!this.shown || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (target.matches('select, input[type=number], input[readonly]')) return;
+    /** @type {Record<string, string>} */
+    const buttons = { ',': 'back', '.': 'forward', n: 'next', p: 'previous', '+': 'closer', '=': 'closer', '-': 'further', 0: 'reset' };
+    if (!target.matches('button, input[type=checkbox]')) buttons[' '] = 'play';
+    if (!target.matches('#view, #scrub')) Object.assign(buttons, { arrowleft: 'back', arrowright: 'forward' });
+    /** @type {Record<string, [number, number]>} */
+    const drags = { arrowleft: [-20, 0], arrowright: [20, 0], arrowup: [0, -20], arrowdown: [0, 20] };
+    const key = event.key.toLowerCase();
+    if (key in buttons) element(buttons[key]).click();
+    else if (target.id === 'view' && key in drags) this.camera[event.shiftKey ? 'pan' : 'orbit'](...drags[key]);
+    else return;
+    event.preventDefault();
+    this.draw();
+  }
+}

@@ -1,0 +1,30 @@
+#include "posebake/preview/show.hpp"
+
+namespace posebake {
+
+Vec3 Show::centre(int frame) const {
+  // A camera that took every sway of the hips would make planted feet seem to slide.
+  constexpr double kReachSeconds = 0.3;
+  const int reach = nearest_int(kReachSeconds * fps());
+  Vec3 sum = Vec3::Zero();
+  float count = 0;
+  for (const Figure& figure : figures) {
+    const int end = std::min(figure.seen.end, frame + reach + 1);
+    for (int at = std::max(figure.seen.begin, frame - reach); at < end; ++at) {
+      sum += figure.motion.hips[at];
+      ++count;
+    }
+  }
+  const Vec3 mean = count > 0 ? Vec3(sum / count) : figures.front().motion.hips[frame];
+  return {mean.x(), 0, mean.z()};
+}
+
+Colour person_colour(std::size_t index, std::size_t count) {
+  constexpr Colour kWood{214, 196, 168};
+  // None is the blue, the orange or the green that mark sides and contacts.
+  constexpr std::array<Colour, 6> kPeople{
+      {{204, 121, 167}, {86, 180, 233}, {222, 200, 70}, {150, 130, 220}, {160, 110, 80}, {140, 150, 160}}};
+  return count == 1 ? kWood : kPeople[index % kPeople.size()];
+}
+
+}  // namespace posebake
