@@ -1,5 +1,8 @@
 #include <iconv.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include <array>
 #include <atomic>
@@ -83,6 +86,13 @@ RemoveOnSignal::~RemoveOnSignal() {
 }
 
 std::vector<std::string> start_process(int count, char** words) {
+#ifdef __GLIBC__
+  // Left to itself glibc comes to keep even a long take's arrays in its heap, where the holes that they leave
+  // add a tenth to the peak. The arrays of a take of some minutes are below this size, and are quicker there.
+  constexpr int kOwnMappingBytes = 4'000'000;
+  mallopt(M_MMAP_THRESHOLD, kOwnMappingBytes);
+  mallopt(M_TRIM_THRESHOLD, 2 * kOwnMappingBytes);
+#endif
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
