@@ -78,7 +78,7 @@ if(tinygltf_library AND tinygltf_headers)
 else()
   posebake_fetch(tinygltf https://github.com/syoyo/tinygltf.git v2.7.0)
   file(CONFIGURE OUTPUT generated/tinygltf.cpp
-       CONTENT "#include <nlohmann/json.hpp>\n#define TINYGLTF_IMPLEMENTATION\n#include <tiny_gltf.h>\n")
+       CONTENT "#include <fstream>\n#include <nlohmann/json.hpp>\n#define TINYGLTF_IMPLEMENTATION\n#include <tiny_gltf.h>\n")
   add_library(posebake_tinygltf STATIC ${PROJECT_BINARY_DIR}/generated/tinygltf.cpp)
   add_library(posebake::tinygltf ALIAS posebake_tinygltf)
   target_include_directories(posebake_tinygltf SYSTEM PUBLIC ${tinygltf_source})

@@ -65,7 +65,7 @@ TEST_CASE("exchanged hands are put back, in the body's space and in their own") 
     const std::span<Vec3> row = hands.row(frame);
     for (int point = 2 * kHandPoints - 1; is_apart && point >= 0; --point)
       row[point] = 7 * (row[point] - row[point - point % kHandPoints]);
-    if (frame >= 40 && frame < 60) std::ranges::rotate(row, row.begin() + kHandPoints);
+    if (frame >= 40 && frame < 60) std::rotate(row.begin(), row.begin() + kHandPoints, row.end());
   }
   const Baked result = with_hands(hands);
   CHECK(note_of(result, "exchanged_hands").frames == std::vector<Span>{{40, 60}});
