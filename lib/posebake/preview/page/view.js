@@ -136,6 +136,8 @@ function drawLabels(world, show, slot) {
  */
 function drawView(show, slot, camera, renderer, chosen, marked) {
   const on = surface('view');
+  // A window can be too narrow to leave the view any room.
+  if (on.pen.canvas.width === 0 || on.pen.canvas.height === 0) return;
   const lens = camera.lens(show, slot, on.width / on.height);
   const world = new WorldPen(on, lens.matrix);
   const present = show.figures.filter((figure) => within(figure.packed.seen, slot));
