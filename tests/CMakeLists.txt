@@ -52,7 +52,12 @@ set_source_files_properties(fuzz/damage_test.cpp PROPERTIES
 # Only this file knows where the checkout is, so that the others can come from a compiler cache.
 set_source_files_properties(support/places.cpp PROPERTIES COMPILE_DEFINITIONS
   "POSEBAKE_PROGRAM=\"$<TARGET_FILE:posebake_cli>\";POSEBAKE_SOURCE=\"${PROJECT_SOURCE_DIR}\"")
-target_precompile_headers(posebake_tests PRIVATE <support/catch.hpp> <Eigen/Geometry> <fmt/core.h> <filesystem>)
+# A cached precompiled header may come from another checkout, so it holds no file of the project.
+set(catch_header catch2/catch_test_macros.hpp)
+if(Catch2_VERSION_MAJOR EQUAL 2)
+  set(catch_header catch2/catch.hpp)
+endif()
+target_precompile_headers(posebake_tests PRIVATE <${catch_header}> <Eigen/Geometry> <fmt/core.h> <filesystem>)
 set_source_files_properties(support/main.cpp support/places.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 add_dependencies(posebake_tests posebake_cli posebake_manual posebake-prior)
 posebake_test_target(posebake_tests)
