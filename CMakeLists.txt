@@ -6,6 +6,7 @@ option(POSEBAKE_PROGRAM "Build the command line" ${PROJECT_IS_TOP_LEVEL})
 option(POSEBAKE_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(POSEBAKE_STANDALONE "Build the libraries from source, and link all but the C library into the program" OFF)
 option(POSEBAKE_TESTS "Build the tests, the benchmarks and the sample generator" OFF)
+option(POSEBAKE_UNITY "Compile each group of source files as one unit, which is several times quicker" ON)
 option(POSEBAKE_WERROR "Treat compiler warnings as errors" OFF)
 option(POSEBAKE_SANITIZE "With Clang: build for ASan, UBSan and libFuzzer" OFF)
 

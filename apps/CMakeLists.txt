@@ -1,6 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS posebake/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-add_library(posebake_commands STATIC ${sources})
+add_library(posebake_commands STATIC)
+posebake_sources(posebake_commands commands COLD FILES ${sources})
 target_include_directories(posebake_commands INTERFACE posebake)
 target_link_libraries(posebake_commands PUBLIC posebake_pipeline PRIVATE CLI11::CLI11 spdlog::spdlog)
 posebake_compile_options(posebake_commands)
@@ -23,7 +24,8 @@ if(NOT CMAKE_CROSSCOMPILING)
   posebake_compile_options(posebake-prior)
 
   file(GLOB sources CONFIGURE_DEPENDS manual/*.cpp)
-  add_executable(posebake_manual ${sources})
+  add_executable(posebake_manual)
+  posebake_sources(posebake_manual manual COLD FILES ${sources})
   target_link_libraries(posebake_manual PRIVATE posebake_commands)
   posebake_compile_options(posebake_manual)
   add_custom_command(TARGET posebake_manual POST_BUILD

@@ -41,7 +41,13 @@ install_packages() {
 # install_build_packages [NAME]...: what the program itself needs, and these.
 install_build_packages() {
   install_packages g++ cmake ninja-build ccache libeigen3-dev libfmt-dev libspdlog-dev libcli11-dev \
-    nlohmann-json3-dev libfast-float-dev libsimdjson-dev libstb-dev libtinygltf-dev libgif-dev fonts-mplus zlib1g-dev "$@"
+    nlohmann-json3-dev libfast-float-dev libsimdjson-dev libstb-dev libtinygltf-dev libgif-dev fonts-mplus \
+    zlib1g-dev libminizip-dev libutfcpp-dev libasio-dev "$@"
+}
+
+# Debian renamed Catch2's package when it went to version 3.
+catch_package() {
+  if apt-cache show libcatch2-dev >/dev/null 2>&1; then echo libcatch2-dev; else echo catch2; fi
 }
 
 # install_node_modules FOLDER: installs FOLDER's package.json outside the tree, and prints where.

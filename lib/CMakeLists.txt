@@ -2,29 +2,29 @@ file(GLOB built_in CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/data/layouts/*.json $
      ${PROJECT_SOURCE_DIR}/data/hands/*.json ${PROJECT_SOURCE_DIR}/data/markers/*.json
      ${PROJECT_SOURCE_DIR}/data/prior/cmu.json posebake/preview/page/*)
 
-posebake_layer(core USES FastFloat::fast_float)
+# The systems' own headers define macros with everyday names, so the files that include them stay apart.
+posebake_layer(core USES FastFloat::fast_float posebake::utfcpp APART platform/)
 target_include_directories(posebake_core PUBLIC . include)
 target_link_libraries(posebake_core PUBLIC Eigen3::Eigen fmt::fmt Threads::Threads)
 if(WIN32)
-  target_link_libraries(posebake_core PRIVATE ws2_32 winmm)
+  target_link_libraries(posebake_core PRIVATE winmm)
   target_compile_definitions(posebake_core PUBLIC WIN32_LEAN_AND_MEAN NOMINMAX)
 else()
   target_link_libraries(posebake_core PRIVATE Iconv::Iconv)
 endif()
 target_compile_features(posebake_core PUBLIC cxx_std_20)
-target_precompile_headers(posebake_core PRIVATE <Eigen/Geometry> <fmt/core.h> <filesystem> <optional> <span>)
+target_precompile_headers(posebake_core PRIVATE <Eigen/Geometry> <fmt/format.h> <filesystem> <optional> <span>)
 posebake_embed(posebake_core ${built_in})
 file(CONFIGURE OUTPUT generated/version.inc CONTENT "return \"@PROJECT_VERSION@\";\n")
 
 posebake_layer(kinematics NEEDS core)
-posebake_layer(formats NEEDS kinematics USES FastFloat::fast_float nlohmann_json::nlohmann_json simdjson::simdjson ZLIB::ZLIB
-               posebake::stb posebake::tinygltf)
-if(POSEBAKE_SANITIZE)
-  # Following comparisons leads the fuzzer to keywords. In arithmetic it would only cost time.
-  get_target_property(parsers posebake_formats SOURCES)
-  list(FILTER parsers EXCLUDE REGEX "writer|euler|vmd_(fit|key|reduce|tracks)|/joints/|/pos_txt/row")
-  set_source_files_properties(${parsers} PROPERTIES COMPILE_OPTIONS -fsanitize-coverage=trace-cmp)
-endif()
+# Following comparisons leads the fuzzer to keywords. Outside the formats it would only cost time.
+posebake_layer(formats NEEDS kinematics
+               USES FastFloat::fast_float nlohmann_json::nlohmann_json simdjson::simdjson ZLIB::ZLIB posebake::stb
+                    posebake::tinygltf posebake::minizip
+               OPTIONS $<$<BOOL:${POSEBAKE_SANITIZE}>:-fsanitize-coverage=trace-cmp>
+               APART json/
+               COLD "gltf/|fbx/|rigs/|zip|vmc/|mmd/(model|pmx)|io/(json|companion|image)|layout|marker_set|_formats|table/(header|columns|joint_list)")
 posebake_layer(interpret NEEDS formats)
 posebake_layer(fit NEEDS kinematics)
 posebake_layer(analyse NEEDS fit)
@@ -33,8 +33,8 @@ posebake_layer(retarget NEEDS fit)
 posebake_layer(edit NEEDS retarget)
 posebake_layer(measure NEEDS kinematics)
 posebake_layer(preview NEEDS measure formats USES posebake::stb GIF::GIF posebake_font nlohmann_json::nlohmann_json)
-posebake_layer(stream NEEDS formats)
-posebake_layer(pipeline NEEDS stream interpret analyse solve edit preview USES nlohmann_json::nlohmann_json)
+posebake_layer(stream NEEDS formats USES posebake::asio COLD udp)
+posebake_layer(pipeline NEEDS stream interpret analyse solve edit preview USES nlohmann_json::nlohmann_json COLD .)
 
 # The one library that others link. It is shared so that they need none of its dependencies' packages.
 add_library(posebake_library SHARED posebake/api/clip.cpp posebake/api/pipeline.cpp)

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "manual.hpp"
 #include "posebake/core/text.hpp"

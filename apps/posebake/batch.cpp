@@ -46,7 +46,7 @@ Batch batch_from(const Arguments& arguments) {
   return batch;
 }
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run_batch(const Arguments& arguments) {
   ProgressBar bar;
   const Batch batch = batch_from(arguments);
   BatchPlan plan = plan_batch(batch);
@@ -99,7 +99,7 @@ Command batch_command() {
           }),
           {"batch dances --out-dir out --to bvh,vmd --report out/report.html",
            "batch \"dances/**/pos.txt\" --out-dir out --shard 2/8"},
-          run};
+          run_batch};
 }
 
 }  // namespace posebake::cli

@@ -7,7 +7,7 @@
 namespace posebake::cli {
 namespace {
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run_convert(const Arguments& arguments) {
   Conversion conversion = conversion_from(arguments);
   conversion.input = to_path(arguments.text("INPUT"));
   ProgressBar bar;
@@ -29,7 +29,7 @@ Command convert_command() {
            "convert pos.txt --avatar me.vrm -o dance.vrma",
            "convert pos.txt --frames 30:209 --mirror -o part.bvh --report part.json",
            "convert - --to bvh -o - < pos.txt > dance.bvh"},
-          run};
+          run_convert};
 }
 
 }  // namespace posebake::cli

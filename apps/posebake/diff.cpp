@@ -7,7 +7,7 @@
 namespace posebake::cli {
 namespace {
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run_diff(const Arguments& arguments) {
   const Tolerance usual;
   const DiffRequest request{to_path(arguments.text("EXPECTED")),
                             to_path(arguments.text("ACTUAL")),
@@ -62,7 +62,7 @@ Command diff_command() {
               {"--update", "", "Accept the actual results: replace, add and remove expected files"},
           }),
           {"diff golden out --junit diff.xml --html diff.html", "diff before.bvh after.vmc --max-angle 2"},
-          run};
+          run_diff};
 }
 
 }  // namespace posebake::cli

@@ -6,7 +6,7 @@
 namespace posebake::cli {
 namespace {
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run_info(const Arguments& arguments) {
   const Settings settings = settings_from(arguments);
   const bool json = arguments.has("--json");
   Input input(to_path(arguments.text("FILE")));
@@ -23,7 +23,7 @@ Command info_command() {
           with_settings_options({{"FILE", "", "Any input, or a model; - is standard input", true},
                                  {"--json", "", "Print JSON"}}),
           {"info pos.txt", "info pos.txt --json", "info me.vrm"},
-          run};
+          run_info};
 }
 
 }  // namespace posebake::cli

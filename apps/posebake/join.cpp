@@ -6,7 +6,7 @@
 namespace posebake::cli {
 namespace {
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run_join(const Arguments& arguments) {
   Conversion conversion = conversion_from(arguments);
   Settings& settings = conversion.settings;
   if (arguments.has("--blend"))
@@ -29,7 +29,7 @@ Command join_command() {
               {{"INPUT", "", "Two or more files, in their order", true, true},
                {"--blend", "SECONDS", "How long the change from one to the next lasts (default: 0.4)"}}),
           {"join before.bvh pos.txt -o both.bvh", "join before.bvh before.bvh --blend 0.2 -o twice.fbx"},
-          run};
+          run_join};
 }
 
 }  // namespace posebake::cli

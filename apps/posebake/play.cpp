@@ -8,7 +8,7 @@
 namespace posebake::cli {
 namespace {
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run_play(const Arguments& arguments) {
   const Settings settings = settings_from(arguments);
   if (settings.person == "all") fail("VMC carries one person; give --person an id");
   const PlayOptions options{arguments.number("--speed", 1, 0.01, 100), arguments.has("--loop")};
@@ -40,7 +40,7 @@ Command play_command() {
               {"--loop", "", "Start again at the end, until Ctrl-C"},
           }),
           {"play pos.txt --loop", "play dance.vmd --avatar me.vrm --port 9000"},
-          run};
+          run_play};
 }
 
 }  // namespace posebake::cli

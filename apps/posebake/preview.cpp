@@ -8,7 +8,7 @@
 namespace posebake::cli {
 namespace {
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run_preview(const Arguments& arguments) {
   if (arguments.all("--output").size() > 1) fail("preview writes one file; give -o once");
   const Baked baked = preview({.input = to_path(arguments.text("FILE")),
                                .output = to_path(arguments.text("--output")),
@@ -39,7 +39,7 @@ Command preview_command() {
           {"preview pos.txt -o sheet.png", "preview pos.txt --avatar me.vrm -o dance.html",
            "preview pos.txt --compare -o dance.gif",
            "preview pos.txt --preset raw --frames 100:160 --poses 16 -o raw.png"},
-          run};
+          run_preview};
 }
 
 }  // namespace posebake::cli

@@ -1,4 +1,5 @@
 #include "console.hpp"
+#include "posebake/core/text.hpp"
 #include "posebake/formats/rigs/avatar.hpp"
 #include "posebake/stream/recorder.hpp"
 #include "settings_options.hpp"
@@ -6,7 +7,13 @@
 namespace posebake::cli {
 namespace {
 
-ExitStatus run(const Arguments& arguments) {
+std::string where_it_is_kept(const Journal& journal) {
+  const std::string name = to_utf8(journal.path());
+  if (journal.failure().empty()) return fmt::format("the recording is kept in {}, which convert reads", name);
+  return fmt::format("only the start of the recording is kept, in {}: {}", name, journal.failure());
+}
+
+ExitStatus run_record(const Arguments& arguments) {
   const Conversion conversion = conversion_from(arguments);
   const double seconds = arguments.number("--seconds", 1e6, 0.01, 1e6);
   const std::optional<Rig> sender =
@@ -14,16 +21,27 @@ ExitStatus run(const Arguments& arguments) {
   UdpSocket socket(UdpSocket::Role::Listen, arguments.text("--listen", "127.0.0.1"),
                    static_cast<int>(arguments.number("--port", 39539, 0, 65535)));
 
-  tell_converted(convert(conversion, avatar_of(conversion.settings), [&](Detail detail) {
+  std::optional<Journal> journal;
+  const auto listen = [&](Detail detail) {
     catch_interrupts();
+    journal.emplace(conversion.outputs.front());
     tell(fmt::format("listening on {}; Ctrl-C stops and saves", socket.name()));
     Notes notes;
-    Motion motion = record(socket, seconds, sender ? &*sender : nullptr, notes);
+    Motion motion = record(socket, seconds, sender ? &*sender : nullptr, notes, &*journal);
     Baked baked = bake(std::move(motion), {.name = socket.name(), .format = "vmc", .space = kUnitySpace},
                        conversion.settings, detail);
     baked.notes.insert(baked.notes.begin(), notes.begin(), notes.end());
     return baked;
-  }));
+  };
+  try {
+    const Converted converted = convert(conversion, avatar_of(conversion.settings), listen);
+    if (journal) journal->discard();
+    tell_converted(converted);
+  } catch (const Error& error) {
+    if (journal && journal->has_bones()) fail("{}; {}", error.what(), where_it_is_kept(*journal));
+    if (journal) journal->discard();
+    throw;
+  }
   return kDone;
 }
 
@@ -39,7 +57,7 @@ Command record_command() {
           {"--seconds", "N", "Stop after this long (default: at Ctrl-C)"},
       }),
       {"record -o take.bvh --seconds 30", "record -o take.vrma -o take.vmd --input-avatar me.vrm"},
-      run};
+      run_record};
 }
 
 }  // namespace posebake::cli

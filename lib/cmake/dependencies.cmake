@@ -18,12 +18,22 @@ function(posebake_header_library target folder)
   target_include_directories(${target} INTERFACE ${folder})
 endfunction()
 
-# posebake_dependency(<package> <target> <git url> <tag> [HEADERS <folder>])
+# posebake_dependency(<package> <oldest version> <newest major version> <target> <git url> <tag> [HEADERS <folder>])
+# An older version is refused, and a newer one gets a warning. docs/install.md lists these ranges.
 # With HEADERS there is nothing to build, and <folder> of its source is the include path.
-function(posebake_dependency package target url tag)
+function(posebake_dependency package oldest newest_major target url tag)
   cmake_parse_arguments(dependency "" "HEADERS" "" ${ARGN})
   if(NOT TARGET ${target} AND NOT POSEBAKE_STANDALONE)
+    # Packages disagree on which versions count as compatible, so find_package is not asked for one.
     find_package(${package} CONFIG QUIET)
+    set(version "${${package}_VERSION}")
+    string(REGEX MATCH "^[0-9]+" major "${version}")
+    if(version AND version VERSION_LESS oldest)
+      message(FATAL_ERROR "posebake needs ${package} ${oldest} or newer, and ${${package}_DIR} has ${version}")
+    elseif(version AND major GREATER newest_major)
+      message(WARNING "posebake is tested with ${package} ${oldest} to ${newest_major}.x, and this is ${version}")
+    endif()
+    set(${package}_VERSION_MAJOR ${major} PARENT_SCOPE)
   endif()
   if(TARGET ${target})
     return()
@@ -52,19 +62,58 @@ if(NOT WIN32)
   find_package(Iconv REQUIRED)
 endif()
 
-posebake_dependency(Eigen3 Eigen3::Eigen https://gitlab.com/libeigen/eigen.git 3.4.0 HEADERS .)
-posebake_dependency(fmt fmt::fmt https://github.com/fmtlib/fmt.git 9.1.0)
-posebake_dependency(nlohmann_json nlohmann_json::nlohmann_json https://github.com/nlohmann/json.git v3.11.2
+posebake_dependency(Eigen3 3.4 5 Eigen3::Eigen https://gitlab.com/libeigen/eigen.git 3.4.0 HEADERS .)
+posebake_dependency(fmt 9.1 12 fmt::fmt https://github.com/fmtlib/fmt.git 9.1.0)
+posebake_dependency(nlohmann_json 3.10 3 nlohmann_json::nlohmann_json https://github.com/nlohmann/json.git v3.11.2
                     HEADERS include)
-posebake_dependency(FastFloat FastFloat::fast_float https://github.com/fastfloat/fast_float.git v3.9.0
+posebake_dependency(FastFloat 3.4 8 FastFloat::fast_float https://github.com/fastfloat/fast_float.git v3.9.0
                     HEADERS include)
-posebake_dependency(simdjson simdjson::simdjson https://github.com/simdjson/simdjson.git v3.10.1)
+posebake_dependency(simdjson 3.0 4 simdjson::simdjson https://github.com/simdjson/simdjson.git v3.10.1)
 if(POSEBAKE_PROGRAM)
-  posebake_dependency(spdlog spdlog::spdlog https://github.com/gabime/spdlog.git v1.11.0)
-  posebake_dependency(CLI11 CLI11::CLI11 https://github.com/CLIUtils/CLI11.git v2.1.2 HEADERS include)
+  posebake_dependency(spdlog 1.10 1 spdlog::spdlog https://github.com/gabime/spdlog.git v1.11.0)
+  posebake_dependency(CLI11 2.1 2 CLI11::CLI11 https://github.com/CLIUtils/CLI11.git v2.1.2 HEADERS include)
 endif()
 if(POSEBAKE_TESTS)
-  posebake_dependency(Catch2 Catch2::Catch2 https://github.com/catchorg/Catch2.git v3.5.4)
+  posebake_dependency(Catch2 2.13 3 Catch2::Catch2 https://github.com/catchorg/Catch2.git v3.5.4)
+endif()
+
+# posebake_headers(<name> <a header> <git url> <tag> <folders>...)
+# A header-only library without a CMake package on every system, as the target posebake::<name>. In its
+# source, one of <folders> is the include path.
+function(posebake_headers name header url tag)
+  if(NOT POSEBAKE_STANDALONE)
+    find_path(folder ${header} PATH_SUFFIXES utf8cpp NO_CACHE)
+  endif()
+  if(NOT folder)
+    posebake_fetch(${name} ${url} ${tag})
+    find_path(folder ${header} PATHS ${${name}_source} PATH_SUFFIXES ${ARGN} NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH
+              NO_CACHE REQUIRED)
+  endif()
+  posebake_header_library(posebake::${name} ${folder})
+endfunction()
+
+posebake_headers(utfcpp utf8.h https://github.com/nemtrif/utfcpp.git v3.2.3 source)
+posebake_headers(asio asio.hpp https://github.com/chriskohlhoff/asio.git asio-1-22-1 include asio/include)
+if(WIN32)
+  target_link_libraries(posebake::asio INTERFACE ws2_32 mswsock)
+  target_compile_definitions(posebake::asio INTERFACE _WIN32_WINNT=0x0A00)
+endif()
+
+# minizip comes with zlib's source, and has no CMake package.
+if(NOT POSEBAKE_STANDALONE)
+  find_library(minizip_library minizip NO_CACHE)
+  find_path(minizip_headers unzip.h PATH_SUFFIXES minizip NO_CACHE)
+endif()
+if(minizip_library AND minizip_headers)
+  posebake_header_library(posebake::minizip ${minizip_headers})
+  target_link_libraries(posebake::minizip INTERFACE ${minizip_library})
+else()
+  posebake_fetch(zlib https://github.com/madler/zlib.git v1.2.13)
+  enable_language(C)
+  add_library(posebake_minizip STATIC ${zlib_source}/contrib/minizip/unzip.c ${zlib_source}/contrib/minizip/ioapi.c)
+  add_library(posebake::minizip ALIAS posebake_minizip)
+  target_include_directories(posebake_minizip SYSTEM PUBLIC ${zlib_source}/contrib/minizip)
+  target_link_libraries(posebake_minizip PUBLIC ZLIB::ZLIB)
 endif()
 
 # Systems name tinygltf's CMake package in several ways, so it is found by its files.

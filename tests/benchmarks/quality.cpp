@@ -2,7 +2,7 @@
 // It fails if one is over its limit.
 #include "posebake/measure/quality.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "generator/performance.hpp"
 #include "generator/tracker.hpp"

@@ -1,5 +1,5 @@
 // The man page and the completions, as mandoc, bash and zsh take them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "posebake/core/text.hpp"
 #include "support/catch.hpp"

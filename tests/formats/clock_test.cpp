@@ -1,5 +1,6 @@
 // What frame numbers, timestamps and stated rates say together.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "generator/estimators.hpp"
 #include "support/motions.hpp"

@@ -1,6 +1,7 @@
 #include "generator/markers.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "generator/hands.hpp"
 #include "support/motions.hpp"

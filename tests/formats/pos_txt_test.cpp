@@ -1,7 +1,6 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "posebake/core/text.hpp"
-#include "posebake/formats/io/quick_number.hpp"
 #include "support/motions.hpp"
 #include "support/texts.hpp"
 
@@ -75,26 +74,6 @@ TEST_CASE("a bad line is an error that names its place and cause") {
   CHECK(error(replaced(line, ", 12 ", ", 12 x")).starts_with("take:3: \"x"));
   CHECK(error(replaced(line, ", 12 ", ", 11 ")) == "take:3: entry 8 is labelled 11, not 12");
   CHECK_CONTAINS(error(std::string(3 << 20, '1') + '\n'), "take:3: the line is longer than");
-}
-
-TEST_CASE("the quick number parser agrees with the C library at every length") {
-  generator::Random random(1);
-  for (int round = 0; round < 5000; ++round) {
-    std::string text = round % 2 == 0 ? "-" : "";
-    const auto add_digits = [&](int count) {
-      while (count-- > 0) text += static_cast<char>('0' + random.below(10));
-    };
-    add_digits(1 + random.below(8));
-    if (round % 7 != 0) {
-      text += '.';
-      add_digits(random.below(17));
-    }
-    CAPTURE(text);
-    const std::string padded = text + std::string(kQuickNumberBytes, ',');
-    double value = 0;
-    REQUIRE(quick_number(padded.data(), value) - padded.data() == size_of(text));
-    REQUIRE(std::abs(value - std::strtod(text.c_str(), nullptr)) <= 1e-15 * std::abs(value));
-  }
 }
 
 TEST_CASE("the root shows how much travel a source has") {

@@ -1,6 +1,6 @@
 // libFuzzer's entry points. POSEBAKE_FUZZ names the target; its seeds go to the folder that is the first
 // argument.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

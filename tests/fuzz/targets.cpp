@@ -1,6 +1,7 @@
 #include "fuzz/targets.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "generator/camera.hpp"
 #include "generator/estimators.hpp"

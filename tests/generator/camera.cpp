@@ -1,6 +1,7 @@
 #include "generator/camera.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "generator/estimators.hpp"
 #include "generator/tracker.hpp"

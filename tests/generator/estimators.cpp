@@ -1,6 +1,7 @@
 #include "generator/estimators.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <zlib.h>
 
 #include <map>

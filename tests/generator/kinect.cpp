@@ -1,6 +1,7 @@
 #include "generator/kinect.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "generator/random.hpp"
 #include "generator/tracker.hpp"

@@ -1,6 +1,6 @@
 #include "generator/tracker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "generator/random.hpp"
 #include "posebake/core/statistics.hpp"

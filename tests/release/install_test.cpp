@@ -1,5 +1,5 @@
 // Each way of installing converts the sample outside the checkout. tests/release/run builds what they need.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/catch.hpp"
 #include "support/shell.hpp"

@@ -1,6 +1,6 @@
 #include "posebake/analyse/floor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "posebake/core/statistics.hpp"
 #include "posebake/fit/curve_fit.hpp"

@@ -1,6 +1,6 @@
 #include "posebake/analyse/gravity.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

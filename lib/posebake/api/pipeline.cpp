@@ -23,6 +23,7 @@ std::vector<Clip> clips_of(Baked baked, const fs::path& input = {}) {
   const auto scene =
       baked.takes.size() > 1 ? std::make_shared<const std::vector<Take>>(baked.takes) : nullptr;
   for (Take& take : baked.takes) {
+    hold_ends(take);
     Notes notes = baked.notes;
     notes.insert(notes.end(), take.notes.begin(), take.notes.end());
     clips.push_back(

@@ -1,7 +1,7 @@
 // Throwing an Error with its place.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "posebake/core/space.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "posebake/core/grid.hpp"
 #include "posebake/core/text.hpp"

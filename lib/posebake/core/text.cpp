@@ -1,43 +1,14 @@
 #include "posebake/core/text.hpp"
 
 #include <fast_float/fast_float.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <utf8.h>
+
+#include <algorithm>
 
 #include "posebake/core/platform/system.hpp"
 
 namespace posebake {
-namespace {
-
-/// The length of the well-formed UTF-8 character that starts `text`, or 0.
-std::size_t character_length(std::string_view text) {
-  const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(text[at]); };
-  const unsigned lead = byte(0);
-  if (lead < 0x80) return 1;
-  if (lead < 0xC2 || lead > 0xF4) return 0;
-  const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-  if (text.size() < length) return 0;
-  // These second bytes rule out overlong forms, surrogates and code points past U+10FFFF.
-  const unsigned least = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
-  const unsigned most = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
-  if (byte(1) < least || byte(1) > most) return 0;
-  for (std::size_t at = 2; at < length; ++at) {
-    if ((byte(at) & 0xC0U) != 0x80) return 0;
-  }
-  return length;
-}
-
-void append_utf8(std::string& text, char32_t code) {
-  if (code < 0x80) {
-    text += static_cast<char>(code);
-    return;
-  }
-  const unsigned following = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  text += static_cast<char>((0xFF80U >> following) | (code >> (6 * following)));
-  for (unsigned left = following; left-- > 0;)
-    text += static_cast<char>(0x80U | ((code >> (6 * left)) & 0x3FU));
-}
-
-}  // namespace
 
 std::string_view trimmed(std::string_view text) {
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
@@ -76,13 +47,10 @@ std::string counted(long count, std::string_view noun) {
 }
 
 std::string printable(std::string_view text) {
-  std::string clean;
-  while (!text.empty()) {
-    const std::size_t length = character_length(text);
-    const bool bad = length == 0 || static_cast<unsigned char>(text[0]) < ' ' || text[0] == 0x7F;
-    clean += bad ? "?" : text.substr(0, length);
-    text.remove_prefix(bad ? 1 : length);
-  }
+  std::string clean(text);
+  for (auto bad = clean.begin(); (bad = utf8::find_invalid(bad, clean.end())) != clean.end();) *bad = '?';
+  std::ranges::replace_if(
+      clean, [](char c) { return static_cast<unsigned char>(c) < ' ' || c == 0x7F; }, '?');
   return clean;
 }
 
@@ -91,28 +59,20 @@ std::string quote(std::string_view text) {
   return fmt::format("\"{}{}\"", printable(text.substr(0, kLongest)), text.size() > kLongest ? "..." : "");
 }
 
-bool is_utf8(std::string_view text) {
-  while (!text.empty()) {
-    const std::size_t length = character_length(text);
-    if (length == 0) return false;
-    text.remove_prefix(length);
-  }
-  return true;
-}
+bool is_utf8(std::string_view text) { return utf8::is_valid(text.begin(), text.end()); }
 
-std::string from_utf16(std::string_view bytes) {
-  std::string text;
-  char32_t high = 0;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    const char32_t unit =
-        static_cast<unsigned char>(bytes[at]) + 256U * static_cast<unsigned char>(bytes[at + 1]);
-    if (unit >= 0xD800 && unit < 0xDC00) {
-      high = unit & 0x3FFU;
-    } else {
-      append_utf8(text, unit >= 0xDC00 && unit < 0xE000 ? 0x10000 + (high << 10U) + (unit & 0x3FFU) : unit);
-    }
+std::optional<std::string> from_utf16(std::string_view bytes, std::endian order) {
+  const std::size_t high = order == std::endian::little ? 1 : 0;
+  std::u16string units(bytes.size() / 2, 0);
+  for (std::size_t at = 0; at < units.size(); ++at) {
+    units[at] = static_cast<char16_t>(256 * static_cast<unsigned char>(bytes[2 * at + high]) +
+                                      static_cast<unsigned char>(bytes[2 * at + 1 - high]));
   }
-  return text;
+  try {
+    return utf8::utf16to8(units);
+  } catch (const utf8::exception&) {
+    return std::nullopt;
+  }
 }
 
 std::optional<double> parse_number(std::string_view text) {

@@ -1,6 +1,7 @@
 // Small helpers for UTF-8 text. None depends on the locale.
 #pragma once
 
+#include <bit>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -27,8 +28,8 @@ std::string quote(std::string_view text);
 std::string printable(std::string_view text);
 bool is_utf8(std::string_view text);
 
-/// From little-endian UTF-16.
-std::string from_utf16(std::string_view bytes);
+/// Nothing if half of a surrogate pair stands alone.
+std::optional<std::string> from_utf16(std::string_view bytes, std::endian order = std::endian::little);
 
 /// The whole of `text` as a number. Takes a leading plus sign, exponents, "nan" and "inf".
 std::optional<double> parse_number(std::string_view text);

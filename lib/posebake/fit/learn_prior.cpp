@@ -10,7 +10,7 @@ namespace {
 constexpr float kPoseInterval = 0.1F;
 /// A covariance needs several poses for each of its rows.
 constexpr int kFewestPoses = 4 * kPoseSize;
-constexpr int kRounds = 30;
+constexpr int kLearningRounds = 30;
 
 }  // namespace
 
@@ -43,7 +43,7 @@ PosePrior learn_prior(const std::vector<PoseVector>& poses, int components) {
     means.push_back(poses[(2 * index + 1) * poses.size() / (2 * static_cast<std::size_t>(components))]);
 
   std::vector<Eigen::MatrixXd> clusters;
-  for (int round = 0; round < kRounds; ++round) {
+  for (int round = 0; round < kLearningRounds; ++round) {
     std::vector<std::vector<int>> members(means.size());
     for (int at = 0; at < size_of(poses); ++at) {
       const auto nearest = std::ranges::min_element(

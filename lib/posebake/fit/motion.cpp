@@ -14,7 +14,7 @@ namespace {
 /// Metres. A quaternion changes by half of its angle, so this is twice the length of a usual bone, and turns
 /// a change of its parts into the movement of that bone's end.
 constexpr float kLever = 0.6F;
-constexpr int kRounds = 3;
+constexpr int kRefiningRounds = 3;
 
 /// Returns whether it had noise to take out. `values` are in metres.
 bool smooth(std::vector<Lanes>& values, const Motion& motion, const std::vector<int>& cuts, float strength) {
@@ -32,7 +32,7 @@ bool smooth(std::vector<Lanes>& values, const Motion& motion, const std::vector<
                 scale};
     CurveFit<Lanes> fit(shot.length());
     weigh_roughness(track);
-    for (int round = 0; round < kRounds; ++round) refine(track, fit);
+    for (int round = 0; round < kRefiningRounds; ++round) refine(track, fit);
     std::ranges::copy(track.curve, values.begin() + shot.begin);
   }
   return true;

@@ -18,7 +18,7 @@ constexpr float kNoisePerStiffness = 0.02F;
 /// In m/s, and in m/s for each metre of noise. A foothold that slides this fast keeps half of its weight.
 constexpr float kSlip = 0.15F;
 constexpr float kSlipPerNoise = 20;
-constexpr int kRounds = 4;
+constexpr int kPathRounds = 4;
 
 }  // namespace
 
@@ -56,7 +56,7 @@ void fit_travel(Performer& performer, const std::vector<Foothold>& footholds, co
   // that agrees with the body's speed.
   CurveFit<Lanes> fit(points.frames(), body.cuts);
   std::vector<Lanes> steps;
-  for (int round = 0; round < kRounds; ++round) {
+  for (int round = 0; round < kPathRounds; ++round) {
     fit.add_smoothness(stiffness, 0);
     for (int frame = 0; frame < points.frames(); ++frame)
       fit.add_goal(frame, Lanes::Zero(), Lanes::Constant(kRestWeight));

@@ -19,6 +19,10 @@ struct InputFormat {
   bool has_open_up = false;
   bool has_open_unit = false;
   bool lacks_rig = false;
+  bool has_fixed_bones = false;  ///< Some of the body's bones have no place in it.
+  /// Whether a file of this format holds a take, where that can be told without reading it as one.
+  bool (*holds_take)(Input&) = nullptr;
+  bool may_start_empty = false;  ///< Any number of frames may pass before the first with a body.
 };
 
 /// In the order in which they are tried.

@@ -1,6 +1,6 @@
 #include "posebake/measure/difference.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "posebake/core/text.hpp"
 #include "posebake/kinematics/forward.hpp"

@@ -124,6 +124,16 @@ void raise_to_floor(Motion& motion, Notes& notes) {
 
 }  // namespace
 
+void hold_ends(Take& take) {
+  hold_ends(take.motion, std::exchange(take.unheld_before, 0), std::exchange(take.unheld_after, 0));
+}
+
+Motion whole_motion(const Take& take) {
+  Motion motion = take.motion;
+  hold_ends(motion, take.unheld_before, take.unheld_after);
+  return motion;
+}
+
 Baked bake(Recording recording, const Settings& settings, Detail detail) {
   Baked baked;
   Source& source = baked.source = {.layout = recording.layout,
@@ -163,7 +173,9 @@ Baked bake(Recording recording, const Settings& settings, Detail detail) {
     take.notes = std::move(scene.people[index].notes);
     for (Note& note : take.notes) shift(note, skipped + first);
     take.seen = {held + first, held + first + take.motion.frames()};
-    hold_ends(take.motion, held + first, cast.frames - first - take.motion.frames());
+    take.unheld_before = held + first;
+    take.unheld_after = cast.frames - first - take.motion.frames();
+    if (chosen.size() == 1) hold_ends(take);
     take.note_shift = held - skipped;
     if (take.input) take.input->first_frame += held;
   }
@@ -229,13 +241,14 @@ Baked bake(Input& input, const Settings& settings, Detail detail) {
     }
     baked.source.name = input.name();
     baked.source.format = format.name;
+    baked.source.lacks_by_format = format.has_fixed_bones;
     baked.notes.insert(baked.notes.begin(), notes.begin(), notes.end());
     return baked;
   });
 }
 
 Compared comparable(Motion motion, const Source& source) {
-  return {std::move(motion), source.lacking, source.format == "vmd"};
+  return {std::move(motion), source.lacking, source.lacks_by_format};
 }
 
 }  // namespace posebake

@@ -21,20 +21,32 @@ struct StageQuality {
   Quality after;
 };
 
-/// One person's motion over the input's whole timeline.
+/// One person's motion. On the input's timeline its first and last poses are held while the person is away.
 struct Take {
+  /// The length of the whole timeline.
+  int frames() const { return unheld_before + motion.frames() + unheld_after; }
+
   std::string person;
   Motion motion;
   Notes notes;
-  /// From Detail::Quality on: the points as tracked, moved onto the motion's hips. Its first_frame is the
-  /// motion's.
+  /// From Detail::Quality on: the points as tracked, moved onto the motion's hips. Its first_frame is on
+  /// the whole timeline.
   std::optional<PointTracks> input;
   Quality before;  ///< Of the rotations solved from the points as given.
   Quality after;
   std::vector<StageQuality> stages;
-  int note_shift = 0;  ///< From a frame in the notes to the motion's.
+  int note_shift = 0;  ///< From a frame in the notes to the timeline's.
   Span seen;           ///< Outside these frames the motion only holds a pose.
+  /// Frames of the timeline that `motion` lacks at its ends. They are 0 unless there are several takes, whose
+  /// held poses would take memory by people times frames.
+  int unheld_before = 0;
+  int unheld_after = 0;
 };
+
+/// Extends the take's motion over the whole timeline.
+void hold_ends(Take& take);
+/// Such a motion, leaving the take as it is.
+Motion whole_motion(const Take& take);
 
 struct Appearance {
   std::vector<std::string> ids;  ///< The first is the one that names the person.
@@ -55,6 +67,7 @@ struct Source {
   std::vector<Appearance> people;
   std::vector<Bone> lacking;  ///< Of a motion file.
   bool is_estimate = false;   ///< That motion comes from a tracker, and is always cleaned.
+  bool lacks_by_format = false;  ///< Its format has no place for the body's bones among `lacking`.
 };
 
 /// Frames in notes and appearances count from the input's first, at the input's rate.

@@ -26,7 +26,7 @@ std::vector<Staging> Casting::stagings(const OutputFormat& format) const {
   std::vector<Actor> actors;
   actors.reserve(takes_.size());
   for (const Take& take : takes_)
-    actors.push_back({&take.motion, rig_for(format, avatar(actors.size())), take.seen});
+    actors.push_back({&take.motion, rig_for(format, avatar(actors.size())), take.seen, take.unheld_before});
   return stage_together(actors);
 }
 

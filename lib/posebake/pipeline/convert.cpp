@@ -20,10 +20,16 @@ fs::path path_for_person(fs::path path, const std::string& person) {
   return path.replace_extension(to_path(fmt::format(".person-{}{}", id, to_utf8(path.extension()))));
 }
 
+/// A terminal or /dev/null can be an input and an output at once.
+bool is_file_on_standard_input(const fs::path& path) {
+  std::error_code unknown;
+  return fs::is_regular_file(path, unknown) && is_standard_input(path);
+}
+
 /// Opens outputs, refusing any that would replace an input or another output.
 class Drafts {
  public:
-  explicit Drafts(const Conversion& conversion) : inputs_(conversion.other_inputs), name_(conversion.drafts) {
+  explicit Drafts(const Conversion& conversion) : inputs_(conversion.other_inputs) {
     inputs_.push_back(conversion.input);
     for (fs::path& file : files_of(conversion.settings)) inputs_.push_back(std::move(file));
     inputs_.push_back(start_frame_file(conversion.input));
@@ -36,7 +42,7 @@ class Drafts {
         fail_at({path == "-" ? "standard output" : to_utf8(path)}, "is named as an output twice");
     }
     paths_.push_back(path);
-    return files_.emplace_back(path, name_);
+    return files_.emplace_back(path);
   }
 
   void commit() {
@@ -46,7 +52,6 @@ class Drafts {
 
  private:
   std::vector<fs::path> inputs_;
-  DraftName name_;
   std::vector<fs::path> paths_;
   std::list<OutputFile> files_;
 };
@@ -63,7 +68,7 @@ const OutputFormat& format_for_output(const fs::path& output, const std::string&
 
 void protect_inputs(const fs::path& output, const std::vector<fs::path>& inputs) {
   for (const fs::path& input : inputs) {
-    if (output != "-" && input != "-" && same_file(output, input)) {
+    if (output != "-" && (input == "-" ? is_file_on_standard_input(output) : same_file(output, input))) {
       fail_at({to_utf8(output)}, "is an input, and is not replaced; choose another name for the output");
     }
   }
@@ -102,6 +107,12 @@ Converted convert(const Conversion& conversion, const std::optional<Rig>& avatar
   for (const OutputFormat* format : formats) stagings.push_back(casting.stagings(*format));
   const std::size_t together = is_scene ? takes.size() : 1;
   for (std::size_t first = 0; first < takes.size(); first += together) {
+    // Held poses are added to one file's motions at a time, and go again with the file.
+    std::vector<std::optional<Motion>> held(together);
+    for (std::size_t member = 0; member < together; ++member) {
+      const Take& take = takes[first + member];
+      if (take.frames() > take.motion.frames()) held[member] = whole_motion(take);
+    }
     for (std::size_t index = 0; index < formats.size(); ++index) {
       const fs::path path = everyone ? path_for_person(conversion.outputs[index], takes[first].person)
                                      : conversion.outputs[index];
@@ -110,7 +121,7 @@ Converted convert(const Conversion& conversion, const std::optional<Rig>& avatar
       members.reserve(together);
       for (std::size_t person = first; person < first + together; ++person)
         members.push_back(
-            {takes[person].motion, takes[person].person, casting.avatar(person), stagings[index][person]});
+            {held[person - first] ? *held[person - first] : takes[person].motion, takes[person].person, casting.avatar(person), stagings[index][person]});
       blaming(to_utf8(path), [&] { write_scene(members, *formats[index], conversion.settings, file); });
       for (std::size_t member = 0; member < together; ++member)
         add_output_notes(std::move(members[member].notes), takes[first + member]);

@@ -15,7 +15,6 @@ struct Conversion {
   std::filesystem::path report;                     ///< Empty for none.
   std::vector<std::filesystem::path> other_inputs;  ///< Such as a pipeline file: never to be replaced.
   Settings settings;
-  DraftName drafts = DraftName::Unique;
 };
 
 struct WrittenFile {

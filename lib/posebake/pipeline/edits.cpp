@@ -15,7 +15,7 @@ void edit_with_points(Take& take, const Change& change, const Carried& carried) 
   const std::vector<Vec3> path = take.input ? take.motion.hips : std::vector<Vec3>();
   change(take.motion);
   for (int frame = 0; take.input && frame < take.input->frames(); ++frame) {
-    const int at = take.input->first_frame + frame;
+    const int at = take.input->first_frame - take.unheld_before + frame;
     for (Vec3& point : take.input->position.row(frame))
       point = take.motion.hips[at] + carried(Vec3(point - path[at]));
   }
@@ -24,7 +24,10 @@ void edit_with_points(Take& take, const Change& change, const Carried& carried) 
 void loop_takes(Baked& baked, const Settings& settings) {
   std::vector<const Motion*> people;
   people.reserve(baked.takes.size());
-  for (const Take& take : baked.takes) people.push_back(&take.motion);
+  for (Take& take : baked.takes) {
+    hold_ends(take);
+    people.push_back(&take.motion);
+  }
   const Span kept = find_loop(people);
   const int shift = baked.takes.front().note_shift;
   const Span in_source{std::max(0, kept.begin - shift), std::max(1, kept.end - shift)};

@@ -1,6 +1,7 @@
 #include "posebake/pipeline/prior_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <Eigen/Cholesky>
 

@@ -71,7 +71,7 @@ Json take_json(const Take& take) {
                       {"after", quality_json(stage.after)}});
   }
   return {{"person", take.person},
-          {"frames", take.motion.frames()},
+          {"frames", take.frames()},
           {"leg_length_mm", rounded(1000 * take.motion.skeleton.leg_length())},
           {"notes", notes_json(take.notes)},
           {"before", quality_json(take.before)},

@@ -1,6 +1,6 @@
 #include "posebake/pipeline/take_row.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace posebake {
 

@@ -108,6 +108,7 @@ Show show_of(Baked& baked, const Settings& settings, const std::optional<Rig>& a
   Show show{.title = to_utf8(to_path(baked.source.name).filename())};
   for (std::size_t index = 0; index < baked.takes.size(); ++index) {
     Take& take = baked.takes[index];
+    hold_ends(take);
     const std::optional<Rig>& rig = casting.avatar(index);
     Notes said;
     Figure figure{

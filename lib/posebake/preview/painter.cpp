@@ -1,6 +1,6 @@
 #include "posebake/preview/painter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "posebake/kinematics/forward.hpp"
 #include "posebake/kinematics/point_tree.hpp"

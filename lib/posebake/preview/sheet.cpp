@@ -8,8 +8,8 @@ namespace {
 // These are in pixels.
 constexpr int kCellHeight = 300;
 constexpr int kHeadHeight = 50;
-constexpr int kLeastWidth = 600;
-constexpr int kMostWidth = 2000;
+constexpr int kLeastSheetWidth = 600;
+constexpr int kMostSheetWidth = 2000;
 
 void draw_head(Canvas& canvas, const Show& show) {
   canvas.text({8, 4}, show.title, kInk);
@@ -33,10 +33,10 @@ std::string contact_sheet(const Show& show, int poses) {
   const std::vector<Vec3> rights{Vec3::UnitX(), Vec3::UnitZ()};
   const Painter painter(show, frames, rights, kCellHeight);
 
-  const int most_columns = kMostWidth / painter.width();
+  const int most_columns = kMostSheetWidth / painter.width();
   const int bands = (poses + most_columns - 1) / most_columns;
   const int columns = (poses + bands - 1) / bands;
-  Canvas canvas(std::max(kLeastWidth, columns * painter.width()), kHeadHeight + bands * 2 * kCellHeight,
+  Canvas canvas(std::max(kLeastSheetWidth, columns * painter.width()), kHeadHeight + bands * 2 * kCellHeight,
                 kPaper);
   draw_head(canvas, show);
   for (int pose = 0; pose < poses; ++pose) {

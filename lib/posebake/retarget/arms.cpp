@@ -3,7 +3,7 @@
 // method of multipliers solves the two in turn: the first with CurveFit, and the second frame by frame.
 #include "posebake/retarget/arms.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "posebake/core/parallel.hpp"
 #include "posebake/core/statistics.hpp"
@@ -47,7 +47,7 @@ constexpr float kSideMemory = 0.15F;
 constexpr float kOwnSideWeight = 0.03F;
 constexpr int kMostEscapeSteps = 8;
 /// Radians. A smaller change is not reported.
-constexpr float kReported = radians(2);
+constexpr float kReportedTurn = radians(2);
 /// Arms that are inside in a larger share of the frames get a warning.
 constexpr double kWarnedShare = 0.05;
 
@@ -354,7 +354,7 @@ struct Outcome {
 
 void report(const PerSide<Outcome>& arms, Notes& notes) {
   const auto moved_frames = [](const std::vector<float>& angles) {
-    return spans_where(size_of(angles), [&](int frame) { return angles[frame] > kReported; });
+    return spans_where(size_of(angles), [&](int frame) { return angles[frame] > kReportedTurn; });
   };
   std::vector<float> moved = arms[Side::Left].moved;
   for (int frame = 0; frame < size_of(moved); ++frame)
@@ -366,7 +366,7 @@ void report(const PerSide<Outcome>& arms, Notes& notes) {
   const std::vector<Span> frames = moved_frames(moved);
   if (const int count = total_length(frames); count > 0) {
     double sum = 0;
-    for (const float angle : moved) sum += angle > kReported ? angle : 0;
+    for (const float angle : moved) sum += angle > kReportedTurn ? angle : 0;
     notes.push_back({"retarget",
                      "arms_moved",
                      "arms fitted to the avatar's body in " + counted(count, "frame"),

@@ -1,6 +1,6 @@
 #include "posebake/retarget/feet_gap.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "posebake/core/parallel.hpp"
 #include "posebake/core/text.hpp"
@@ -23,10 +23,10 @@ constexpr float kMostSwing = 0.3F;
 /// Hertz. The stance widens no faster, so that a foot that passes the other does not swerve.
 constexpr float kBandwidth = 1.5F;
 /// The weights of a leg staying as it is, and of a gap that would close, against 1 for any other gap.
-constexpr float kStayWeight = 0.03F;
+constexpr float kFootStayWeight = 0.03F;
 constexpr float kClosingWeight = 20;
 /// Metres on a typical leg. A foot that moves less is not reported.
-constexpr float kReported = 0.01F;
+constexpr float kReportedShift = 0.01F;
 
 /// The hips' left, laid level. It is shorter than 1 for someone who lies on their side.
 Vec3 sideways(const Motion& motion, int frame) {
@@ -64,7 +64,7 @@ std::vector<float> widening(const Motion& performer, const BodyShape& shape, con
     fit.add_smoothness(0, stiffness_for(kBandwidth, performer.fps));
     for (int frame = 0; frame < performer.frames(); ++frame) {
       const bool closes = !found.empty() && found[frame] < wanted[frame] && wanted[frame] > 0;
-      fit.add_goal(frame, 0, kStayWeight + square(1 - weight[frame]));
+      fit.add_goal(frame, 0, kFootStayWeight + square(1 - weight[frame]));
       fit.add_goal(frame, wanted[frame],
                    weight[frame] * (closes ? mix(1, kClosingWeight, square(weight[frame])) : 1));
     }
@@ -90,7 +90,7 @@ void keep_feet_gap(const Motion& performer, const BodyShape& shape, Motion& on_r
           ((swing * leg.lower).conjugate() * leg.extremity).normalized();
     }
   });
-  const float least = kReported * on_rig.skeleton.leg_length() / kTypicalLeg;
+  const float least = kReportedShift * on_rig.skeleton.leg_length() / kTypicalLeg;
   const std::vector<Span> moved =
       spans_where(on_rig.frames(), [&](int frame) { return std::abs(outwards_by[frame]) > least; });
   if (moved.empty()) return;

@@ -1,6 +1,6 @@
 #include "posebake/retarget/retarget.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "posebake/core/parallel.hpp"
 #include "posebake/core/text.hpp"
@@ -60,7 +60,7 @@ Motion copied(const Motion& motion, const Rig& rig, const Skeleton& skeleton, bo
     result.hips[frame] = hip_joints.cwiseProduct(Vec3(travel, scale, travel)) + shift -
                          pose.rotation[Bone::Hips] * to_hip_joints;
     if (!staging.shift.empty())
-      result.hips[frame] += at_time(staging.shift, frame * staging.fps / motion.fps);
+      result.hips[frame] += at_time(staging.shift, frame * staging.fps / motion.fps - staging.first_frame);
     for (const Side side : kSides) {
       const Bone foot = on(side, Bone::LeftFoot);
       const Bone toes = on(side, Bone::LeftToes);

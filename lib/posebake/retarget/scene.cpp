@@ -9,7 +9,7 @@ namespace posebake {
 namespace {
 
 /// Metres between the wrists of two people of typical size whose hands meet.
-constexpr Ramp kHandsMeet{0.35F, 0.2F};
+constexpr Ramp kPartnersHandsMeet{0.35F, 0.2F};
 /// In legs. People whose hips are further apart cannot touch.
 constexpr float kOutOfReach = 3;
 /// A body drifts towards its partner over about this many seconds, and hardly at all while it stands on both
@@ -31,7 +31,7 @@ class Wrists {
     if (!on_rigs_[actor])
       on_rigs_[actor] =
           retarget(*actors_[actor].motion, *actors_[actor].rig, {.enabled = false}, {.travel_scale = scale_});
-    return wrist(*on_rigs_[actor], frame, side);
+    return wrist(*on_rigs_[actor], frame - actors_[actor].first_frame, side);
   }
 
  private:
@@ -47,19 +47,21 @@ void find_meetings(const std::vector<Actor>& actors, std::array<std::size_t, 2> 
   const float leg = (one.motion->skeleton.leg_length() + other.motion->skeleton.leg_length()) / 2;
   for (int frame = std::max(one.seen.begin, other.seen.begin); frame < std::min(one.seen.end, other.seen.end);
        ++frame) {
-    if ((one.motion->hips[frame] - other.motion->hips[frame]).norm() > kOutOfReach * leg) continue;
+    const int own = frame - one.first_frame;
+    const int theirs = frame - other.first_frame;
+    if ((one.motion->hips[own] - other.motion->hips[theirs]).norm() > kOutOfReach * leg) continue;
     for (const Side side : kSides) {
       for (const Side others : kSides) {
-        const Vec3 gap = wrist(*one.motion, frame, side) - wrist(*other.motion, frame, others);
-        const float weight = kHandsMeet(gap.norm() * kTypicalLeg / leg);
+        const Vec3 gap = wrist(*one.motion, own, side) - wrist(*other.motion, theirs, others);
+        const float weight = kPartnersHandsMeet(gap.norm() * kTypicalLeg / leg);
         if (weight == 0) continue;
         const Vec3 middle = midpoint(wrists.at(pair[0], frame, side), wrists.at(pair[1], frame, others));
         for (const std::size_t which : {0, 1}) {
           Staging& staging = stagings[pair[which]];
           std::vector<Goal>& goals = staging.wrists[which == 0 ? side : others];
-          goals.resize(one.motion->frames());
-          if (weight > goals[frame].weight)
-            goals[frame] = {middle + (which == 0 ? 0.5F : -0.5F) * staging.travel_scale * gap, weight};
+          goals.resize(actors[pair[which]].motion->frames());
+          if (Goal& goal = goals[frame - staging.first_frame]; weight > goal.weight)
+            goal = {middle + (which == 0 ? 0.5F : -0.5F) * staging.travel_scale * gap, weight};
         }
       }
     }
@@ -77,7 +79,7 @@ void drift_to_meetings(const Motion& motion, std::size_t actor, Wrists& wrists, 
     for (const Side side : kSides) {
       if (staging.wrists[side].empty() || staging.wrists[side][frame].weight == 0) continue;
       const Goal& goal = staging.wrists[side][frame];
-      fit.add_goal(frame, to_lanes(goal.place - wrists.at(actor, frame, side)), Lanes::Constant(goal.weight));
+      fit.add_goal(frame, to_lanes(goal.place - wrists.at(actor, staging.first_frame + frame, side)), Lanes::Constant(goal.weight));
     }
   }
   for (const Lanes& shift : fit.solve()) staging.shift.emplace_back(shift[0], 0, shift[2]);
@@ -86,6 +88,7 @@ void drift_to_meetings(const Motion& motion, std::size_t actor, Wrists& wrists, 
 }  // namespace
 
 Vec3 at_time(const std::vector<Vec3>& track, double frame) {
+  frame = std::max(frame, 0.0);
   const int before = std::min(static_cast<int>(frame), size_of(track) - 1);
   return mix(track[before], track[std::min(before + 1, size_of(track) - 1)],
              static_cast<float>(frame - before));
@@ -102,6 +105,7 @@ std::vector<Staging> stage_together(const std::vector<Actor>& actors) {
   }
   const auto scale = static_cast<float>(rigs / performers);
   std::vector<Staging> stagings(actors.size(), {.travel_scale = scale, .fps = actors.front().motion->fps});
+  for (std::size_t actor = 0; actor < actors.size(); ++actor) stagings[actor].first_frame = actors[actor].first_frame;
   Wrists wrists(actors, scale);
   for (std::size_t one = 0; one < actors.size(); ++one) {
     for (std::size_t other = one + 1; other < actors.size(); ++other)
@@ -118,7 +122,7 @@ void add_meetings(const Staging& staging, const Motion& on_rig, const BodyShape&
     if (wanted.empty()) continue;
     goals.palms[side].resize(on_rig.frames());
     for (int frame = 0; frame < on_rig.frames(); ++frame) {
-      const Goal& goal = wanted[std::min(nearest_int(frame * staging.fps / on_rig.fps), size_of(wanted) - 1)];
+      const Goal& goal = wanted[std::clamp(nearest_int(frame * staging.fps / on_rig.fps) - staging.first_frame, 0, size_of(wanted) - 1)];
       if (goal.weight <= goals.palms[side][frame].weight) continue;
       goals.palms[side][frame] = {
           goal.place + limb_pose(on_rig, frame, {side, false}).extremity * shape.arms[side].palm,

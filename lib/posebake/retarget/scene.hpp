@@ -6,9 +6,10 @@
 namespace posebake {
 
 struct Actor {
-  const Motion* motion;  ///< All have one rate and one length.
+  const Motion* motion;  ///< All have one rate.
   const Rig* rig;
-  Span seen;  ///< Outside these frames the motion only holds a pose.
+  Span seen;  ///< On the scene's timeline. Outside these frames the actor only holds a pose.
+  int first_frame = 0;  ///< Where `motion` starts on that timeline.
 };
 
 /// One for each actor. They share one scale of travel, and hands that met meet again: the bodies take up the
@@ -18,7 +19,7 @@ std::vector<Staging> stage_together(const std::vector<Actor>& actors);
 /// Adds the staging's wishes for the wrists to `goals`, at the rate of `on_rig`.
 void add_meetings(const Staging& staging, const Motion& on_rig, const BodyShape& shape, ArmGoals& goals);
 
-/// A track's value at a frame that need not be whole.
+/// A track's value at a frame that need not be whole. Its ends are held.
 Vec3 at_time(const std::vector<Vec3>& track, double frame);
 
 }  // namespace posebake

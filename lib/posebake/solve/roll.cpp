@@ -23,7 +23,7 @@ constexpr float kRelaxation = 25;
 constexpr float kExactWeight = 1e4F;
 constexpr float kExactFrom = 0.6F;
 /// A roll this far from the first fit keeps half of its weight.
-constexpr float kOffCurve = radians(30);
+constexpr float kRollOffCurve = radians(30);
 /// The error of a tracker's own roll for a leg and for an arm. It can report a straight arm turned right
 /// over.
 constexpr float kTrackedLegError = radians(12);
@@ -37,7 +37,7 @@ constexpr float kUsualRollSpeed = 1140;
 constexpr Ramp kSuddenTurn{radians(100), radians(400)};
 /// Of the roll's range, against that of its steadiness.
 constexpr float kLimitWeight = 1;
-constexpr int kRounds = 3;
+constexpr int kRollRounds = 3;
 
 std::vector<float> held_roll(const std::vector<RollSighting>& seen, const RollOptions& options) {
   std::vector<float> rolls;
@@ -117,7 +117,7 @@ std::vector<float> fit_roll(const std::vector<RollSighting>& seen, const Limb& l
         kSuddenTurn(std::abs(seen[frame].natural_step) * job.performer.fps()) * seen[frame].natural_step;
   CurveFit<float> fit(frames, body.cuts);
   std::vector<float> roll = goal;
-  for (int round = 0; round < (limits.enabled ? kRounds : 2); ++round) {
+  for (int round = 0; round < (limits.enabled ? kRollRounds : 2); ++round) {
     for (int frame = 0; frame < frames; ++frame) {
       const bool wraps = limits.enabled && round > 0;
       if (wraps && turns[frame] == 0) add_limit_term(fit, frame, roll[frame], range, kLimitWeight * damping);
@@ -125,7 +125,7 @@ std::vector<float> fit_roll(const std::vector<RollSighting>& seen, const Limb& l
       fit.add_goal(frame, wraps ? roll[frame] + wrap_angle(usual - roll[frame]) : usual,
                    1 / square(kWander * kRelaxation));
       const float off = wraps ? wrap_angle(goal[frame] - roll[frame]) : goal[frame] - roll[frame];
-      fit.add_goal(frame, roll[frame] + off, weight[frame] * robust_weight(off, kOffCurve));
+      fit.add_goal(frame, roll[frame] + off, weight[frame] * robust_weight(off, kRollOffCurve));
     }
     roll = fit.solve();
   }

@@ -16,7 +16,7 @@ constexpr float kRestWeight = 0.003F;
 constexpr float kDamping = 0.2F;
 /// No joint turns right round.
 constexpr Ramp kPlausibleTurn{radians(170), radians(130)};
-constexpr int kRounds = 3;
+constexpr int kSteadyingRounds = 3;
 
 std::vector<Lanes> steadied(const std::vector<Lanes>& seen, const std::vector<float>& given, float hertz,
                             const Performer& performer) {
@@ -32,7 +32,7 @@ std::vector<Lanes> steadied(const std::vector<Lanes>& seen, const std::vector<fl
   CurveFit<Lanes> fit(frames, performer.calibration.cuts);
   const float stiffness = stiffness_for(hertz, performer.fps());
   std::vector<Lanes> curve = seen;
-  for (int round = 0; round < kRounds; ++round) {
+  for (int round = 0; round < kSteadyingRounds; ++round) {
     fit.add_smoothness(kDamping * std::sqrt(stiffness), stiffness);
     for (int frame = 0; frame < frames; ++frame) {
       fit.add_goal(frame, Lanes::Zero(), Lanes::Constant(kRestWeight));

@@ -10,6 +10,7 @@ namespace posebake {
 
 PlayClock real_clock() {
   using Seconds = std::chrono::duration<double>;
+  sharpen_sleep();
   return {[] { return Seconds(std::chrono::steady_clock::now().time_since_epoch()).count(); },
           [](double seconds) { std::this_thread::sleep_for(Seconds(seconds)); }, was_interrupted};
 }

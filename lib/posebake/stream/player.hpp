@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "posebake/core/motion.hpp"
-#include "posebake/core/platform/udp.hpp"
+#include "posebake/stream/udp.hpp"
 #include "posebake/core/rig.hpp"
 
 namespace posebake {

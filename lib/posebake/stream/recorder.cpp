@@ -5,7 +5,7 @@
 
 namespace posebake {
 
-Motion record(UdpSocket& socket, double seconds, const Rig* sender, Notes& notes) {
+Motion record(UdpSocket& socket, double seconds, const Rig* sender, Notes& notes, Journal* journal) {
   const PlayClock clock = real_clock();
   const double start = clock.now();
   VmcListener listener;
@@ -14,7 +14,12 @@ Motion record(UdpSocket& socket, double seconds, const Rig* sender, Notes& notes
     const std::optional<std::string_view> packet = socket.receive(patience);
     messages.clear();
     if (packet && !parse_osc(*packet, messages)) listener.count_malformed();
-    for (const OscMessage& message : messages) listener.hear(message, clock.now() - start);
+    const double arrival = clock.now() - start;
+    std::vector<OscMessage> used;
+    for (OscMessage& message : messages) {
+      if (listener.hear(message, arrival)) used.push_back(std::move(message));
+    }
+    if (journal != nullptr) journal->add(used, arrival);
     return packet.has_value();
   };
   while (!clock.should_stop() && clock.now() - start < seconds && !listener.is_full()) hear(0.02);

@@ -1,4 +1,8 @@
+#include <fcntl.h>
 #include <iconv.h>
+#include <sys/file.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -10,14 +14,15 @@
 #include <cstdint>
 
 #include "posebake/core/error.hpp"
-#include "posebake/core/platform/replace.hpp"
+#include "posebake/core/platform/claimed_file.hpp"
 #include "posebake/core/platform/system.hpp"
 
 namespace posebake {
 namespace {
 
 std::atomic<bool> interrupted = false;
-/// A handler may not lock or allocate, so this is a fixed table. A file that finds it full is not removed.
+/// A handler may not lock or allocate, so this is a fixed table. A file that finds it full is left
+/// for the next program to take over.
 std::array<std::atomic<const char*>, 256> doomed_files;
 
 void end_by_signal(int which) {
@@ -26,6 +31,30 @@ void end_by_signal(int which) {
   }
   std::signal(which, SIG_DFL);
   std::raise(which);
+}
+
+void remove_on_signal(const char* file) {
+  for (auto& slot : doomed_files) {
+    if (const char* free = nullptr; slot.compare_exchange_strong(free, file)) return;
+  }
+}
+
+void keep_on_signal(const char* file) {
+  for (auto& slot : doomed_files) {
+    if (slot == file) slot = nullptr;
+  }
+}
+
+bool is_open_as(int descriptor, const std::filesystem::path& path) {
+  struct stat opened {};
+  struct stat named {};
+  return fstat(descriptor, &opened) == 0 && stat(path.c_str(), &named) == 0 && opened.st_dev == named.st_dev &&
+         opened.st_ino == named.st_ino;
+}
+
+/// Sets the handler, unless the signal is ignored, as nohup asks.
+void handle_unless_ignored(int signal, void (*handler)(int)) {
+  if (std::signal(signal, handler) == SIG_IGN) std::signal(signal, SIG_IGN);
 }
 
 std::optional<std::string> recoded(std::string_view text, const char* from, const char* to) {
@@ -51,9 +80,53 @@ FileHandle open_file(const std::filesystem::path& path, OpenMode mode) {
   return FileHandle(std::fopen(path.c_str(), mode == OpenMode::Read ? "rb" : "wb"));
 }
 
-std::error_code replace_file(const std::filesystem::path& draft, const std::filesystem::path& target) {
+ClaimedFile::ClaimedFile(std::filesystem::path path) : path_(std::move(path)) {
+  // The last holder can remove the file between any two of these calls, so they are tried again.
+  constexpr int kTries = 100;
+  for (int tries = 0; tries < kTries; ++tries) {
+    int descriptor = ::open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    const bool is_new = descriptor >= 0;
+    if (!is_new && errno != EEXIST) return;
+    if (!is_new) descriptor = ::open(path_.c_str(), O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0 && errno != ENOENT) return;
+    if (descriptor < 0) continue;
+    // A file system without locks cannot tell of other holders, and is written all the same.
+    const bool is_busy = flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    if (!is_busy && is_open_as(descriptor, path_)) {
+      if (is_new) {
+        handle_ = descriptor;
+        state_ = State::Held;
+        remove_on_signal(path_.c_str());
+        return;
+      }
+      unlink(path_.c_str());  // A killed program left it, perhaps with another mode or owner.
+    }
+    close(descriptor);
+    if (is_busy) {
+      state_ = State::Busy;
+      return;
+    }
+  }
+  errno = EEXIST;
+}
+
+ClaimedFile::~ClaimedFile() {
+  if (state_ != State::Held) return;
+  keep_on_signal(path_.c_str());
+  if (!was_moved_) unlink(path_.c_str());
+  close(static_cast<int>(handle_));
+}
+
+FileHandle ClaimedFile::open() const {
+  const int copy = fcntl(static_cast<int>(handle_), F_DUPFD_CLOEXEC, 0);
+  return FileHandle(copy < 0 ? nullptr : fdopen(copy, "wb"));
+}
+
+std::error_code ClaimedFile::move_to(const std::filesystem::path& target) {
+  keep_on_signal(path_.c_str());
   std::error_code failure;
-  std::filesystem::rename(draft, target, failure);
+  std::filesystem::rename(path_, target, failure);
+  was_moved_ = !failure;
   return failure;
 }
 
@@ -64,6 +137,8 @@ std::string native_name(std::string_view utf8) { return std::string(utf8); }
 
 std::string comparable_name(const std::filesystem::path& path) { return path.native(); }
 
+bool is_standard_input(const std::filesystem::path& path) { return is_open_as(STDIN_FILENO, path); }
+
 bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
 
 void write_text(std::FILE* stream, std::string_view utf8) {
@@ -72,18 +147,6 @@ void write_text(std::FILE* stream, std::string_view utf8) {
 }
 
 long process_id() { return getpid(); }
-
-RemoveOnSignal::RemoveOnSignal(std::filesystem::path file) : file_(std::move(file)) {
-  for (auto& slot : doomed_files) {
-    if (const char* free = nullptr; slot.compare_exchange_strong(free, file_.c_str())) return;
-  }
-}
-
-RemoveOnSignal::~RemoveOnSignal() {
-  for (auto& slot : doomed_files) {
-    if (slot == file_.c_str()) slot = nullptr;
-  }
-}
 
 std::vector<std::string> start_process(int count, char** words) {
 #ifdef __GLIBC__
@@ -95,8 +158,11 @@ std::vector<std::string> start_process(int count, char** words) {
 #endif
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    if (std::signal(signal, end_by_signal) == SIG_IGN) std::signal(signal, SIG_IGN);  // As nohup asks.
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) handle_unless_ignored(signal, end_by_signal);
+  // Every output stays claimed until all are written, and --person all can have thousands.
+  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
   }
   return {words + std::min(count, 1), words + count};
 }
@@ -108,7 +174,11 @@ void catch_interrupts() {
       std::signal(which, end_by_signal);
     });
   }
+  // A closing terminal can send this twice, once itself and once through the shell.
+  handle_unless_ignored(SIGHUP, [](int /*which*/) { interrupted = true; });
 }
+
+void sharpen_sleep() {}
 
 bool was_interrupted() { return interrupted; }
 

@@ -36,6 +36,8 @@ std::filesystem::path::string_type native_name(std::string_view utf8);
 /// The same for two paths that this system's file names do not tell apart.
 std::string comparable_name(const std::filesystem::path& path);
 
+/// Whether standard input is read from this file.
+bool is_standard_input(const std::filesystem::path& path);
 bool is_terminal(std::FILE* stream);
 /// A Windows console shows the text whatever its code page; anything else gets the bytes.
 void write_text(std::FILE* stream, std::string_view utf8);
@@ -46,21 +48,13 @@ long process_id();
 /// or a file past its size limit is a failed write, not a signal that would leave a draft behind.
 std::vector<std::string> start_process(int count, char** words);
 
-/// While it lives, a signal that ends the program first removes the file. It needs start_process().
-class RemoveOnSignal {
- public:
-  explicit RemoveOnSignal(std::filesystem::path file);
-  ~RemoveOnSignal();
-  RemoveOnSignal(const RemoveOnSignal&) = delete;
-  RemoveOnSignal& operator=(const RemoveOnSignal&) = delete;
-
- private:
-  std::filesystem::path file_;
-};
-
-/// From now on the first Ctrl-C, or request to terminate, only makes was_interrupted() true.
+/// From now on the first Ctrl-C or request to terminate, and the closing of the terminal, only make
+/// was_interrupted() true.
 void catch_interrupts();
 bool was_interrupted();
+
+/// From now on a sleep ends within a millisecond of its time. On Windows it can otherwise be 16 ms late.
+void sharpen_sleep();
 
 /// Japanese Windows' code page, which MMD uses. Nothing where a character has no counterpart.
 std::optional<std::string> to_cp932(std::string_view utf8);

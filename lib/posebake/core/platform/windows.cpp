@@ -1,15 +1,16 @@
 #include <fcntl.h>
 #include <io.h>
 #include <windows.h>
-// This one needs windows.h first.
+// These need windows.h first.
 #include <shellapi.h>
+#include <timeapi.h>
 
 #include <array>
 #include <atomic>
 #include <mutex>
 #include <set>
 
-#include "posebake/core/platform/replace.hpp"
+#include "posebake/core/platform/claimed_file.hpp"
 #include "posebake/core/platform/system.hpp"
 
 namespace posebake {
@@ -25,6 +26,12 @@ std::set<std::wstring> doomed_files;
 
 BOOL WINAPI on_console_event(DWORD event) {
   if (catching && event <= CTRL_BREAK_EVENT && !interrupted.exchange(true)) return TRUE;
+  if (catching && event == CTRL_CLOSE_EVENT) {
+    // Windows ends the program when this returns, or after five seconds.
+    constexpr DWORD kTimeToSaveMs = 4500;
+    interrupted = true;
+    Sleep(kTimeToSaveMs);
+  }
   const std::lock_guard lock(doomed_guard);
   for (const std::wstring& file : doomed_files) DeleteFileW(file.c_str());
   return FALSE;
@@ -48,9 +55,21 @@ std::string narrowed(const std::wstring& wide, UINT page = CP_UTF8, BOOL* lossy 
   return text;
 }
 
-HANDLE handle_of(std::FILE* stream) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): the C library returns handles as integers.
-  return reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(stream)));
+// NOLINTNEXTLINE(performance-no-int-to-ptr): the C library keeps handles as integers.
+HANDLE as_handle(std::intptr_t number) { return reinterpret_cast<HANDLE>(number); }
+HANDLE handle_of(std::FILE* stream) { return as_handle(_get_osfhandle(_fileno(stream))); }
+
+void set_errno_from(DWORD error) {
+  errno = std::system_category().default_error_condition(static_cast<int>(error)).value();
+}
+
+/// Takes over `handle`, which is invalid where the call that made it has just failed.
+FileHandle stream_of(HANDLE handle, const char* mode) {
+  if (handle == INVALID_HANDLE_VALUE) {
+    set_errno_from(GetLastError());
+    return nullptr;
+  }
+  return FileHandle(_fdopen(_open_osfhandle(reinterpret_cast<std::intptr_t>(handle), _O_BINARY), mode));
 }
 
 }  // namespace
@@ -61,21 +80,60 @@ FileHandle open_file(const std::filesystem::path& path, OpenMode mode) {
     _setmode(_fileno(reads ? stdin : stdout), _O_BINARY);
     return FileHandle(reads ? stdin : stdout);
   }
-  // Unlike _wfopen this lets Ctrl-C delete a draft that is still open.
-  HANDLE handle = CreateFileW(path.c_str(), reads ? GENERIC_READ : GENERIC_WRITE,
-                              FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
-                              reads ? OPEN_EXISTING : CREATE_ALWAYS, FILE_ATTRIBUTE_NORMAL, nullptr);
-  if (handle == INVALID_HANDLE_VALUE) {
-    errno = std::system_category().default_error_condition(static_cast<int>(GetLastError())).value();
-    return nullptr;
-  }
-  const int descriptor = _open_osfhandle(reinterpret_cast<std::intptr_t>(handle), _O_BINARY);
-  return FileHandle(_fdopen(descriptor, reads ? "rb" : "wb"));
+  // Unlike _wfopen this lets another program replace a file that is being read.
+  return stream_of(CreateFileW(path.c_str(), reads ? GENERIC_READ : GENERIC_WRITE,
+                               FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
+                               reads ? OPEN_EXISTING : CREATE_ALWAYS, FILE_ATTRIBUTE_NORMAL, nullptr),
+                   reads ? "rb" : "wb");
 }
 
-std::error_code replace_file(const std::filesystem::path& draft, const std::filesystem::path& target) {
-  if (MoveFileExW(draft.c_str(), target.c_str(), MOVEFILE_REPLACE_EXISTING) != 0) return {};
-  return {static_cast<int>(GetLastError()), std::system_category()};
+// The claim is an open handle that lets nobody else write.
+ClaimedFile::ClaimedFile(std::filesystem::path path) : path_(std::move(path)) {
+  // Access is denied for the moment in which the last holder is removing the file.
+  constexpr int kTries = 5;
+  constexpr DWORD kPauseMs = 10;
+  DWORD error = ERROR_ACCESS_DENIED;
+  for (int tries = 0; tries < kTries && error == ERROR_ACCESS_DENIED; ++tries) {
+    if (tries > 0) Sleep(kPauseMs);
+    HANDLE handle = CreateFileW(path_.c_str(), GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_DELETE, nullptr,
+                                CREATE_ALWAYS, FILE_ATTRIBUTE_NORMAL, nullptr);
+    if (handle != INVALID_HANDLE_VALUE) {
+      handle_ = reinterpret_cast<std::intptr_t>(handle);
+      state_ = State::Held;
+      const std::lock_guard lock(doomed_guard);
+      doomed_files.insert(path_.native());
+      return;
+    }
+    error = GetLastError();
+  }
+  if (error == ERROR_SHARING_VIOLATION) state_ = State::Busy;
+  set_errno_from(error);
+}
+
+ClaimedFile::~ClaimedFile() {
+  if (state_ != State::Held) return;
+  const std::lock_guard lock(doomed_guard);
+  if (!was_moved_) {
+    doomed_files.erase(path_.native());
+    DeleteFileW(path_.c_str());
+  }
+  CloseHandle(as_handle(handle_));
+}
+
+FileHandle ClaimedFile::open() const {
+  HANDLE copy = nullptr;
+  const BOOL done = DuplicateHandle(GetCurrentProcess(), as_handle(handle_), GetCurrentProcess(), &copy, 0, FALSE,
+                                    DUPLICATE_SAME_ACCESS);
+  return stream_of(done != FALSE ? copy : INVALID_HANDLE_VALUE, "wb");
+}
+
+// MinGW's std::filesystem::rename would lose the cause of a failure, such as a program that has the file open.
+std::error_code ClaimedFile::move_to(const std::filesystem::path& target) {
+  const std::lock_guard lock(doomed_guard);
+  was_moved_ = MoveFileExW(path_.c_str(), target.c_str(), MOVEFILE_REPLACE_EXISTING) != 0;
+  if (!was_moved_) return {static_cast<int>(GetLastError()), std::system_category()};
+  doomed_files.erase(path_.native());
+  return {};
 }
 
 std::string describe(const std::error_code& failure) {
@@ -97,6 +155,16 @@ std::string comparable_name(const std::filesystem::path& path) {
   std::wstring name = path.generic_wstring();
   CharUpperBuffW(name.data(), static_cast<DWORD>(name.size()));
   return narrowed(name);
+}
+
+bool is_standard_input(const std::filesystem::path& path) {
+  const FileHandle file = open_file(path, OpenMode::Read);
+  BY_HANDLE_FILE_INFORMATION named{};
+  BY_HANDLE_FILE_INFORMATION input{};
+  return file && GetFileInformationByHandle(handle_of(file.get()), &named) != 0 &&
+         GetFileInformationByHandle(handle_of(stdin), &input) != 0 &&
+         named.dwVolumeSerialNumber == input.dwVolumeSerialNumber &&
+         named.nFileIndexHigh == input.nFileIndexHigh && named.nFileIndexLow == input.nFileIndexLow;
 }
 
 bool is_terminal(std::FILE* stream) {
@@ -128,17 +196,9 @@ std::vector<std::string> start_process(int /*count*/, char** /*words*/) {
   return arguments;
 }
 
-RemoveOnSignal::RemoveOnSignal(std::filesystem::path file) : file_(std::move(file)) {
-  const std::lock_guard lock(doomed_guard);
-  doomed_files.insert(file_.native());
-}
-
-RemoveOnSignal::~RemoveOnSignal() {
-  const std::lock_guard lock(doomed_guard);
-  doomed_files.erase(file_.native());
-}
-
 void catch_interrupts() { catching = true; }
+
+void sharpen_sleep() { timeBeginPeriod(1); }
 
 bool was_interrupted() { return interrupted; }
 

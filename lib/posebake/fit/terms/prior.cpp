@@ -20,7 +20,7 @@ constexpr float kMostLiftedNoise = 0.012F;
 /// One camera's error in depth is this many times that.
 constexpr float kDepthFactor = 2.5F;
 /// A bone's variance is divided by its confidence, down to this one.
-constexpr float kLeastConfidence = 0.05F;
+constexpr float kLeastPriorConfidence = 0.05F;
 /// By the seconds since or until a bone was seen: how far the bridge over the gap has lost its worth.
 constexpr Ramp kForgotten{0.1F, 0.8F};
 /// The variance of the direction of a bone that is forgotten.
@@ -150,7 +150,7 @@ PoseBones most_probable_change(const PriorTerm& term, const PoseBones& pose, con
   for (Eigen::Index bone = 0; bone < kPoseBones; ++bone) {
     const float confidence =
         bone < 3 ? 1
-                 : std::max(kLeastConfidence,
+                 : std::max(kLeastPriorConfidence,
                             term.performer.points.confidence_at(frame, end_of(static_cast<int>(bone))));
     noise[bone] =
         shape / (square(term.lengths[bone]) * confidence) +

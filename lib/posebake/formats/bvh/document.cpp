@@ -10,9 +10,9 @@
 namespace posebake {
 namespace {
 
-class Parser {
+class BvhParser {
  public:
-  Parser(Input& input, Notes& notes) : lines_(input), notes_(notes) {}
+  BvhParser(Input& input, Notes& notes) : lines_(input), notes_(notes) {}
 
   BvhDocument parse() {
     while (lowercase(word()) != "hierarchy") {
@@ -185,6 +185,6 @@ class Parser {
 
 }  // namespace
 
-BvhDocument parse_bvh(Input& input, Notes& notes) { return Parser(input, notes).parse(); }
+BvhDocument parse_bvh(Input& input, Notes& notes) { return BvhParser(input, notes).parse(); }
 
 }  // namespace posebake

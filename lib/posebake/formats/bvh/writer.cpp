@@ -1,6 +1,6 @@
 #include "posebake/formats/bvh/writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "posebake/core/parallel.hpp"
 #include "posebake/core/progress.hpp"

@@ -41,9 +41,9 @@ class Layer {
   std::vector<double> indices_;
 };
 
-class MeshReader {
+class FbxMeshReader {
  public:
-  MeshReader(const FbxDocument& file, const FbxRig& skeleton) : file_(file), skeleton_(skeleton) {}
+  FbxMeshReader(const FbxDocument& file, const FbxRig& skeleton) : file_(file), skeleton_(skeleton) {}
 
   Mesh read() {
     for (const bool wants_skin : {true, false}) {
@@ -193,6 +193,6 @@ class MeshReader {
 
 }  // namespace
 
-Mesh fbx_mesh(const FbxDocument& file, const FbxRig& skeleton) { return MeshReader(file, skeleton).read(); }
+Mesh fbx_mesh(const FbxDocument& file, const FbxRig& skeleton) { return FbxMeshReader(file, skeleton).read(); }
 
 }  // namespace posebake

@@ -72,7 +72,7 @@ class Curve {
   std::vector<Shape> shapes_;
 };
 
-struct Channel {
+struct FbxChannel {
   int node;
   std::size_t property;
   int axis;
@@ -80,7 +80,7 @@ struct Channel {
 };
 
 /// Those of the take's first layer that move the body.
-std::vector<Channel> channels_of(const FbxDocument& file, const FbxRig& skeleton, Object take, Notes& notes) {
+std::vector<FbxChannel> channels_of(const FbxDocument& file, const FbxRig& skeleton, Object take, Notes& notes) {
   const Rig& rig = skeleton.rig;
   const std::vector<Object> layers = file.children(take, "AnimationLayer");
   std::set<Object> groups;
@@ -96,7 +96,7 @@ std::vector<Channel> channels_of(const FbxDocument& file, const FbxRig& skeleton
         fmt::format("only the first animation layer is read, and not {}; merge the layers before exporting",
                     joined(unused))));
   unused.clear();
-  std::vector<Channel> channels;
+  std::vector<FbxChannel> channels;
   std::set<Object> taken;
   for (int node = 0; node < size_of(rig.nodes); ++node) {
     const bool counts =
@@ -124,10 +124,10 @@ std::vector<Channel> channels_of(const FbxDocument& file, const FbxRig& skeleton
 
 /// The first and the last second: the take's own if it has a length within its keys, and else the keys'.
 std::pair<double, double> range_of(const FbxDocument& file, Object take,
-                                   const std::vector<Channel>& channels) {
+                                   const std::vector<FbxChannel>& channels) {
   double first = channels.front().curve.times.front();
   double last = first;
-  for (const Channel& channel : channels) {
+  for (const FbxChannel& channel : channels) {
     first = std::min(first, channel.curve.times.front());
     last = std::max(last, channel.curve.times.back());
   }
@@ -151,11 +151,11 @@ MotionFile read_fbx(Input& input, const ReadOptions& options, Notes& notes) {
   if (rig.clips.empty()) fail("holds no animation; if it is a character, give it as --avatar");
   notes.insert(notes.end(), rig.notes.begin(), rig.notes.end());
   const Object take = skeleton.takes[choose_clip(rig.clips, options.clip, notes)];
-  const std::vector<Channel> channels = channels_of(file, skeleton, take, notes);
+  const std::vector<FbxChannel> channels = channels_of(file, skeleton, take, notes);
   const std::pair<double, double> range = range_of(file, take, channels);
   const double fps = file.fps() > 0
                          ? file.fps()
-                         : rate_of(std::ranges::max_element(channels, {}, [](const Channel& channel) {
+                         : rate_of(std::ranges::max_element(channels, {}, [](const FbxChannel& channel) {
                                      return channel.curve.times.size();
                                    })->curve.times);
 
@@ -167,7 +167,7 @@ MotionFile read_fbx(Input& input, const ReadOptions& options, Notes& notes) {
   const int frames =
       checked_frame_count((range.second - range.first) * fps + 1, static_cast<double>(bytes.size()));
   Motion motion = motion_from_nodes(rig, fps, frames, [&](int frame, NodePose& pose) {
-    for (const Channel& channel : channels)
+    for (const FbxChannel& channel : channels)
       values[channel.node][channel.property][channel.axis] = channel.curve.at(range.first + frame / fps);
     for (std::size_t node = 0; node < pose.size(); ++node) {
       const int parent = rig.nodes[node].parent;

@@ -59,9 +59,9 @@ double read_number(char type, ByteReader& in) {
   }
 }
 
-class Parser {
+class RecordParser {
  public:
-  explicit Parser(std::string_view bytes) : in_(bytes) {
+  explicit RecordParser(std::string_view bytes) : in_(bytes) {
     if (in_.take(kFbxMagic.size()).substr(0, 18) != kFbxMagic.substr(0, 18))
       fail(
           "is a text FBX, which posebake does not read; export it again as binary, or convert it with "
@@ -166,7 +166,7 @@ const FbxRecord& FbxRecord::child(std::string_view wanted) const {
 FbxRecord parse_fbx(std::string_view bytes) {
   if (bytes.size() > kMaxModelBytes) fail("has {} bytes; the limit is {}", bytes.size(), kMaxModelBytes);
   FbxRecord root;
-  Parser(bytes).read_children(root, bytes.size(), 0);
+  RecordParser(bytes).read_children(root, bytes.size(), 0);
   return root;
 }
 

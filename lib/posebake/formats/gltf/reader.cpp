@@ -8,9 +8,9 @@
 namespace posebake {
 namespace {
 
-class Channel {
+class GltfChannel {
  public:
-  Channel(const GltfDocument& file, const tinygltf::AnimationSampler& sampler, int target, bool is_rotation)
+  GltfChannel(const GltfDocument& file, const tinygltf::AnimationSampler& sampler, int target, bool is_rotation)
       : node(target),
         turns(is_rotation),
         times(file.read(sampler.input, 1)),
@@ -52,10 +52,10 @@ class Channel {
 };
 
 /// Those that move the body; the others are noted.
-std::vector<Channel> read_channels(const GltfDocument& file, const tinygltf::Animation& animation,
+std::vector<GltfChannel> read_channels(const GltfDocument& file, const tinygltf::Animation& animation,
                                    const GltfRig& skeleton, Notes& notes) {
   const Rig& rig = skeleton.rig;
-  std::vector<Channel> channels;
+  std::vector<GltfChannel> channels;
   std::vector<std::string> others;
   std::size_t keys = 0;
   for (const tinygltf::AnimationChannel& channel : animation.channels) {
@@ -90,12 +90,12 @@ MotionFile read_gltf(Input& input, const ReadOptions& options, Notes& notes) {
   const GltfRig skeleton = gltf_rig(file, load_bone_map(options.bone_map));
   const Rig& rig = skeleton.rig;
   notes.insert(notes.end(), rig.notes.begin(), rig.notes.end());
-  const std::vector<Channel> channels = read_channels(
+  const std::vector<GltfChannel> channels = read_channels(
       file, file.model.animations[choose_clip(rig.clips, options.clip, notes)], skeleton, notes);
   double end = 0;
-  for (const Channel& channel : channels) end = std::max<double>(end, channel.times.cells().back());
+  for (const GltfChannel& channel : channels) end = std::max<double>(end, channel.times.cells().back());
   // Keys that are far apart, or uneven, were set by hand, and say nothing of a rate.
-  const auto densest = std::ranges::max_element(channels, {}, [](const Channel& channel) {
+  const auto densest = std::ranges::max_element(channels, {}, [](const GltfChannel& channel) {
                          return channel.times.rows();
                        })->times.cells();
   double fps = rate_of({densest.begin(), densest.end()});
@@ -105,7 +105,7 @@ MotionFile read_gltf(Input& input, const ReadOptions& options, Notes& notes) {
 
   const int frames = checked_frame_count(end * fps + 1, static_cast<double>(file.data_bytes));
   Motion motion = motion_from_nodes(rig, fps, frames, [&](int frame, NodePose& pose) {
-    for (const Channel& channel : channels) {
+    for (const GltfChannel& channel : channels) {
       const Eigen::Vector4f value = channel.at(static_cast<float>(frame / fps));
       const Quat above = rig.nodes[channel.node].parent == kNoNode ? rig.axes : Quat::Identity();
       if (channel.turns) pose[channel.node].rotation = above * Quat(value).normalized();

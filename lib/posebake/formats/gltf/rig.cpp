@@ -68,9 +68,9 @@ std::vector<RigNode> nodes_of(const tinygltf::Model& model) {
 }
 
 /// Gathers the meshes as the nodes' rest pose shows them.
-class MeshReader {
+class GltfMeshReader {
  public:
-  MeshReader(const GltfDocument& file, const GltfRig& skeleton) : file_(file), skeleton_(skeleton) {}
+  GltfMeshReader(const GltfDocument& file, const GltfRig& skeleton) : file_(file), skeleton_(skeleton) {}
 
   /// Beside a skin, a rigid mesh is a prop. Without one, such meshes are the body.
   Mesh read() {
@@ -244,7 +244,7 @@ GltfRig gltf_rig(const GltfDocument& file, const BoneMap& chosen) {
 Rig read_gltf_rig(Input& input, const BoneMap& chosen) {
   const std::shared_ptr<const GltfDocument> file = load_gltf(input);
   GltfRig skeleton = gltf_rig(*file, chosen);
-  give_mesh(skeleton.rig, [&] { return MeshReader(*file, skeleton).read(); });
+  give_mesh(skeleton.rig, [&] { return GltfMeshReader(*file, skeleton).read(); });
   skeleton.rig.gltf = file;
   return std::move(skeleton.rig);
 }

@@ -1,9 +1,10 @@
-// Numbers as text, several times faster than a general formatter.
+// Numbers with a fixed count of decimals, as text.
 #pragma once
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
@@ -14,23 +15,10 @@ namespace posebake {
 /// The most that put_decimal writes.
 inline constexpr int kDecimalBytes = 32;
 
-/// Each number below 1,000 as three digits, and a point.
-inline constexpr auto kTriples = [] {
-  std::array<char, 4004> text{};
-  for (std::size_t number = 0; number < 1000; ++number) {
-    text[4 * number] = static_cast<char>('0' + number / 100);
-    text[4 * number + 1] = static_cast<char>('0' + number / 10 % 10);
-    text[4 * number + 2] = static_cast<char>('0' + number % 10);
-    text[4 * number + 3] = '.';
-  }
-  return text;
-}();
-
-/// Writes `value`, rounded to `Places` decimals, and returns its end. Zero is "0", never "-0".
-/// Below 1,000 it has no branch on the sign or the number of digits, which no processor could predict.
+/// Writes `value`, rounded to `Places` decimals, and returns its end. Zero is "0", never "-0". It is printed
+/// as two integers, which fmt does ten times as fast as one floating-point number.
 template <int Places>
 inline char* put_decimal(char* out, double value) {
-  static_assert(Places % 2 == 0);
   constexpr std::uint64_t kScale = [] {
     std::uint64_t scale = 1;
     for (int place = 0; place < Places; ++place) scale *= 10;
@@ -45,20 +33,12 @@ inline char* put_decimal(char* out, double value) {
   }
   *out = '-';
   out += std::signbit(value) ? 1 : 0;
-  const std::uint64_t whole = scaled / kScale;
-  if (whole < 1000) {
-    const std::size_t zeros = (whole < 100 ? 1 : 0) + (whole < 10 ? 1 : 0);
-    std::memcpy(out, &kTriples[4 * whole + zeros], 4);
-    out += 4 - zeros;
-  } else {
-    out = std::to_chars(out, out + 20, whole).ptr;
-    *out++ = '.';
-  }
-  auto fraction = static_cast<std::uint32_t>(scaled % kScale);
-  for (int place = Places - 2; place >= 0; place -= 2, fraction /= 100) {
-    std::memcpy(out + place, &kTriples[4 * (place > 0 ? fraction % 100 : fraction) + 1], 2);
-  }
-  return out + Places;
+  const fmt::format_int whole(scaled / kScale);
+  for (const char digit : std::string_view(whole.data(), whole.size())) *out++ = digit;
+  // A leading 1 keeps the fraction's zeros, and the point takes its place.
+  std::memcpy(out, fmt::format_int(static_cast<unsigned>(kScale + scaled % kScale)).data(), Places + 1);
+  *out = '.';
+  return out + Places + 1;
 }
 
 /// Appends a space and the number.

@@ -36,36 +36,24 @@ Input::Input(const std::filesystem::path& path) : name_(path == "-" ? "standard 
   file_ = open_file(path, OpenMode::Read);
   if (!file_) fail_at(at(), "cannot be read: {}", last_system_error());
   extend();
-  detect_encoding();
+  decode();
 }
 
 Input::Input(std::string name, std::string_view bytes)
     : name_(std::move(name)), size_(bytes.size()), buffer_(bytes), end_(bytes.size()) {
-  detect_encoding();
+  decode();
 }
 
-void Input::detect_encoding() {
-  const std::string_view head = window();
-  if (head.starts_with("\xEF\xBB\xBF")) consume(3);
-  if (head.starts_with("\xFF\xFE") || is_ascii_utf16(head, 1)) encoding_ = Encoding::Utf16Little;
-  if (head.starts_with("\xFE\xFF") || is_ascii_utf16(head, 0)) encoding_ = Encoding::Utf16Big;
-  if (encoding_ != Encoding::Bytes) {
-    end_ = 0;
-    append_utf16(std::string(head));
-    if (window().starts_with("\xEF\xBB\xBF")) consume(3);
+void Input::decode() {
+  const bool is_little = window().starts_with("\xFF\xFE") || is_ascii_utf16(window(), 1);
+  if (is_little || window().starts_with("\xFE\xFF") || is_ascii_utf16(window(), 0)) {
+    std::optional<std::string> text = from_utf16(rest(), is_little ? std::endian::little : std::endian::big);
+    if (!text) fail_at(at(), "starts as UTF-16, but holds half of a surrogate pair");
+    buffer_ = std::move(*text);
+    end_ = buffer_.size();
   }
+  if (window().starts_with("\xEF\xBB\xBF")) consume(3);
   if (trimmed(window()).empty() && !extend()) fail_at(at(), "is empty");
-}
-
-void Input::append_utf16(std::string bytes) {
-  if (encoding_ == Encoding::Utf16Big) {
-    for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) std::swap(bytes[at], bytes[at + 1]);
-  }
-  bytes.insert(0, std::exchange(half_pair_, ""));
-  if (bytes.size() >= 2 && (static_cast<unsigned char>(bytes.back()) & 0xFCU) == 0xD8)
-    half_pair_ = bytes.substr(bytes.size() - 2);
-  buffer_.replace(end_, std::string::npos, from_utf16(bytes));
-  end_ = buffer_.size();
 }
 
 bool Input::extend() {
@@ -80,11 +68,7 @@ bool Input::extend() {
   bytes_read_ += count;
   report_progress("read", size_ > 0 ? static_cast<double>(bytes_read_) / static_cast<double>(size_) : 0);
   if (count < kBlockBytes) file_.reset();
-  if (encoding_ == Encoding::Bytes) {
-    end_ += count;
-  } else {
-    append_utf16(buffer_.substr(end_, count));
-  }
+  end_ += count;
   return count > 0;
 }
 

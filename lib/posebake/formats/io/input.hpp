@@ -35,10 +35,7 @@ class Input {
   std::string_view rest();
 
  private:
-  enum class Encoding : std::uint8_t { Bytes, Utf16Little, Utf16Big };
-
-  void detect_encoding();
-  void append_utf16(std::string bytes);
+  void decode();
 
   std::string name_;
   std::filesystem::path path_;
@@ -48,8 +45,6 @@ class Input {
   std::string buffer_;
   std::size_t begin_ = 0;
   std::size_t end_ = 0;
-  Encoding encoding_ = Encoding::Bytes;
-  std::string half_pair_;  ///< A high surrogate waits here for its partner in the next block.
 };
 
 /// Whether the bytes look like anything but text.

@@ -8,45 +8,72 @@
 namespace posebake {
 namespace {
 
-/// The last character of the string or comment that starts at `at`; `at` itself where none does.
-std::size_t end_of_text(std::string_view text, std::size_t at) {
-  if (text.substr(at, 2) == "//") return std::min(text.find_first_of("\r\n", at), text.size());
-  if (text.substr(at, 2) == "/*") return std::min(text.find("*/", at + 2), text.size()) + 1;
-  if (text[at] != '"') return at;
-  for (++at; at < text.size() && text[at] != '"'; ++at) at += text[at] == '\\' ? 1 : 0;
-  return at;
-}
+/// Builds a document from the parser's events, within limits: the library recurses into a document to copy
+/// it, and searches an object for each key that it adds. Its own hook for such checks takes quadratic time.
+class LimitedDocument final : public nlohmann::json_sax<Json> {
+ public:
+  LimitedDocument(Json& root, std::string_view text, const std::string& file)
+      : next_(&root), text_(text), file_(file) {}
 
-/// The library recurses into a document to copy it, and searches an object for each key that it adds. Its own
-/// hook for such checks takes quadratic time.
-void check_shape(std::string_view text) {
-  std::vector<int> members{0};
-  for (std::size_t at = 0; at < text.size(); at = end_of_text(text, at) + 1) {
-    if (text[at] == '{' || text[at] == '[') members.push_back(0);
-    if ((text[at] == '}' || text[at] == ']') && members.size() > 1) members.pop_back();
-    if (members.size() > kMaxJsonDepth + 1)
-      fail("the JSON is nested deeper than the limit of {}", kMaxJsonDepth);
-    if (text[at] == ':' && ++members.back() > kMaxJsonMembers)
-      fail("a JSON object has more members than the limit of {}", kMaxJsonMembers);
+  bool null() override { return add(nullptr); }
+  bool boolean(bool value) override { return add(value); }
+  bool number_integer(number_integer_t value) override { return add(value); }
+  bool number_unsigned(number_unsigned_t value) override { return add(value); }
+  bool number_float(number_float_t value, const string_t& /*text*/) override { return add(value); }
+  bool string(string_t& value) override { return add(std::move(value)); }
+  bool binary(binary_t& /*value*/) override { return false; }
+  bool start_object(std::size_t /*size*/) override { return open(Json::object()); }
+  bool start_array(std::size_t /*size*/) override { return open(Json::array()); }
+  bool end_object() override { return close(); }
+  bool end_array() override { return close(); }
+
+  bool key(string_t& name) override {
+    next_ = &(*open_.back())[name];
+    if (open_.back()->size() > kMaxJsonMembers)
+      fail_at({file_}, "a JSON object has more members than the limit of {}", kMaxJsonMembers);
+    return true;
   }
-}
+
+  bool parse_error(std::size_t byte, const std::string& /*token*/, const Json::exception& error) override {
+    const std::string_view what = error.what();
+    const std::size_t colon = what.find(": ");
+    fail_at({file_, 1 + static_cast<long>(std::ranges::count(text_.substr(0, byte), '\n'))},
+            "is not valid JSON: {}",
+            colon == std::string_view::npos ? "a number is too large" : printable(what.substr(colon + 2, 160)));
+  }
+
+ private:
+  bool add(Json value) {
+    if (!open_.empty() && open_.back()->is_array()) next_ = &open_.back()->emplace_back();
+    *next_ = std::move(value);
+    return true;
+  }
+  bool open(Json empty) {
+    if (open_.size() == kMaxJsonDepth)
+      fail_at({file_}, "the JSON is nested deeper than the limit of {}", kMaxJsonDepth);
+    add(std::move(empty));
+    open_.push_back(next_);
+    return true;
+  }
+  bool close() {
+    open_.pop_back();
+    return true;
+  }
+
+  std::vector<Json*> open_;  ///< The objects and arrays that have begun and not ended.
+  Json* next_;
+  std::string_view text_;
+  const std::string& file_;
+};
 
 }  // namespace
 
 Json parse_json(std::string_view text, const std::string& file) {
-  const std::string recoded = is_utf8(text) ? std::string() : decoded(text);
-  if (!recoded.empty()) text = recoded;
-  blaming(file, [&] { check_shape(text); });
-  try {
-    return Json::parse(text, nullptr, true, true);
-  } catch (const Json::parse_error& error) {
-    const std::string_view before = text.substr(0, error.byte);
-    const std::string_view what = error.what();
-    fail_at({file, 1 + static_cast<long>(std::ranges::count(before, '\n'))}, "is not valid JSON: {}",
-            printable(what.substr(what.find(": ") + 2, 160)));
-  } catch (const Json::out_of_range&) {
-    fail_at({file}, "is not valid JSON: a number is too large");
-  }
+  const std::string utf8 = decoded(text);
+  Json json;
+  LimitedDocument document(json, utf8, file);
+  Json::sax_parse(utf8, &document, Json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
+  return json;
 }
 
 std::string json_text(const Json& json) {

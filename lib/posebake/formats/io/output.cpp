@@ -1,16 +1,13 @@
 #include "posebake/formats/io/output.hpp"
 
-#include <atomic>
-
 #include "posebake/core/error.hpp"
-#include "posebake/core/platform/replace.hpp"
 #include "posebake/core/text.hpp"
 
 namespace posebake {
 
 namespace fs = std::filesystem;
 
-OutputFile::OutputFile(const fs::path& path, DraftName name)
+OutputFile::OutputFile(const fs::path& path)
     : name_(path == "-" ? "standard output" : to_utf8(path)), target_(path) {
   std::error_code failure;
   const fs::file_status status = fs::status(path, failure);
@@ -21,21 +18,30 @@ OutputFile::OutputFile(const fs::path& path, DraftName name)
     if (!folder.empty() && !fs::exists(folder, failure) && !failure) {
       give_up(fmt::format("the folder {} does not exist", to_utf8(folder)));
     }
-    static std::atomic<unsigned> drafts = 0;
-    draft_ = folder /
-             (name == DraftName::Fixed
-                  ? fmt::format(".posebake-{:x}.part", std::hash<std::string>()(to_utf8(target_.filename())))
-                  : fmt::format(".posebake-{}-{}.part", process_id(), drafts++));
-    guard_.emplace(draft_);
+    if (exists(status)) old_permissions_ = status.permissions() & fs::perms::all;
+    file_ = open_draft();
+  } else {
+    file_ = open_file(target_, OpenMode::Write);
   }
-  file_ = open_file(draft_.empty() ? target_ : draft_, OpenMode::Write);
   if (!file_) give_up(last_system_error());
 }
 
-OutputFile::~OutputFile() {
-  file_.reset();
+FileHandle OutputFile::open_draft() {
   std::error_code ignored;
-  if (!draft_.empty()) fs::remove(draft_, ignored);
+  const std::size_t hash = std::hash<std::string>()(to_utf8(target_.filename()));
+  // Where another program is writing the same file, or has left a draft that is not ours to remove, the next
+  // name is tried.
+  for (std::size_t name = hash;; ++name) {
+    const ClaimedFile& draft = draft_.emplace(target_.parent_path() / fmt::format(".posebake-{:x}.part", name));
+    if (draft.state() == ClaimedFile::State::Held) {
+      // What replaces a private file is private from its first byte.
+      if (old_permissions_) fs::permissions(draft.path(), *old_permissions_ | fs::perms::owner_write, ignored);
+      return draft.open();
+    }
+    const std::string cause = last_system_error();
+    if (draft.state() == ClaimedFile::State::Failed && !exists(fs::symlink_status(draft.path(), ignored)))
+      give_up(cause);
+  }
 }
 
 void OutputFile::give_up(const std::string& cause) const { fail_at({name_}, "cannot be written: {}", cause); }
@@ -53,10 +59,11 @@ void OutputFile::close() {
 
 void OutputFile::commit() {
   close();
-  if (draft_.empty()) return;
-  if (const std::error_code failure = replace_file(draft_, target_)) give_up(describe(failure));
-  guard_.reset();
-  draft_.clear();
+  if (!draft_) return;
+  if (const std::error_code failure = draft_->move_to(target_)) give_up(describe(failure));
+  draft_.reset();
+  std::error_code ignored;  // Some file systems have no permissions.
+  if (old_permissions_) fs::permissions(target_, *old_permissions_, ignored);
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "posebake/core/platform/system.hpp"
+#include "posebake/core/platform/claimed_file.hpp"
 
 namespace posebake {
 
@@ -26,17 +26,12 @@ class StringSink final : public Sink {
   std::string bytes;
 };
 
-/// A Fixed name follows from the file's, so what a killed program left is written over by the next. It is
-/// for files that no two programs write at once.
-enum class DraftName : std::uint8_t { Unique, Fixed };
-
 /// A file that appears whole or not at all: it is written beside its place under a hidden name,
-/// and renamed by commit(). Standard output ("-"), pipes and devices are written directly.
+/// and renamed by commit(). That name follows from the file's, so a rerun clears what a killed program left.
+/// A file that is replaced keeps its permissions. Standard output ("-"), pipes and devices are written directly.
 class OutputFile final : public Sink {
  public:
-  explicit OutputFile(const std::filesystem::path& path, DraftName name = DraftName::Unique);
-  /// Removes what was written, unless it was committed.
-  ~OutputFile() override;
+  explicit OutputFile(const std::filesystem::path& path);
 
   void write(std::string_view bytes) override;
   /// Flushes, so that a full disk shows before any of several outputs is committed.
@@ -44,12 +39,13 @@ class OutputFile final : public Sink {
   void commit();
 
  private:
+  FileHandle open_draft();
   [[noreturn]] void give_up(const std::string& cause) const;
 
   std::string name_;
   std::filesystem::path target_;
-  std::filesystem::path draft_;  ///< Empty where the target is written directly.
-  std::optional<RemoveOnSignal> guard_;
+  std::optional<std::filesystem::perms> old_permissions_;
+  std::optional<ClaimedFile> draft_;  ///< Empty where the target is written directly.
   FileHandle file_;
 };
 

@@ -10,10 +10,10 @@
 namespace posebake {
 namespace {
 
-enum Kind : std::uint8_t { kLiteral, kSpace, kQuote, kOpen, kClose, kSeparator };
+enum CharClass : std::uint8_t { kLiteral, kSpace, kQuote, kOpen, kClose, kSeparator };
 
-constexpr auto kKinds = [] {
-  std::array<Kind, 256> kinds{};
+constexpr auto kCharClasses = [] {
+  std::array<CharClass, 256> kinds{};
   for (const char c : {' ', '\t', '\r', '\n', '\0'}) kinds[c] = kSpace;
   kinds['"'] = kQuote;
   kinds['['] = kinds['{'] = kOpen;
@@ -22,7 +22,7 @@ constexpr auto kKinds = [] {
   return kinds;
 }();
 
-Kind kind_of(char c) { return kKinds[static_cast<unsigned char>(c)]; }
+CharClass kind_of(char c) { return kCharClasses[static_cast<unsigned char>(c)]; }
 
 /// Indented files are mostly spaces, so they go eight at a time.
 const char* skip_space(const char* at, const char* end, long& line) {
@@ -56,7 +56,7 @@ std::size_t scan_tokens(std::string_view text, bool last, Scan& scan, std::strin
   const char* end = text.data() + text.size();
   const char* at = text.data();
   while (!scan.done && (at = skip_space(at, end, scan.line)) < end) {
-    const Kind kind = kind_of(*at);
+    const CharClass kind = kind_of(*at);
     const char* next = kind == kQuote ? skip_string(at, end) : at + 1;
     while (kind == kLiteral && next < end && kind_of(*next) == kLiteral) ++next;
     if (next == end && !last && kind != kClose) break;

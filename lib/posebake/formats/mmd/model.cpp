@@ -12,7 +12,7 @@ namespace {
 constexpr std::array<std::string_view, 14> kBodyNames{"下半身", "上半身", "上半身2", "",      "首",
                                                       "頭",     "肩",     "腕",      "ひじ",  "手首",
                                                       "足",     "ひざ",   "足首",    "足先EX"};
-constexpr std::array<std::string_view, kFingerCount> kFingerNames{"親指", "人指", "中指", "薬指", "小指"};
+constexpr std::array<std::string_view, kFingerCount> kMmdFingerNames{"親指", "人指", "中指", "薬指", "小指"};
 constexpr std::array<std::string_view, 4> kDigits{"０", "１", "２", "３"};
 
 /// In MMD's space, for the left side.
@@ -140,7 +140,7 @@ std::string mmd_name(Bone bone) {
   if (!is_finger(bone)) return mmd_sided(*side_of(bone), kBodyNames[left]);
   const int finger = (left - kBodyBoneCount) / kFingerJoints;
   const int joint = (left - kBodyBoneCount) % kFingerJoints;
-  return mmd_sided(*side_of(bone), kFingerNames[finger]).append(kDigits[finger == 0 ? joint : joint + 1]);
+  return mmd_sided(*side_of(bone), kMmdFingerNames[finger]).append(kDigits[finger == 0 ? joint : joint + 1]);
 }
 
 void map_mmd_bones(Rig& rig) {

@@ -41,7 +41,7 @@ class PmxReader {
 
   std::string text() {
     const std::string_view bytes = in_.take(in_.count(1));
-    return utf8_ ? printable(bytes) : from_utf16(bytes);
+    return utf8_ ? printable(bytes) : from_utf16(bytes).value_or("?");
   }
 
   /// Signed, with -1 for none.

@@ -15,9 +15,9 @@ bool is_count(std::string_view line) {
   return !line.empty() && line.size() < 10 && std::ranges::all_of(line, is_digit);
 }
 
-class Parser {
+class NtuParser {
  public:
-  explicit Parser(Input& input) : lines(input) {}
+  explicit NtuParser(Input& input) : lines(input) {}
 
   /// Each returns nothing, or false, at the end of the file.
   std::optional<int> count(const char* what, int most) {
@@ -83,7 +83,7 @@ Dump read_ntu(Input& input, const ReadOptions& /*options*/, Notes& notes) {
   dump.layout = "kinect-v2";
   dump.space = {Axis::PosY, Axis::NegZ, Handedness::Right, 1};
   dump.fps = 30;
-  Parser parser(input);
+  NtuParser parser(input);
   const int promised = parser.count("frames", kMaxFrames).value_or(0);
   while (parser.read_frame(dump)) continue;
   if (dump.times.empty()) fail_at(parser.lines.at(), "is truncated: it ends within its first frame");

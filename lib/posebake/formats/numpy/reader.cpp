@@ -1,6 +1,7 @@
 #include "posebake/formats/numpy/reader.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <utility>
 

@@ -1,4 +1,4 @@
-// The members of a ZIP archive, stored or deflated.
+// The members of a ZIP archive in memory.
 #pragma once
 
 #include <cstdint>
@@ -10,10 +10,10 @@ namespace posebake {
 
 struct ZipMember {
   std::string name;
-  std::string_view packed;
-  bool is_deflated = false;
   std::uint64_t size = 0;
-  std::uint32_t checksum = 0;
+  std::uint64_t packed_size = 0;
+  std::string_view archive;
+  std::uint64_t entry = 0;  ///< Its place in the archive's directory.
 
   /// Its first `count` bytes, or all if it has fewer. Memory grows with what is really there, up to
   /// kMaxInflatedBytes.

@@ -1,9 +1,10 @@
 #include "posebake/formats/pos_txt/row.hpp"
 
+#include <fast_float/fast_float.h>
+
 #include "posebake/core/limits.hpp"
 #include "posebake/core/parallel.hpp"
 #include "posebake/core/text.hpp"
-#include "posebake/formats/io/quick_number.hpp"
 
 namespace posebake {
 namespace {
@@ -41,18 +42,13 @@ void PosRow::scan(std::string_view line) {
   const char* end = std::to_address(line.end());
   for (const char* at = std::to_address(line.begin()); at < end; ++at) {
     if (is_separator(*at)) continue;
-    double value = 0;
-    const char* after = end - at > kQuickNumberBytes ? quick_number(at, value) : nullptr;
-    if (after == nullptr || !is_separator(*after)) {
-      after = std::find_if(at, end, is_separator);
-      const std::optional<double> number = parse_number({at, after});
-      if (!number) {
-        bad_word_.assign(at, after);
-        break;
-      }
-      value = *number;
+    float value = 0;
+    const auto [after, error] = fast_float::from_chars(at + (*at == '+' ? 1 : 0), end, value);
+    if (error == std::errc::invalid_argument || (after != end && !is_separator(*after))) {
+      bad_word_.assign(at, std::find_if(at, end, is_separator));
+      break;
     }
-    if (count < kLabelledNumbers) numbers_[count] = static_cast<float>(value);
+    if (count < kLabelledNumbers) numbers_[count] = value;
     ++count;
     if (after == end) break;
     at = after;

@@ -1,6 +1,6 @@
 #include "posebake/formats/rigs/output_rig.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "posebake/core/mesh.hpp"
 #include "posebake/core/text.hpp"

@@ -1,6 +1,7 @@
 #include "posebake/formats/smpl/parameters.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "posebake/core/limits.hpp"
 #include "posebake/core/text.hpp"
@@ -11,7 +12,6 @@
 namespace posebake {
 namespace {
 
-using enum SmplKey;
 using Named = NamedArrays::value_type;
 
 constexpr std::size_t kSmplhJoints = 52;
@@ -20,10 +20,10 @@ constexpr std::size_t kSmplxJoints = 55;
 /// The joints that an array of each kind may have. EasyMocap's 26 and 29 end in the hands' principal
 /// components.
 std::vector<std::size_t> joint_counts(SmplKey key) {
-  if (key == FullPose) return {22, 24, 26, 29, kSmplhJoints, kSmplxJoints};
-  if (key == BodyPose) return {21, 22, 23};
-  if (key == BothHands) return {2 * std::size_t{kSmplHandJoints}};
-  return {key == LeftHand || key == RightHand ? std::size_t{kSmplHandJoints} : 1};
+  if (key == SmplKey::FullPose) return {22, 24, 26, 29, kSmplhJoints, kSmplxJoints};
+  if (key == SmplKey::BodyPose) return {21, 22, 23};
+  if (key == SmplKey::BothHands) return {2 * std::size_t{kSmplHandJoints}};
+  return {key == SmplKey::LeftHand || key == SmplKey::RightHand ? std::size_t{kSmplHandJoints} : 1};
 }
 
 /// How an array's last axes make one frame.
@@ -39,7 +39,7 @@ std::optional<Form> form_of(SmplKey key, const std::vector<std::size_t>& shape) 
   for (std::size_t axes = 1; axes <= std::min<std::size_t>(shape.size(), 3); ++axes) {
     size *= static_cast<double>(shape[shape.size() - axes]);
     for (const std::size_t joints : joint_counts(key)) {
-      const bool is_matrix = size == 9.0 * static_cast<double>(joints) && key != Translation &&
+      const bool is_matrix = size == 9.0 * static_cast<double>(joints) && key != SmplKey::Translation &&
                              (joints > 1 || axes == 1 || shape.size() > 2);
       if (is_matrix ||
           (size == 3.0 * static_cast<double>(joints) && (!found || shape[shape.size() - axes] == 1)))
@@ -105,13 +105,13 @@ void read_hands(const NamedArrays& arrays, const Grid<Quat>& full, SmplParameter
     copy_columns(full, full.columns() - 2 * kSmplHandJoints, 2 * kSmplHandJoints, result.hands, 0);
   if (full.columns() > 24 && full.columns() < static_cast<int>(kSmplhJoints))
     unused.emplace_back("the hands' principal components");
-  for (const SmplKey key : {BothHands, LeftHand, RightHand}) {
+  for (const SmplKey key : {SmplKey::BothHands, SmplKey::LeftHand, SmplKey::RightHand}) {
     const Named* named = find(arrays, key);
     if (named != nullptr && !form_of(key, named->second.shape)) {
       unused.push_back(named->first + " as principal components");
     } else if (named != nullptr) {
       const Grid<Quat> hand = turns_of(named, frames);
-      copy_columns(hand, 0, hand.columns(), result.hands, key == RightHand ? kSmplHandJoints : 0);
+      copy_columns(hand, 0, hand.columns(), result.hands, key == SmplKey::RightHand ? kSmplHandJoints : 0);
     }
   }
   if (std::ranges::all_of(result.hands.cells(), [](const Quat& turn) { return turn.vec().isZero(); }))
@@ -119,13 +119,13 @@ void read_hands(const NamedArrays& arrays, const Grid<Quat>& full, SmplParameter
 }
 
 std::vector<Vec3> read_translation(const NamedArrays& arrays, int frames) {
-  const Named* named = find(arrays, Translation);
+  const Named* named = find(arrays, SmplKey::Translation);
   if (named == nullptr) return {};
   const std::vector<float>& values = named->second.values;
   if (values.size() != 3 * static_cast<std::size_t>(frames))
     fail("its {} has {} numbers, and its pose has {}", quote(named->first), values.size(),
          counted(frames, "frame"));
-  const Named* scaling = find(arrays, Scaling);
+  const Named* scaling = find(arrays, SmplKey::Scaling);
   std::vector<Vec3> places;
   for (std::size_t at = 0; at < values.size(); at += 3)
     places.emplace_back(Vec3(&values[at]) / (scaling != nullptr ? scaling->second.values.front() : 1));
@@ -136,31 +136,31 @@ std::vector<Vec3> read_translation(const NamedArrays& arrays, int frames) {
 
 SmplKey smpl_key(std::string_view key) {
   static const std::initializer_list<std::pair<SmplKey, std::string_view>> spellings{
-      {FullPose, "poses pose fullpose smplposes smplpose poseworld poseaa thetas smplthetas"},
-      {Root, "globalorient rootorient rootpose smplxrootpose"},
-      {RootAboutOrigin, "rh"},
-      {BodyPose, "bodypose posebody smplxbodypose"},
-      {BothHands, "posehand handpose"},
-      {LeftHand, "lefthandpose lhandpose smplxlhandpose"},
-      {RightHand, "righthandpose rhandpose smplxrhandpose"},
-      {Translation,
+      {SmplKey::FullPose, "poses pose fullpose smplposes smplpose poseworld poseaa thetas smplthetas"},
+      {SmplKey::Root, "globalorient rootorient rootpose smplxrootpose"},
+      {SmplKey::RootAboutOrigin, "rh"},
+      {SmplKey::BodyPose, "bodypose posebody smplxbodypose"},
+      {SmplKey::BothHands, "posehand handpose"},
+      {SmplKey::LeftHand, "lefthandpose lhandpose smplxlhandpose"},
+      {SmplKey::RightHand, "righthandpose rhandpose smplxrhandpose"},
+      {SmplKey::Translation,
        "trans transl th transworld translation bodytranslation smpltrans roottrans camtrans predcamtfull"},
-      {Scaling, "smplscaling"},
-      {Shape, "betas shapes shapeparameters smplbetas"},
-      {Face, "jawpose posejaw poseeye leyepose reyepose headpose expression faceexpression smplxjawpose"}};
+      {SmplKey::Scaling, "smplscaling"},
+      {SmplKey::Shape, "betas shapes shapeparameters smplbetas"},
+      {SmplKey::Face, "jawpose posejaw poseeye leyepose reyepose headpose expression faceexpression smplxjawpose"}};
   const std::string plain = joined(words_of(key.substr(key.find_last_of("/.") + 1)), "");
   for (const auto& [meaning, words] : spellings) {
     if (std::ranges::count(split(words, ' '), plain) > 0) return meaning;
   }
-  return Other;
+  return SmplKey::Other;
 }
 
 bool is_smpl_pose(SmplKey key, const std::vector<std::size_t>& shape) {
-  return (key == FullPose || key == BodyPose) && form_of(key, shape);
+  return (key == SmplKey::FullPose || key == SmplKey::BodyPose) && form_of(key, shape);
 }
 
 std::vector<NamedArrays> split_people(NamedArrays arrays) {
-  const Named* pose = find(arrays, find(arrays, FullPose) != nullptr ? FullPose : BodyPose);
+  const Named* pose = find(arrays, find(arrays, SmplKey::FullPose) != nullptr ? SmplKey::FullPose : SmplKey::BodyPose);
   const std::optional<Form> form =
       pose != nullptr ? form_of(smpl_key(pose->first), pose->second.shape) : std::nullopt;
   if (!form || pose->second.shape.size() != form->axes + 2) return {std::move(arrays)};
@@ -184,23 +184,23 @@ std::vector<NamedArrays> split_people(NamedArrays arrays) {
 }
 
 SmplParameters smpl_parameters(const NamedArrays& arrays, Notes& notes) {
-  const Grid<Quat> full = turns_of(find(arrays, FullPose), 0);
-  const Grid<Quat> pose = full.empty() ? turns_of(find(arrays, BodyPose), 0) : full;
+  const Grid<Quat> full = turns_of(find(arrays, SmplKey::FullPose), 0);
+  const Grid<Quat> pose = full.empty() ? turns_of(find(arrays, SmplKey::BodyPose), 0) : full;
   if (pose.empty()) fail("holds no SMPL pose, such as `poses`, or `global_orient` and `body_pose`");
   const int frames = pose.rows();
   const bool has_root = !full.empty() || pose.columns() == kSmplBodyJoints;
   SmplParameters result{.body = {frames, kSmplBodyJoints, Quat::Identity()},
                         .translation = read_translation(arrays, frames)};
   copy_columns(pose, 0, kSmplBodyJoints - (has_root ? 0 : 1), result.body, has_root ? 0 : 1);
-  if (!has_root) copy_columns(turns_of(find(arrays, Root), frames), 0, 1, result.body, 0);
-  const Grid<Quat> whole = turns_of(find(arrays, RootAboutOrigin), frames);
+  if (!has_root) copy_columns(turns_of(find(arrays, SmplKey::Root), frames), 0, 1, result.body, 0);
+  const Grid<Quat> whole = turns_of(find(arrays, SmplKey::RootAboutOrigin), frames);
   result.turns_about_origin = !whole.empty();
   for (int frame = 0; frame < whole.rows(); ++frame)
     result.body(frame, 0) = whole(frame, 0) * result.body(frame, 0);
 
   std::vector<std::string> unused;
   read_hands(arrays, full, result, unused);
-  for (const SmplKey key : {Shape, Face}) {
+  for (const SmplKey key : {SmplKey::Shape, SmplKey::Face}) {
     if (const Named* named = find(arrays, key)) unused.push_back(named->first);
   }
   note_left_out("parameter", unused, notes);

@@ -1,6 +1,6 @@
 #include "posebake/formats/table/header_rows.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

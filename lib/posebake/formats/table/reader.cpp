@@ -45,7 +45,7 @@ int numbers_in(std::string_view line, int enough) {
 }
 
 /// What the start of the file shows of the table.
-struct Shape {
+struct TableShape {
   char separator = ',';
   std::size_t first_data_line = 0;  ///< Among the lines that are not blank.
   std::vector<int> widths;          ///< Of each cell.
@@ -70,7 +70,7 @@ void flatten(const Row& cells, const std::vector<int>& widths, Row& flat) {
   }
 }
 
-Shape shape_of(std::string_view head) {
+TableShape shape_of(std::string_view head) {
   Row lines = first_lines(head, kSampledLines);
   if (lines.size() > 2) lines.pop_back();  // It may be cut.
   const auto full = std::ranges::find_if(lines, [](std::string_view line) {
@@ -78,7 +78,7 @@ Shape shape_of(std::string_view head) {
            !is_row_of_units(Cells(separator_of(line)).split(line));
   });
   if (full == lines.end()) fail("has no row of numbers near its start");
-  Shape shape{separator_of(*full), static_cast<std::size_t>(full - lines.begin())};
+  TableShape shape{separator_of(*full), static_cast<std::size_t>(full - lines.begin())};
   Cells cells(shape.separator);
 
   // Above the first full row: rows with a time and nothing else, then the header.
@@ -122,7 +122,7 @@ Shape shape_of(std::string_view head) {
   return shape;
 }
 
-Columns columns_of(const Shape& shape, const ReadOptions& options, Notes& notes) {
+Columns columns_of(const TableShape& shape, const ReadOptions& options, Notes& notes) {
   const std::vector<Layout> layouts =
       options.layout == "auto" ? built_in_layouts() : std::vector{load_layout(options.layout)};
   if (!layouts.front().joint_columns.empty()) {
@@ -201,7 +201,7 @@ Dump read_table(Input& input, const ReadOptions& options, Notes& notes) {
   while (input.window().size() < kFewestSampledLines * kMaxLineBytes &&
          first_lines(input.window(), kFewestSampledLines).size() < kFewestSampledLines && input.extend())
     continue;
-  const Shape shape = shape_of(input.window());
+  const TableShape shape = shape_of(input.window());
   const Columns columns = columns_of(shape, options, notes);
   Dump dump;
   for (const std::string& name : columns.joint_names) dump.joint_names.push_back(decoded(name));

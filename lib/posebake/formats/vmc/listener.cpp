@@ -14,7 +14,10 @@
 namespace posebake {
 namespace {
 
+/// Seconds without a bone, after which it goes back to rest.
 constexpr double kBoneTimeout = 1;
+/// Seconds without any bone that are a pause, since no sender is slower than 5 frames a second.
+constexpr double kBonePause = 0.2;
 
 std::optional<Transform> pose_in(const OscMessage& message) {
   const std::vector<float>& n = message.numbers;
@@ -29,36 +32,51 @@ std::optional<Transform> pose_in(const OscMessage& message) {
 
 }  // namespace
 
-void VmcListener::hear(const OscMessage& message, double arrival) {
+void VmcListener::hear_time(double clock, double arrival) {
+  if (in_frame_.none()) {
+    const bool root_moves_alone = !frames_.empty() && arrival - last_bone_arrival_ > kBonePause &&
+                                  (next_root_.position != frames_.back().root.position ||
+                                   next_root_.rotation.coeffs() != frames_.back().root.rotation.coeffs());
+    if (!root_moves_alone) return;
+    open_.arrival = arrival;
+  }
+  end_frame(clock);
+}
+
+bool VmcListener::hear(const OscMessage& message, double arrival) {
   if (message.address == kVmcTime) {
-    if (message.numbers.empty() || !std::isfinite(message.numbers[0])) return count_malformed();
-    if (in_frame_.none()) open_.arrival = arrival;
-    if (has_heard_a_bone()) end_frame(message.numbers[0]);
-    return;
+    const bool is_time = !message.numbers.empty() && std::isfinite(message.numbers[0]);
+    is_time ? hear_time(message.numbers[0], arrival) : count_malformed();
+    return is_time;
   }
   if (message.address != kVmcBone && message.address != kVmcRoot) {
     if (message.address != kVmcOk && ignored_.size() < 100) ignored_.insert(message.address.substr(0, 64));
-    return;
+    return false;
   }
   const std::optional<Transform> pose = pose_in(message);
-  if (!pose) return count_malformed();
+  if (!pose) {
+    count_malformed();
+    return false;
+  }
   if (message.address == kVmcRoot) {
     // It opens a frame. Without T, the frame before only ends at the next bone.
     next_root_ = *pose;
     if (in_frame_.none()) open_.root = *pose;
-    return;
+    return true;
   }
   const std::optional<Bone> bone = bone_named(message.text);
   if (!bone) {
     if (ignored_.size() < 100) ignored_.insert(message.text.substr(0, 64));
-    return;
+    return false;
   }
+  last_bone_arrival_ = arrival;
   if (in_frame_[index_of(*bone)]) end_frame(kNoTime);
   if (in_frame_.none()) open_.arrival = arrival;
   in_frame_[index_of(*bone)] = heard_[index_of(*bone)] = true;
   samples_.push_back({*bone, pose->rotation});
   if (!pose->position.isZero()) offsets_[*bone] = pose->position;
   if (bone == Bone::Hips && !pose->position.isZero()) open_.hips = pose->position;
+  return true;
 }
 
 void VmcListener::end_frame(double clock) {

@@ -11,12 +11,13 @@
 
 namespace posebake {
 
-/// A frame ends at /VMC/Ext/T, or else where a bone comes again. Rotations are local to the Humanoid
+/// A frame ends at /VMC/Ext/T, or else where a bone comes again. A T that follows no new bone makes no frame,
+/// unless the bones have paused while Root moves on. Rotations are local to the Humanoid
 /// hierarchy, and Root is folded into Hips. A bone that is not heard for a second goes back to rest.
 class VmcListener {
  public:
-  /// `arrival` is in seconds, and never goes back.
-  void hear(const OscMessage& message, double arrival);
+  /// `arrival` is in seconds, and never goes back. Returns whether the message was of use.
+  bool hear(const OscMessage& message, double arrival);
   void count_malformed() { ++malformed_; }
   bool has_heard_a_bone() const { return heard_.any(); }
 
@@ -40,6 +41,7 @@ class VmcListener {
     std::optional<Vec3> hips;
   };
 
+  void hear_time(double clock, double arrival);
   void end_frame(double clock);
   std::vector<double> frame_times() const;
   Rig heard_rig() const;
@@ -48,6 +50,7 @@ class VmcListener {
   std::vector<Frame> frames_;
   Frame open_;
   Transform next_root_;
+  double last_bone_arrival_ = 0;
   std::bitset<kBoneCount> in_frame_;
   std::bitset<kBoneCount> heard_;
   PerBone<Vec3> offsets_ = PerBone<Vec3>::filled(Vec3::Zero());

@@ -1,6 +1,6 @@
 #include "posebake/formats/vmc/writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "posebake/formats/io/decimal.hpp"
 #include "posebake/formats/vmc/messages.hpp"
@@ -12,7 +12,18 @@ constexpr double kTicksPerSecond = 4294967296.0;
 /// oscsendfile puts lines of one time tag into one datagram. A microsecond keeps two apart at any speed.
 constexpr std::uint64_t kTicksBetweenBundles = 4295;
 
-void append_line(std::string& text, const std::string& time_tag, const OscMessage& message) {
+/// From one second on, since OSC gives the smallest tags the meaning "now".
+std::uint64_t ticks_at(double seconds) {
+  return static_cast<std::uint64_t>(std::llround((1 + seconds) * kTicksPerSecond));
+}
+
+std::string tag_of(std::uint64_t ticks) { return fmt::format("{:08x}.{:08x} ", ticks >> 32U, ticks & 0xFFFFFFFFU); }
+
+}  // namespace
+
+std::string vmc_time_tag(double seconds) { return tag_of(ticks_at(seconds)); }
+
+void append_vmc_line(std::string& text, const std::string& time_tag, const OscMessage& message) {
   text.append(time_tag).append(message.address).append(" ").append(message.types);
   auto number = message.numbers.begin();
   for (const char type : message.types) {
@@ -23,23 +34,20 @@ void append_line(std::string& text, const std::string& time_tag, const OscMessag
   text += '\n';
 }
 
-}  // namespace
-
 void write_vmc(const WriteJob& job) {
   VmcFrames frames(job.motion, job.rig);
   std::string text;
   std::string time_tag;
   for (int frame = 0; frame < job.motion.frames(); ++frame) {
     const double seconds = frame / job.motion.fps;
-    // From one second on, since OSC gives the smallest tags the meaning "now".
-    auto ticks = static_cast<std::uint64_t>(std::llround((1 + seconds) * kTicksPerSecond));
+    std::uint64_t ticks = ticks_at(seconds);
     int written = 0;
     for (const OscMessage& message : frames.messages(frame, seconds)) {
       if (written++ % kVmcMessagesPerBundle == 0) {
-        time_tag = fmt::format("{:08x}.{:08x} ", ticks >> 32U, ticks & 0xFFFFFFFFU);
+        time_tag = tag_of(ticks);
         ticks += kTicksBetweenBundles;
       }
-      append_line(text, time_tag, message);
+      append_vmc_line(text, time_tag, message);
     }
     job.out.write(text);
     text.clear();

@@ -61,6 +61,7 @@ class Worker {
     std::string seed = recipe_;
     for (const fs::path& output : take.outputs) seed += to_utf8(output.extension());
     const std::string print = fingerprint({take.input, start_frame_file(take.input)}, seed);
+    const std::unique_ptr<ClaimedFile> turn = batch_.dry_run ? nullptr : state_.wait_for_turn(stem_of(take));
     TakeState state = state_.load(take.name).value_or(TakeState());
     const bool is_current = !batch_.force && state.fingerprint == print && outputs_are_whole(state);
     const bool wants_findings = !batch_.report.empty();
@@ -81,6 +82,11 @@ class Worker {
   }
 
  private:
+  /// What the take's outputs have in common, whatever their formats and however the folder is spelt.
+  std::string stem_of(const BatchTake& take) const {
+    return comparable_name(take.outputs.front().lexically_relative(batch_.out_dir).replace_extension());
+  }
+
   /// The state also lists what earlier runs wrote in other formats, or for other people.
   std::vector<fs::path> current_outputs(const BatchTake& take, const TakeState& state) const {
     std::vector<fs::path> outputs;
@@ -114,8 +120,7 @@ class Worker {
     make_folder(take.outputs.front().parent_path());
     const Converted result = convert({.input = take.input,
                                       .outputs = take.outputs,
-                                      .settings = batch_.settings,
-                                      .drafts = DraftName::Fixed},
+                                      .settings = batch_.settings},
                                      avatar_, [&](Detail /*detail*/) { return std::move(baked); });
     // Outputs of earlier runs, in other formats, stay on the list while they exist: they are still not
     // inputs.

@@ -1,13 +1,15 @@
-// What a batch remembers: a small file for each take, in the output folder's ".posebake". Shards never share
-// one, so they need no lock.
+// What a batch remembers: a small file for each take, in the output folder's ".posebake".
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
+
+#include "posebake/core/platform/claimed_file.hpp"
 
 namespace posebake {
 
@@ -31,6 +33,9 @@ class BatchState {
   explicit BatchState(const std::filesystem::path& out_dir) : folder_(out_dir / ".posebake") {}
 
   const std::filesystem::path& folder() const { return folder_; }
+  /// Waits while another batch is at work on the outputs of this name, and keeps others waiting while the
+  /// result lives. Shards have different takes, so they never wait.
+  std::unique_ptr<ClaimedFile> wait_for_turn(const std::string& outputs) const;
   /// Nothing for a take that has no state, or one that cannot be read: it is simply converted again.
   std::optional<TakeState> load(const std::string& take) const;
   void save(const std::string& take, const TakeState& state) const;

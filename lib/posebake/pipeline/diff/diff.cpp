@@ -64,7 +64,7 @@ bool holds_motion(Input& input, const Settings& settings) {
 }
 
 Compared from_joints(Input& input, const Settings& settings) {
-  Compared side{std::move(bake(input, settings).takes.front().motion)};
+  Compared side{whole_motion(bake(input, settings).takes.front())};
   if (const std::optional<Rig> avatar = avatar_of(settings))
     side = {retarget(side.motion, *avatar, settings.retarget), lacking_bones(*avatar)};
   if (settings.t_pose_first) prepend_t_pose(side.motion);
@@ -155,7 +155,7 @@ void accept(const DiffRequest& request, const std::vector<DiffCase>& cases) {
     } else {
       Input input(item.actual);
       Baked baked = bake(input, request.settings);
-      write_motion(baked.takes.front().motion, *format, request.settings, avatar_of(request.settings), out,
+      write_motion(whole_motion(baked.takes.front()), *format, request.settings, avatar_of(request.settings), out,
                    baked.notes);
     }
     out.commit();

@@ -11,7 +11,7 @@ namespace posebake {
 namespace {
 
 constexpr int kDiffVersion = 1;
-constexpr int kMostPlayers = 8;
+constexpr int kMostDiffPlayers = 8;
 
 long count_of(const std::vector<DiffCase>& cases, DiffStatus status) {
   return std::ranges::count(cases, status, &DiffCase::status);
@@ -19,8 +19,13 @@ long count_of(const std::vector<DiffCase>& cases, DiffStatus status) {
 
 /// For an attribute or an element. XML cannot hold control characters at all.
 std::string xml_text(std::string_view text) {
+  std::string allowed = printable(text);
+  for (const std::string_view forbidden : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {  // U+FFFE and U+FFFF.
+    for (std::size_t at = 0; (at = allowed.find(forbidden, at)) != std::string::npos;)
+      allowed.replace(at, forbidden.size(), "?");
+  }
   std::string escaped;
-  for (const char c : printable(text)) {
+  for (const char c : allowed) {
     escaped += c == '<'   ? "&lt;"
                : c == '>' ? "&gt;"
                : c == '&' ? "&amp;"
@@ -138,7 +143,7 @@ std::string diff_html(const DiffRequest& request, const std::vector<DiffCase>& c
     PageRow& row = page.rows.emplace_back(
         PageRow{{item->name, name_of(item->status), item->text},
                 item->status == DiffStatus::Same ? RowLevel::Fine : RowLevel::Failure});
-    if (item->difference && size_of(page.shows) < kMostPlayers) {
+    if (item->difference && size_of(page.shows) < kMostDiffPlayers) {
       row.show = page.add(show_of(request, *item));
     } else if (item->difference) {
       is_cut = true;
@@ -153,7 +158,7 @@ std::string diff_html(const DiffRequest& request, const std::vector<DiffCase>& c
   }
   if (is_cut)
     page.summary +=
-        fmt::format(" The first {} play here, and each other row gives the command to see it.", kMostPlayers);
+        fmt::format(" The first {} play here, and each other row gives the command to see it.", kMostDiffPlayers);
   return page_html(page);
 }
 

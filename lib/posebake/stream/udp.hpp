@@ -1,7 +1,7 @@
 // UDP sockets.
 #pragma once
 
-#include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -27,10 +27,10 @@ class UdpSocket {
   const std::string& name() const { return name_; }
 
  private:
-  std::intptr_t handle_ = -1;
-  std::string address_;  ///< The system's own structure.
+  struct Connection;
+
   std::string name_;
-  std::string buffer_;
+  std::unique_ptr<Connection> connection_;
 };
 
 }  // namespace posebake
