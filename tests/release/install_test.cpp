@@ -1,7 +1,9 @@
 // Each way of installing converts the sample outside the checkout. tests/release/run builds what they need.
 #include <fmt/format.h>
 
+#include "generator/figure.hpp"
 #include "support/catch.hpp"
+#include "support/rigs.hpp"
 #include "support/shell.hpp"
 
 namespace posebake::test {
@@ -14,13 +16,20 @@ struct Outside : Scratch {
         fmt::format("set -e; source='{}' build='{}'", source_folder().string(), build_folder().string());
     write("dance.txt", sample("dance.txt"));
     write("kinect.json", sample("kinect.json"));
+    write("me.glb", glb_of(generator::with_figure(shaped_rig())));
     output_of(
-        "posebake convert dance.txt -o expected.bvh; posebake convert kinect.json --preset raw -o raw.vmd");
+        "posebake convert dance.txt -o expected.bvh; posebake convert kinect.json --preset raw -o raw.vmd\n"
+        "posebake convert dance.txt --avatar me.glb --with-mesh -o expected.fbx\n"
+        "posebake preview dance.txt --avatar me.glb -o expected.png");
   }
 
   void check_program(const std::string& path) const {
     output_of(path + " convert dance.txt -o actual.bvh; cmp expected.bvh actual.bvh");
     output_of(path + " convert kinect.json --preset raw -o actual.vmd; cmp raw.vmd actual.vmd");
+    output_of(path + " convert dance.txt --avatar me.glb --with-mesh -o actual.fbx; assimp info actual.fbx");
+    output_of(path + " diff expected.fbx actual.fbx --max-angle 0.01 --max-distance 0.01");
+    output_of(path + " preview dance.txt --avatar me.glb -o actual.png; cmp expected.png actual.png");
+    output_of(path + " preview dance.txt --avatar me.glb -o actual.html; grep -q me.glb actual.html");
   }
 
   void check_example(const std::string& path) const {

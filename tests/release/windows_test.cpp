@@ -1,6 +1,7 @@
 // posebake.exe under Wine, as on a Japanese Windows. tests/release/run builds it and prepares Wine.
 #include <future>
 
+#include "generator/figure.hpp"
 #include "posebake/core/platform/system.hpp"
 #include "posebake/formats/mmd/model.hpp"
 #include "support/loopback.hpp"
@@ -45,6 +46,27 @@ TEST_CASE_METHOD(OnWindows, "every format is the same as on Linux") {
                                 "windows diff linux windows",
                                 flags)) == "8 same\n");
   }
+}
+
+TEST_CASE_METHOD(OnWindows, "a take goes onto an avatar as an FBX, and is previewed, as on Linux") {
+  write("踊り/私.glb", glb_of(generator::with_figure(shaped_rig())));
+  output_of(R"(for program in posebake windows; do
+                 mkdir $program
+                 $program convert 踊り/pos.txt --avatar 踊り/私.glb --with-mesh -o $program/dance.fbx
+                 for kind in png gif html; do
+                   $program preview 踊り/pos.txt --avatar 踊り/私.glb --frames 0:29 -o $program/look.$kind
+                 done
+               done
+               assimp info windows/dance.fbx; diff -r posebake windows)");
+  CHECK(read("windows/look.png").starts_with("\x89PNG"));
+}
+
+TEST_CASE_METHOD(OnWindows, "two batches share a folder, and leave no draft or lock") {
+  for (int index = 0; index < 8; ++index) write(fmt::format("踊り/{}/pos.txt", index), sample("dance.txt"));
+  output_of(R"(windows batch 踊り --out-dir out --mirror & other=$!
+               windows batch 踊り --out-dir out; wait $other; windows batch 踊り --out-dir out
+               posebake batch 踊り --out-dir linux; diff -r -x .posebake linux out)");
+  CHECK(output_of("find out -name '*.part' -o -name '*.lock'").empty());
 }
 
 TEST_CASE_METHOD(OnWindows, "paths may be Japanese, outside the code page, and have either slash") {

@@ -171,6 +171,35 @@ TEST_CASE("two people who cross, vanish and return with new ids make two files i
   CHECK_CONTAINS(scratch.run("posebake convert two.json --person 9 -o one.bvh").err, "has no person \"9\"");
 }
 
+TEST_CASE("a visitor's take holds only the frames of the visit, and its file spans the timeline") {
+  const KinectTake visit = azure_take(generator::dance(1));
+  constexpr int kVisitors = 6;
+  constexpr int kFramesApart = 200;
+  KinectTake take;
+  for (int frame = 0; frame < kVisitors * kFramesApart; ++frame) {
+    take.push_back({.microseconds = frame * 100000L / 3});
+    if (frame % kFramesApart >= size_of(visit)) continue;
+    take.back().bodies = visit[frame % kFramesApart].bodies;
+    take.back().bodies[0].id = std::to_string(frame / kFramesApart);
+  }
+  const Scratch scratch;
+  scratch.write("hall.json", azure_json(take));
+  Settings settings;
+  apply_setting(settings, "input.person", "all");
+  const Baked result = bake_bytes(scratch.read("hall.json"), settings);
+  REQUIRE(result.takes.size() == kVisitors);
+  for (const Take& visitor : result.takes) {
+    CHECK(visitor.frames() == size_of(take));
+    CHECK(visitor.motion.frames() < kFramesApart);
+  }
+  scratch.output_of("posebake convert hall.json --person all -o hall.bvh");
+  const Played played = play_with_assimp(scratch.read("hall.person-2.bvh"), "bvh", 0.01F);
+  REQUIRE(played.size() == take.size());
+  const int arrival = 2 * kFramesApart;
+  CHECK((played.front().at("LeftHand") - played[arrival].at("LeftHand")).norm() < 0.01F);
+  CHECK((played[arrival + 15].at("LeftHand") - played[arrival].at("LeftHand")).norm() > 0.05F);
+}
+
 TEST_CASE("the output spans the dump's whole timeline at its own rate") {
   const double fps = GENERATE(5, 15, 30);
   const Motion truth = generator::dance(8, fps);

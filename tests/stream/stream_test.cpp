@@ -11,13 +11,29 @@
 namespace posebake::test {
 namespace {
 
-/// Starts `posebake record` on a free port, runs `sender` with that port in $port, and then sends Ctrl-C.
-std::string recording(const std::string& sender) {
-  return "posebake record --port 0 -o heard.bvh 2>log & recorder=$!\n"
+/// Starts `posebake record` on a free port, runs `sender` with that port in $port, and then sends the signal.
+std::string recording(const std::string& sender, const std::string& signal = "INT",
+                      const std::string& flags = "") {
+  return "posebake record --port 0 -o heard.bvh " + flags +
+         " 2>log & recorder=$!\n"
          "until grep -qs listening log; do kill -0 $recorder || exit 9; sleep 0.02; done\n"
          "port=$(sed -n 's/.*127.0.0.1:\\([0-9]*\\);.*/\\1/p' log)\n" +
-         sender + "\nkill -INT $recorder; wait $recorder";
+         sender + "\nkill -" + signal + " $recorder; wait $recorder";
 }
+
+/// A recorder is sent a dance, and has written all of it down.
+struct Recorded : Scratch {
+  Recorded() { write("take.vmc", written(dance, "vmc")); }
+
+  float error_of(const std::string& bvh) const {
+    return worst_distance(play_with_assimp(bvh, "bvh", 0.01F), dance);
+  }
+
+  Motion dance = generator::dance(1);
+  std::string sender =
+      "oscsendfile 127.0.0.1 $port take.vmc 4\n"
+      "until [ $(grep -c /VMC/Ext/T heard.unfinished.vmc) = 30 ]; do sleep 0.02; done";
+};
 
 OscMessage bone(const std::string& name, const Vec3& at, const Quat& turn,
                 std::string_view address = kVmcBone) {
@@ -69,6 +85,37 @@ TEST_CASE("record keeps what oscsendfile sent when Ctrl-C comes, and counts bad 
       "oscsend 127.0.0.1 $port /other i 1; oscsendfile 127.0.0.1 $port take.vmc 4"));
   CHECK(worst_distance(play_with_assimp(scratch.read("heard.bvh"), "bvh", 0.01F), dance) < 0.0002F);
   CHECK_CONTAINS(scratch.read("log"), "2 short or malformed packets skipped");
+}
+
+TEST_CASE_METHOD(Recorded, "record saves when its terminal closes, or when it is told to end") {
+  output_of(recording(sender, GENERATE("HUP", "TERM")));
+  CHECK(error_of(read("heard.bvh")) < 0.0002F);
+  CHECK(files() == std::vector<std::string>{"heard.bvh", "log", "take.vmc"});
+}
+
+TEST_CASE_METHOD(Recorded, "kill -9 leaves a recording that opens, and the next recorder leaves it alone") {
+  run(recording(sender, "KILL"));
+  run("posebake record --port 0 --seconds 0.01 -o heard.bvh");
+  CHECK(error_of(output_of("posebake convert heard.unfinished.vmc --to bvh -o -")) < 0.0002F);
+}
+
+TEST_CASE_METHOD(Recorded, "the recording is kept, and named, when one of two outputs fails") {
+  CHECK(run("ln -s /dev/full full.vmd\n" + recording(sender, "INT", "-o full.vmd")).status == 2);
+  CHECK_CONTAINS(read("log"), "the recording is kept in heard.unfinished.vmc");
+  CHECK(error_of(output_of("posebake convert heard.unfinished.vmc --to bvh -o -")) < 0.0002F);
+}
+
+TEST_CASE("a T without new bones makes no frame") {
+  VmcListener listener;
+  for (int tick = 0; tick <= 120; ++tick) {
+    const float time = static_cast<float>(tick) / 120;
+    if (tick % 4 == 0) listener.hear(bone("Spine", Vec3::Zero(), turn_about(Vec3::UnitX(), time)), time);
+    listener.hear({std::string(kVmcTime), "f", "", {time}}, time);
+  }
+  Notes notes;
+  const Motion motion = listener.finish(nullptr, notes);
+  REQUIRE(motion.frames() == 31);
+  CHECK_NEAR(angle_of(motion.rotation(15, Bone::Spine)), 0.5, 1e-3);
 }
 
 TEST_CASE("record that hears nothing writes nothing") {
