@@ -14,6 +14,10 @@ function(posebake_compile_options target)
     # For programs too, or they could not share the libraries' precompiled header.
     target_compile_options(${target} PRIVATE -fPIC)
   endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # GCC collects its garbage only from 1 GiB on, which takes a tenth off the time of a large unit.
+    target_compile_options(${target} PRIVATE --param=ggc-min-heapsize=1048576)
+  endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 sees overlapping copies in any "text" + std::string.
     target_compile_options(${target} PRIVATE -Wno-restrict -Wno-stringop-overflow)
@@ -46,6 +50,8 @@ function(posebake_sources target group)
   endif()
   if(unit_COLD AND NOT MSVC)
     list(APPEND unit_OPTIONS $<$<CONFIG:Release,RelWithDebInfo>:-O1>)
+    # GCC takes the level of optimisation from the precompiled header, whatever the command line says.
+    set_source_files_properties(${unit_FILES} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
   endif()
   set_source_files_properties(${unit_FILES} PROPERTIES COMPILE_OPTIONS "${unit_OPTIONS}")
   target_sources(${target} PRIVATE ${unit_FILES})
