@@ -20,7 +20,9 @@
 namespace posebake {
 namespace {
 
-bool has_gltf_animation(Input& input) { return input.window().find("\"animations\"") != std::string_view::npos; }
+bool has_gltf_animation(Input& input) {
+  return input.window().find("\"animations\"") != std::string_view::npos;
+}
 bool has_fbx_curve(Input& input) { return input.rest().find("KeyValueFloat") != std::string_view::npos; }
 
 /// A pickle can run any code when it is loaded.
@@ -42,15 +44,27 @@ void refuse_pickle(const Input& input) {
 
 std::span<const InputFormat> input_formats() {
   static constexpr std::array kFormats{
-      InputFormat{.name = "vmd", .recognises = is_vmd, .read_motion = read_vmd, .lacks_rig = true, .has_fixed_bones = true},
+      InputFormat{.name = "vmd",
+                  .recognises = is_vmd,
+                  .read_motion = read_vmd,
+                  .lacks_rig = true,
+                  .has_fixed_bones = true},
       InputFormat{"vrma", is_vrma, nullptr, read_gltf, true},
-      InputFormat{.name = "glb", .recognises = is_gltf, .read_motion = read_gltf, .has_clips = true, .holds_take = has_gltf_animation},
+      InputFormat{.name = "glb",
+                  .recognises = is_gltf,
+                  .read_motion = read_gltf,
+                  .has_clips = true,
+                  .holds_take = has_gltf_animation},
       InputFormat{.name = "smpl",
                   .recognises = is_smpl,
                   .read_motion = read_smpl,
                   .has_clips = true,
                   .has_open_up = true},
-      InputFormat{.name = "fbx", .recognises = is_fbx, .read_motion = read_fbx, .has_clips = true, .holds_take = has_fbx_curve},
+      InputFormat{.name = "fbx",
+                  .recognises = is_fbx,
+                  .read_motion = read_fbx,
+                  .has_clips = true,
+                  .holds_take = has_fbx_curve},
       InputFormat{"c3d", is_c3d, read_c3d},
       InputFormat{"npy", is_npy, read_npy},
       InputFormat{"npz", is_npz, read_npz},
@@ -63,7 +77,10 @@ std::span<const InputFormat> input_formats() {
       InputFormat{.name = "vmc", .recognises = is_vmc, .read_motion = read_vmc, .lacks_rig = true},
       InputFormat{.name = "json", .recognises = is_json, .read_joints = read_json, .may_start_empty = true},
       InputFormat{"ntu", is_ntu, read_ntu},
-      InputFormat{.name = "pos-txt", .recognises = is_pos_txt, .read_joints = read_pos_txt, .holds_take = [](Input& /*input*/) { return true; }},
+      InputFormat{.name = "pos-txt",
+                  .recognises = is_pos_txt,
+                  .read_joints = read_pos_txt,
+                  .holds_take = [](Input& /*input*/) { return true; }},
       InputFormat{"joint-list", is_joint_list, read_joint_list},
       InputFormat{"table", is_table, read_table},
   };

@@ -24,7 +24,8 @@ bool seems_to_hold_motion(const std::filesystem::path& file, const ReadOptions& 
     const InputFormat& format = input_format(whole, options);
     const auto mentions = [&](const char* word) { return head.find(word) != std::string_view::npos; };
     if (format.holds_take != nullptr) return format.holds_take(whole);
-    if (format.read_motion != nullptr || mentions("\"bone_list\"") || mentions("\"joint_positions\"")) return true;
+    if (format.read_motion != nullptr || mentions("\"bone_list\"") || mentions("\"joint_positions\""))
+      return true;
     if (is_binary(head)) return holds_joints(format, whole, options);  // An array cannot be read in part.
     // A bad row further down must not hide a table, nor a long wait for the performer a JSON dump.
     Input start(whole.name(), head);

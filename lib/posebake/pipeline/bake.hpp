@@ -65,8 +65,8 @@ struct Source {
   double seconds = 0;
   int start_frame = 0;
   std::vector<Appearance> people;
-  std::vector<Bone> lacking;  ///< Of a motion file.
-  bool is_estimate = false;   ///< That motion comes from a tracker, and is always cleaned.
+  std::vector<Bone> lacking;     ///< Of a motion file.
+  bool is_estimate = false;      ///< That motion comes from a tracker, and is always cleaned.
   bool lacks_by_format = false;  ///< Its format has no place for the body's bones among `lacking`.
 };
 

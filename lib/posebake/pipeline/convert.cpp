@@ -120,8 +120,8 @@ Converted convert(const Conversion& conversion, const std::optional<Rig>& avatar
       std::vector<SceneMember> members;
       members.reserve(together);
       for (std::size_t person = first; person < first + together; ++person)
-        members.push_back(
-            {held[person - first] ? *held[person - first] : takes[person].motion, takes[person].person, casting.avatar(person), stagings[index][person]});
+        members.push_back({held[person - first] ? *held[person - first] : takes[person].motion,
+                           takes[person].person, casting.avatar(person), stagings[index][person]});
       blaming(to_utf8(path), [&] { write_scene(members, *formats[index], conversion.settings, file); });
       for (std::size_t member = 0; member < together; ++member)
         add_output_notes(std::move(members[member].notes), takes[first + member]);

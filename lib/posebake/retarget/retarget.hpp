@@ -25,7 +25,7 @@ struct Goal {
 struct Staging {
   float travel_scale = 0;  ///< The same for everyone; 0 leaves it to the rig's leg.
   double fps = 30;
-  int first_frame = 0;  ///< Where the tracks start.
+  int first_frame = 0;      ///< Where the tracks start.
   std::vector<Vec3> shift;  ///< Of the whole body, along the floor.
   PerSide<std::vector<Goal>> wrists;
 };

@@ -79,7 +79,8 @@ void drift_to_meetings(const Motion& motion, std::size_t actor, Wrists& wrists, 
     for (const Side side : kSides) {
       if (staging.wrists[side].empty() || staging.wrists[side][frame].weight == 0) continue;
       const Goal& goal = staging.wrists[side][frame];
-      fit.add_goal(frame, to_lanes(goal.place - wrists.at(actor, staging.first_frame + frame, side)), Lanes::Constant(goal.weight));
+      fit.add_goal(frame, to_lanes(goal.place - wrists.at(actor, staging.first_frame + frame, side)),
+                   Lanes::Constant(goal.weight));
     }
   }
   for (const Lanes& shift : fit.solve()) staging.shift.emplace_back(shift[0], 0, shift[2]);
@@ -105,7 +106,8 @@ std::vector<Staging> stage_together(const std::vector<Actor>& actors) {
   }
   const auto scale = static_cast<float>(rigs / performers);
   std::vector<Staging> stagings(actors.size(), {.travel_scale = scale, .fps = actors.front().motion->fps});
-  for (std::size_t actor = 0; actor < actors.size(); ++actor) stagings[actor].first_frame = actors[actor].first_frame;
+  for (std::size_t actor = 0; actor < actors.size(); ++actor)
+    stagings[actor].first_frame = actors[actor].first_frame;
   Wrists wrists(actors, scale);
   for (std::size_t one = 0; one < actors.size(); ++one) {
     for (std::size_t other = one + 1; other < actors.size(); ++other)
@@ -122,7 +124,8 @@ void add_meetings(const Staging& staging, const Motion& on_rig, const BodyShape&
     if (wanted.empty()) continue;
     goals.palms[side].resize(on_rig.frames());
     for (int frame = 0; frame < on_rig.frames(); ++frame) {
-      const Goal& goal = wanted[std::clamp(nearest_int(frame * staging.fps / on_rig.fps) - staging.first_frame, 0, size_of(wanted) - 1)];
+      const Goal& goal = wanted[std::clamp(
+          nearest_int(frame * staging.fps / on_rig.fps) - staging.first_frame, 0, size_of(wanted) - 1)];
       if (goal.weight <= goals.palms[side][frame].weight) continue;
       goals.palms[side][frame] = {
           goal.place + limb_pose(on_rig, frame, {side, false}).extremity * shape.arms[side].palm,

@@ -8,7 +8,7 @@ namespace posebake {
 struct Actor {
   const Motion* motion;  ///< All have one rate.
   const Rig* rig;
-  Span seen;  ///< On the scene's timeline. Outside these frames the actor only holds a pose.
+  Span seen;            ///< On the scene's timeline. Outside these frames the actor only holds a pose.
   int first_frame = 0;  ///< Where `motion` starts on that timeline.
 };
 

@@ -10,7 +10,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Only what the listener reads, since a sender's other arguments and its name for the root could be anything.
+/// Only what the listener reads, since a sender's other arguments and its name for the root could be
+/// anything.
 OscMessage essence_of(const OscMessage& message) {
   if (message.address == kVmcTime) return {message.address, "f", "", message.numbers};
   return {message.address, "sfffffff", message.address == kVmcRoot ? "root" : message.text, message.numbers};
@@ -38,7 +39,8 @@ void Journal::add(std::span<const OscMessage> messages, double arrival) {
     append_vmc_line(lines, time_tag, essence_of(message));
     has_bones_ |= message.address == kVmcBone;
   }
-  if (std::fwrite(lines.data(), 1, lines.size(), file_.get()) != lines.size() || std::fflush(file_.get()) != 0)
+  if (std::fwrite(lines.data(), 1, lines.size(), file_.get()) != lines.size() ||
+      std::fflush(file_.get()) != 0)
     failure_ = last_system_error();
 }
 

@@ -4,8 +4,8 @@
 #include <functional>
 
 #include "posebake/core/motion.hpp"
-#include "posebake/stream/udp.hpp"
 #include "posebake/core/rig.hpp"
+#include "posebake/stream/udp.hpp"
 
 namespace posebake {
 

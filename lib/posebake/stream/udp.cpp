@@ -17,7 +17,9 @@ constexpr int kReceiveBufferBytes = 1 << 22;
 constexpr std::size_t kLongestDatagram = std::size_t{1} << 16U;
 
 /// Asio's own words are not UTF-8 on Windows.
-std::string cause_of(const asio::error_code& error) { return describe({error.value(), std::system_category()}); }
+std::string cause_of(const asio::error_code& error) {
+  return describe({error.value(), std::system_category()});
+}
 
 }  // namespace
 
@@ -32,7 +34,8 @@ UdpSocket::UdpSocket(Role role, const std::string& host, int port)
     : name_(fmt::format("{}:{}", host, port)), connection_(std::make_unique<Connection>()) {
   auto& [context, socket, address, buffer] = *connection_;
   asio::error_code error;
-  const auto found = udp::resolver(context).resolve(host, std::to_string(port), udp::resolver::numeric_service, error);
+  const auto found =
+      udp::resolver(context).resolve(host, std::to_string(port), udp::resolver::numeric_service, error);
   if (error || found.empty()) fail_at({name_}, "no such host");
   // VMC programs listen on IPv4, while "localhost" often gives IPv6 first.
   const auto ipv4 = std::find_if(found.begin(), found.end(),
@@ -44,7 +47,8 @@ UdpSocket::UdpSocket(Role role, const std::string& host, int port)
     socket.bind(address);
     name_ = fmt::format("{}:{}", host, socket.local_endpoint().port());
   } catch (const asio::system_error& failure) {
-    fail_at({name_}, "cannot {}: {}", role == Role::Send ? "open a socket" : "listen", cause_of(failure.code()));
+    fail_at({name_}, "cannot {}: {}", role == Role::Send ? "open a socket" : "listen",
+            cause_of(failure.code()));
   }
   // NOLINTNEXTLINE(bugprone-unused-return-value, cert-err33-c): a smaller buffer works too.
   socket.set_option(udp::socket::receive_buffer_size(kReceiveBufferBytes), error);

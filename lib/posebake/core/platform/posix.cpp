@@ -48,8 +48,8 @@ void keep_on_signal(const char* file) {
 bool is_open_as(int descriptor, const std::filesystem::path& path) {
   struct stat opened {};
   struct stat named {};
-  return fstat(descriptor, &opened) == 0 && stat(path.c_str(), &named) == 0 && opened.st_dev == named.st_dev &&
-         opened.st_ino == named.st_ino;
+  return fstat(descriptor, &opened) == 0 && stat(path.c_str(), &named) == 0 &&
+         opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
 }
 
 /// Sets the handler, unless the signal is ignored, as nohup asks.

@@ -122,12 +122,13 @@ ClaimedFile::~ClaimedFile() {
 
 FileHandle ClaimedFile::open() const {
   HANDLE copy = nullptr;
-  const BOOL done = DuplicateHandle(GetCurrentProcess(), as_handle(handle_), GetCurrentProcess(), &copy, 0, FALSE,
-                                    DUPLICATE_SAME_ACCESS);
+  const BOOL done = DuplicateHandle(GetCurrentProcess(), as_handle(handle_), GetCurrentProcess(), &copy, 0,
+                                    FALSE, DUPLICATE_SAME_ACCESS);
   return stream_of(done != FALSE ? copy : INVALID_HANDLE_VALUE, "wb");
 }
 
-// MinGW's std::filesystem::rename would lose the cause of a failure, such as a program that has the file open.
+// MinGW's std::filesystem::rename would lose the cause of a failure, such as a program that has the file
+// open.
 std::error_code ClaimedFile::move_to(const std::filesystem::path& target) {
   const std::lock_guard lock(doomed_guard);
   was_moved_ = MoveFileExW(path_.c_str(), target.c_str(), MOVEFILE_REPLACE_EXISTING) != 0;

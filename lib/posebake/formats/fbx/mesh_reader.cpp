@@ -193,6 +193,8 @@ class FbxMeshReader {
 
 }  // namespace
 
-Mesh fbx_mesh(const FbxDocument& file, const FbxRig& skeleton) { return FbxMeshReader(file, skeleton).read(); }
+Mesh fbx_mesh(const FbxDocument& file, const FbxRig& skeleton) {
+  return FbxMeshReader(file, skeleton).read();
+}
 
 }  // namespace posebake

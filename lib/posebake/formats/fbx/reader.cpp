@@ -80,7 +80,8 @@ struct FbxChannel {
 };
 
 /// Those of the take's first layer that move the body.
-std::vector<FbxChannel> channels_of(const FbxDocument& file, const FbxRig& skeleton, Object take, Notes& notes) {
+std::vector<FbxChannel> channels_of(const FbxDocument& file, const FbxRig& skeleton, Object take,
+                                    Notes& notes) {
   const Rig& rig = skeleton.rig;
   const std::vector<Object> layers = file.children(take, "AnimationLayer");
   std::set<Object> groups;

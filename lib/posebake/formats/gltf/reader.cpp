@@ -10,7 +10,8 @@ namespace {
 
 class GltfChannel {
  public:
-  GltfChannel(const GltfDocument& file, const tinygltf::AnimationSampler& sampler, int target, bool is_rotation)
+  GltfChannel(const GltfDocument& file, const tinygltf::AnimationSampler& sampler, int target,
+              bool is_rotation)
       : node(target),
         turns(is_rotation),
         times(file.read(sampler.input, 1)),
@@ -53,7 +54,7 @@ class GltfChannel {
 
 /// Those that move the body; the others are noted.
 std::vector<GltfChannel> read_channels(const GltfDocument& file, const tinygltf::Animation& animation,
-                                   const GltfRig& skeleton, Notes& notes) {
+                                       const GltfRig& skeleton, Notes& notes) {
   const Rig& rig = skeleton.rig;
   std::vector<GltfChannel> channels;
   std::vector<std::string> others;

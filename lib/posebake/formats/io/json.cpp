@@ -37,9 +37,10 @@ class LimitedDocument final : public nlohmann::json_sax<Json> {
   bool parse_error(std::size_t byte, const std::string& /*token*/, const Json::exception& error) override {
     const std::string_view what = error.what();
     const std::size_t colon = what.find(": ");
-    fail_at({file_, 1 + static_cast<long>(std::ranges::count(text_.substr(0, byte), '\n'))},
-            "is not valid JSON: {}",
-            colon == std::string_view::npos ? "a number is too large" : printable(what.substr(colon + 2, 160)));
+    fail_at(
+        {file_, 1 + static_cast<long>(std::ranges::count(text_.substr(0, byte), '\n'))},
+        "is not valid JSON: {}",
+        colon == std::string_view::npos ? "a number is too large" : printable(what.substr(colon + 2, 160)));
   }
 
  private:

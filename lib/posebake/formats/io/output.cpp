@@ -32,10 +32,12 @@ FileHandle OutputFile::open_draft() {
   // Where another program is writing the same file, or has left a draft that is not ours to remove, the next
   // name is tried.
   for (std::size_t name = hash;; ++name) {
-    const ClaimedFile& draft = draft_.emplace(target_.parent_path() / fmt::format(".posebake-{:x}.part", name));
+    const ClaimedFile& draft =
+        draft_.emplace(target_.parent_path() / fmt::format(".posebake-{:x}.part", name));
     if (draft.state() == ClaimedFile::State::Held) {
       // What replaces a private file is private from its first byte.
-      if (old_permissions_) fs::permissions(draft.path(), *old_permissions_ | fs::perms::owner_write, ignored);
+      if (old_permissions_)
+        fs::permissions(draft.path(), *old_permissions_ | fs::perms::owner_write, ignored);
       return draft.open();
     }
     const std::string cause = last_system_error();

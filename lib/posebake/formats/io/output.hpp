@@ -28,7 +28,8 @@ class StringSink final : public Sink {
 
 /// A file that appears whole or not at all: it is written beside its place under a hidden name,
 /// and renamed by commit(). That name follows from the file's, so a rerun clears what a killed program left.
-/// A file that is replaced keeps its permissions. Standard output ("-"), pipes and devices are written directly.
+/// A file that is replaced keeps its permissions. Standard output ("-"), pipes and devices are written
+/// directly.
 class OutputFile final : public Sink {
  public:
   explicit OutputFile(const std::filesystem::path& path);

@@ -83,9 +83,10 @@ std::vector<ZipMember> zip_members(std::string_view archive) {
        status = unzGoToNextFile(zip.handle())) {
     if (members.size() == kMaxBones) fail("has more members than the limit of {}", kMaxBones);
     unz_file_info64 info{};
-    if (status != UNZ_OK ||
-        unzGetCurrentFileInfo64(zip.handle(), &info, name.data(), UINT16_MAX, nullptr, 0, nullptr, 0) != UNZ_OK)
-      fail("is truncated or damaged: entry {} of the ZIP archive's directory cannot be read", members.size() + 1);
+    if (status != UNZ_OK || unzGetCurrentFileInfo64(zip.handle(), &info, name.data(), UINT16_MAX, nullptr, 0,
+                                                    nullptr, 0) != UNZ_OK)
+      fail("is truncated or damaged: entry {} of the ZIP archive's directory cannot be read",
+           members.size() + 1);
     members.push_back({name.substr(0, info.size_filename), info.uncompressed_size,
                        std::min<std::uint64_t>(info.compressed_size, archive.size()), archive,
                        unzGetOffset64(zip.handle())});

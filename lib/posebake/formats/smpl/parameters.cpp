@@ -147,7 +147,8 @@ SmplKey smpl_key(std::string_view key) {
        "trans transl th transworld translation bodytranslation smpltrans roottrans camtrans predcamtfull"},
       {SmplKey::Scaling, "smplscaling"},
       {SmplKey::Shape, "betas shapes shapeparameters smplbetas"},
-      {SmplKey::Face, "jawpose posejaw poseeye leyepose reyepose headpose expression faceexpression smplxjawpose"}};
+      {SmplKey::Face,
+       "jawpose posejaw poseeye leyepose reyepose headpose expression faceexpression smplxjawpose"}};
   const std::string plain = joined(words_of(key.substr(key.find_last_of("/.") + 1)), "");
   for (const auto& [meaning, words] : spellings) {
     if (std::ranges::count(split(words, ' '), plain) > 0) return meaning;
@@ -160,7 +161,8 @@ bool is_smpl_pose(SmplKey key, const std::vector<std::size_t>& shape) {
 }
 
 std::vector<NamedArrays> split_people(NamedArrays arrays) {
-  const Named* pose = find(arrays, find(arrays, SmplKey::FullPose) != nullptr ? SmplKey::FullPose : SmplKey::BodyPose);
+  const Named* pose =
+      find(arrays, find(arrays, SmplKey::FullPose) != nullptr ? SmplKey::FullPose : SmplKey::BodyPose);
   const std::optional<Form> form =
       pose != nullptr ? form_of(smpl_key(pose->first), pose->second.shape) : std::nullopt;
   if (!form || pose->second.shape.size() != form->axes + 2) return {std::move(arrays)};

@@ -17,7 +17,9 @@ std::uint64_t ticks_at(double seconds) {
   return static_cast<std::uint64_t>(std::llround((1 + seconds) * kTicksPerSecond));
 }
 
-std::string tag_of(std::uint64_t ticks) { return fmt::format("{:08x}.{:08x} ", ticks >> 32U, ticks & 0xFFFFFFFFU); }
+std::string tag_of(std::uint64_t ticks) {
+  return fmt::format("{:08x}.{:08x} ", ticks >> 32U, ticks & 0xFFFFFFFFU);
+}
 
 }  // namespace
 

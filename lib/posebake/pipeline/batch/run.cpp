@@ -118,10 +118,9 @@ class Worker {
     state_.save(take.name, state);
 
     make_folder(take.outputs.front().parent_path());
-    const Converted result = convert({.input = take.input,
-                                      .outputs = take.outputs,
-                                      .settings = batch_.settings},
-                                     avatar_, [&](Detail /*detail*/) { return std::move(baked); });
+    const Converted result =
+        convert({.input = take.input, .outputs = take.outputs, .settings = batch_.settings}, avatar_,
+                [&](Detail /*detail*/) { return std::move(baked); });
     // Outputs of earlier runs, in other formats, stay on the list while they exist: they are still not
     // inputs.
     for (const WrittenFile& file : result.files) state.outputs[below(to_path(file.name))] = 0;

@@ -51,7 +51,8 @@ std::optional<TakeState> read_state(const fs::path& file) {
     for_each_block(file, [&](std::string_view block) { text += block; });
     const Json json = Json::parse(text);
     if (json.at("version") != kStateVersion) return std::nullopt;
-    return TakeState{json.at("fingerprint"), restored(json.at("outputs")), json.at("warnings"), json.at("findings")};
+    return TakeState{json.at("fingerprint"), restored(json.at("outputs")), json.at("warnings"),
+                     json.at("findings")};
   } catch (const Json::exception&) {
     return std::nullopt;
   } catch (const Error&) {

@@ -155,8 +155,8 @@ void accept(const DiffRequest& request, const std::vector<DiffCase>& cases) {
     } else {
       Input input(item.actual);
       Baked baked = bake(input, request.settings);
-      write_motion(whole_motion(baked.takes.front()), *format, request.settings, avatar_of(request.settings), out,
-                   baked.notes);
+      write_motion(whole_motion(baked.takes.front()), *format, request.settings, avatar_of(request.settings),
+                   out, baked.notes);
     }
     out.commit();
   }

@@ -157,8 +157,8 @@ std::string diff_html(const DiffRequest& request, const std::vector<DiffCase>& c
     }
   }
   if (is_cut)
-    page.summary +=
-        fmt::format(" The first {} play here, and each other row gives the command to see it.", kMostDiffPlayers);
+    page.summary += fmt::format(" The first {} play here, and each other row gives the command to see it.",
+                                kMostDiffPlayers);
   return page_html(page);
 }
 
