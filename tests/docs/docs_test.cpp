@@ -45,7 +45,7 @@ struct Reader : Scratch {
     write("me.glb", glb_of(generator::with_figure(shaped_rig())));
     output_of("posebake convert pos.txt -o before.bvh -o after.vmc -o dance.vmd -o me.fbx");
     // VMC goes to a port of this test's own, and quickly. `record` counts as run once it has listened.
-    preamble = fmt::format(R"(set -e; export SLURM_ARRAY_TASK_ID=1
+    preamble = fmt::format(R"(set -e; export SLURM_ARRAY_TASK_ID=1; samples='{}/data/samples'
       posebake() {{
         case $1 in
           play) command posebake ${{@/--loop}} --host 127.0.0.1 --port {} --speed 100 ;;
@@ -55,7 +55,7 @@ struct Reader : Scratch {
           *) command posebake "$@" ;;
         esac
       }})",
-                           receiver.port());
+                           source_folder().string(), receiver.port());
   }
 
   Loopback receiver;

@@ -1,4 +1,4 @@
-// What posebake throws.
+// This declares the exception that posebake throws.
 #pragma once
 
 #include <stdexcept>
@@ -13,8 +13,8 @@
 
 namespace posebake {
 
-/// Bad usage, bad input or a failed write. The text is one line of UTF-8, with the file, the place and the
-/// cause. Anything else that is thrown is a bug or a lack of memory.
+/// An Error reports bad usage, bad input or a failed write. Its text is one line of UTF-8 that names the
+/// file, the place in it and the cause. Any other exception means a bug or a lack of memory.
 class POSEBAKE_API Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

@@ -1,5 +1,6 @@
-// posebake's public interface. Text is UTF-8, and whatever can fail throws posebake::Error.
-// Results are in metres, right-handed, with Y up; a figure at rest faces +Z.
+// This is posebake's public interface. All text is UTF-8, and a function that fails throws posebake::Error.
+// Results are in metres, in right-handed axes with Y up. At rest, a figure faces +Z and stands in the T-pose,
+// with its arms straight out to the sides.
 #pragma once
 
 #include <array>
@@ -13,59 +14,74 @@
 
 namespace posebake {
 
-/// "major.minor.patch".
+/// Returns the library's version as "major.minor.patch".
 POSEBAKE_API std::string_view library_version();
 
-/// One person's tracked joints. Layout, unit and axes are found as for a file, or come from the pipeline's
-/// `input` settings.
+/// The joint positions that a tracker gave for one person. The order of the joints, the unit and the axes are
+/// detected as they are for a file, unless the pipeline's `input` settings give them.
 struct TrackedPoints {
   int joint_count = 0;
-  /// x, y and z for each joint of each frame. A joint with a NaN, or at the origin, is missing.
+  /// This holds x, y and z for each joint of the first frame, then of the second, and so on. A joint counts
+  /// as missing if it has a NaN or lies exactly at the origin.
   std::vector<float> xyz;
-  std::vector<std::string> joint_names;  ///< Empty, or one for each joint.
-  std::vector<float> confidence;         ///< Empty, or from 0 to 1 for each joint of each frame.
-  std::vector<double> times_s;           ///< Empty, or one for each frame.
-  double fps = 30;                       ///< Counts where there are no times.
+  /// This is either empty, or has a name for each joint.
+  std::vector<std::string> joint_names;
+  /// This is either empty, or has a value from 0 to 1 for each joint of each frame.
+  std::vector<float> confidence;
+  /// This is either empty, or has the time of each frame.
+  std::vector<double> times_s;
+  /// The frame rate is used only if `times_s` is empty.
+  double fps = 30;
 };
 
-/// A Humanoid bone in the T-pose.
+/// A bone of the skeleton at rest. The bones and their names are those of Unity's Humanoid set.
 struct ClipBone {
   std::string name;
-  int parent = -1;                  ///< An earlier bone's index; -1 for Hips.
-  std::array<float, 3> offset_m{};  ///< From the parent's joint.
-  std::array<float, 3> tip_m{};     ///< From its joint to the end of a head, hand, toe or finger tip.
+  /// The parent's index is always lower than the bone's own. It is -1 for Hips, which has no parent.
+  int parent = -1;
+  /// The offset leads from the parent's joint to this bone's joint.
+  std::array<float, 3> offset_m{};
+  /// For a head, a hand, a toe or the last bone of a finger, this leads from its joint to its far end.
+  std::array<float, 3> tip_m{};
 };
 
-/// A bone in one frame.
+/// The pose of one bone in one frame.
 struct BonePose {
-  std::array<float, 4> rotation_xyzw{};  ///< Against the parent. Identity is the T-pose.
-  std::array<float, 3> position_m{};     ///< Of its joint, in the world.
+  /// The rotation is a quaternion, relative to the parent. In the T-pose it is the identity.
+  std::array<float, 4> rotation_xyzw{};
+  /// The position is that of the bone's joint, in world space.
+  std::array<float, 3> position_m{};
 };
 
-/// A guess or a repair: one of the `notes` of the command line's reports.
+/// Something that posebake guessed or repaired. The command line's reports list these as `notes`.
 struct Remark {
+  /// This names the stage of the conversion that made the remark, such as "gaps".
   std::string stage;
-  std::string kind;  ///< A stable key.
+  /// The kind stays the same between releases, so programs should test it rather than the text.
+  std::string kind;
   std::string text;
-  int count = 1;  ///< How many things the text speaks of.
-  std::vector<std::array<int, 2>>
-      spans;             ///< The first and last frame of each, counted from the input's first.
-  bool warning = false;  ///< The result may not be what the user wants.
+  /// This is the number of things that the text speaks of, such as missing frames.
+  int count = 1;
+  /// Each span has the first and the last frame of a stretch. The input's first frame is 0.
+  std::vector<std::array<int, 2>> spans;
+  /// A warning means that the result may not be what the user wants.
+  bool warning = false;
 };
 
 struct ClipState;
 
-/// One person's motion. It never changes, so copies are cheap and threads may share one.
+/// One person's motion. A clip never changes, so copying it is cheap and several threads may share it.
 class POSEBAKE_API Clip {
  public:
   int frame_count() const;
   double fps() const;
-  /// The body's id in the input.
+  /// Returns the id that the input gives this person.
   std::string person() const;
-  /// Parents first.
+  /// Returns the skeleton, with each bone after its parent.
   std::vector<ClipBone> bones() const;
-  /// One for each of bones(). Frames count from 0.
+  /// Returns a pose for each of bones(), in the same order. Frames count from 0.
   std::vector<BonePose> pose(int frame) const;
+  /// Returns what was guessed and repaired while the clip was made.
   std::vector<Remark> remarks() const;
 
  private:
@@ -75,43 +91,50 @@ class POSEBAKE_API Clip {
   std::shared_ptr<const ClipState> state_;
 };
 
-/// The settings of a conversion, and the steps that use them. Threads may share one that none changes.
+/// The settings of a conversion, and the steps that use them. Several threads may share a pipeline as long as
+/// none of them changes it.
 class POSEBAKE_API Pipeline {
  public:
-  /// From the preset "auto", "raw" or "classic".
+  /// Starts with the settings of the preset "auto", "raw" or "classic".
   explicit Pipeline(std::string_view preset_name = "auto");
 
-  /// As `--set stage.key=value`. After an Error, this and load() have changed nothing.
+  /// Changes one setting, as `--set stage.key=value` does. If it throws, the pipeline is unchanged.
   Pipeline& set(std::string_view key, std::string_view value);
-  /// As `--pipeline FILE.json`.
+  /// Applies a JSON file of settings, as `--pipeline` does. If it throws, the pipeline is unchanged.
   Pipeline& load(const std::filesystem::path& file);
-  /// 0 is every core. Without this, only the calling thread works. Results do not depend on it.
+  /// Sets the number of threads, where 0 means one for each core. By default only the calling thread works.
+  /// The results do not depend on the number.
   Pipeline& use_threads(int count);
-  /// The settings in force, as load() takes them.
+  /// Returns the settings that are in force, in the form that load() reads.
   std::string json() const;
 
-  /// Reads any input, recognised by its content, and does what `posebake convert` would.
+  /// Reads a file of any input format and cleans up its motion, as `posebake convert` does.
   Clip run(const std::filesystem::path& file) const;
-  /// The same for a file's contents; `name` is for messages.
+  /// Does the same for the contents of a file. Error messages call the file `name`.
   Clip run_bytes(std::string_view bytes, const std::string& name = "input") const;
+  /// Does the same for joint positions in memory.
   Clip run(const TrackedPoints& points) const;
-  /// A clip for each person in the file, all in one space, the longest seen first.
+  /// Returns a clip for each person in the file. They share one floor and origin, and the person who is seen
+  /// longest comes first.
   std::vector<Clip> run_everyone(const std::filesystem::path& file) const;
 
-  /// Reads a BVH, VMD, VMC, VRMA, GLB or FBX as it stands: unlike run(), it does not raise one that has sunk.
+  /// Reads a BVH, VMD, VMC, VRMA, GLB or FBX without changing its motion. Unlike run(), it does not move a
+  /// motion that lies below the floor up to Y = 0.
   Clip read(const std::filesystem::path& file) const;
 
-  /// In the format of the extension. The file appears whole or not at all, and never replaces the clip's
-  /// input. Returns what the writer has to say.
+  /// Writes a clip in the format that the file's extension names, and returns the writer's remarks. The file
+  /// appears whole or not at all, and never replaces the file that the clip was read from.
   std::vector<Remark> write(const Clip& clip, const std::filesystem::path& file) const;
-  /// The bytes of such a file. `format` is "bvh", "vmd", "vmc", "vrma", "glb" or "fbx".
+  /// Returns the bytes that write() would save. `format` is "bvh", "vmd", "vmc", "vrma", "glb" or "fbx".
   std::string encode(const Clip& clip, std::string_view format) const;
-  /// Writes the clips of one run_everyone() into one GLB or FBX, as `--one-file` does.
+  /// Writes the clips from one call of run_everyone() into one GLB or FBX, as `--one-file` does.
   std::vector<Remark> write_scene(const std::vector<Clip>& clips, const std::filesystem::path& file) const;
 
-  /// Puts two or more clips one after another, as `posebake join` does. The setting is `join.blend_s`.
+  /// Puts two or more clips one after another, as `posebake join` does. The setting `join.blend_s` says how
+  /// long each transition lasts.
   Clip join(const std::vector<Clip>& clips) const;
-  /// Applies the settings `mirror`, `turn`, `loop` and `in_place` to a clip. run() has already done so.
+  /// Applies the settings `mirror`, `turn`, `loop` and `in_place` to a clip. A clip from run() has had them
+  /// applied already.
   Clip edit(const Clip& clip) const;
 
  private:
@@ -119,23 +142,25 @@ class POSEBAKE_API Pipeline {
   std::shared_ptr<const State> state_;
 };
 
-/// Where two clips are furthest apart.
+/// The largest difference between two clips, with the bone and the frame where it occurs.
 struct Deviation {
   double value = 0;
   std::string bone;
-  int frame = 0;  ///< Of the expected clip.
+  int frame = 0;  ///< This is a frame of the expected clip.
 };
 
+/// The result of compare().
 struct Comparison {
   bool same = true;
-  std::vector<std::string> reasons;  ///< Why not, as phrases for people.
-  /// If not, the distance is that of the hips alone, scaled to the expected leg.
+  /// If the clips are not the same, these phrases tell a person why.
+  std::vector<std::string> reasons;
+  /// If the skeletons differ, `distance_mm` is measured only on the hips, scaled to the expected clip's leg.
   bool same_skeleton = true;
   Deviation angle_deg;
   Deviation distance_mm;
 };
 
-/// As `posebake diff`: by each bone's world rotation and position.
+/// Compares each bone's rotation and position in world space, as `posebake diff` does.
 POSEBAKE_API Comparison compare(const Clip& expected, const Clip& actual, double max_angle_deg = 0.5,
                                 double max_distance_mm = 2);
 
