@@ -92,11 +92,10 @@ function(posebake_headers name header url tag)
   posebake_header_library(posebake::${name} ${folder})
 endfunction()
 
-posebake_headers(utfcpp utf8.h https://github.com/nemtrif/utfcpp.git v3.2.3 source)
+posebake_headers(utfcpp utf8.h https://github.com/nemtrif/utfcpp.git v3.2.3 source include)
 posebake_headers(asio asio.hpp https://github.com/chriskohlhoff/asio.git asio-1-22-1 include asio/include)
 if(WIN32)
   target_link_libraries(posebake::asio INTERFACE ws2_32 mswsock)
-  target_compile_definitions(posebake::asio INTERFACE _WIN32_WINNT=0x0A00)
 endif()
 
 # minizip comes with zlib's source, and has no CMake package.
