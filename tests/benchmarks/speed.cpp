@@ -143,13 +143,14 @@ void measure(const fs::path& folder, const std::string& program) {
     if (seconds != 3600) continue;
     print_row(label, take, "raw", "out.bvh");
     print_row(label, take, "auto", "out.vmd");
-    hour_ms = {command_milliseconds(program, take, "1", 5), command_milliseconds(program, take, "0", 5)};
+    hour_ms = {command_milliseconds(program, take, "1", 5), command_milliseconds(program, take, "2", 5)};
   }
   write_take(take, 10);
   fmt::print(
       "\nThe whole command takes {:.1f} ms for a take of 10 s. For an hour it takes {:.2f} s with `-j 1`, "
-      "and {:.2f} s on all cores.\n",
-      command_milliseconds(program, take, "1", 51), hour_ms[0] / 1000, hour_ms[1] / 1000);
+      "and {:.2f} s with `-j 2`, which is {:.2f} times as fast.\n",
+      command_milliseconds(program, take, "1", 51), hour_ms[0] / 1000, hour_ms[1] / 1000,
+      hour_ms[0] / hour_ms[1]);
 }
 
 }  // namespace

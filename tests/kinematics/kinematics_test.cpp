@@ -56,6 +56,18 @@ TEST_CASE("two-bone IK reaches any target in range, and stops straight at one be
       solve_two_bone(Vec3::Zero(), Vec3::Zero(), Vec3::UnitX(), Vec3::Zero(), 0).swing.coeffs().allFinite());
 }
 
+TEST_CASE("the middle joint alone is where two-bone IK puts it") {
+  generator::Random random(4);
+  CHECK(worst({0, 500}, [&](int) {
+          const Vec3 upper = Vec3(0, -0.4F, 0) + 0.05F * random.direction();
+          const Vec3 lower = 0.4F * random.direction();
+          const Vec3 target = Vec3(0, -0.55F, 0) + 0.3F * random.direction();
+          const TwoBoneTurns turns = solve_two_bone(upper, lower, Vec3::UnitX(), target, target.norm());
+          return (middle_joint(upper, lower, target) - turns.swing * upper).norm();
+        }) < 1e-4F);
+  CHECK(middle_joint(Vec3::Zero(), Vec3::Zero(), Vec3::Zero()).allFinite());
+}
+
 TEST_CASE("resampling keeps the duration and the motion") {
   const Motion faster = resampled(generator::dance(2, 30), 50);
   const Motion truth = generator::dance(2, 50);

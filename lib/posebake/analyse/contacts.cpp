@@ -1,6 +1,7 @@
 #include "posebake/analyse/contacts.hpp"
 
 #include "posebake/analyse/allowance.hpp"
+#include "posebake/core/parallel.hpp"
 #include "posebake/core/statistics.hpp"
 #include "posebake/kinematics/bone_lengths.hpp"
 #include "posebake/kinematics/supports.hpp"
@@ -143,11 +144,11 @@ void add_contacts(const Performer& performer, const Support& support, const std:
 
 Contacts find_contacts(const Performer& performer, float tolerance, int margin) {
   const std::vector<float> lowest = clearance(performer);
-  Contacts contacts;
-  for (const Support& support : supports_of(performer)) {
-    if (support.part != Bone::Head) add_contacts(performer, support, lowest, tolerance, margin, contacts);
-  }
-  return contacts;
+  const std::vector<Support> supports = supports_of(performer);
+  return parallel_gather<Contact>(size_of(supports), [&](int index, Contacts& found) {
+    if (supports[index].part != Bone::Head)
+      add_contacts(performer, supports[index], lowest, tolerance, margin, found);
+  });
 }
 
 }  // namespace posebake

@@ -1,6 +1,7 @@
 #include "posebake/analyse/cuts.hpp"
 
 #include "posebake/analyse/sides.hpp"
+#include "posebake/core/parallel.hpp"
 #include "posebake/core/text.hpp"
 
 namespace posebake {
@@ -53,7 +54,7 @@ std::vector<int> find_cuts(const Performer& performer, const CutOptions& options
   const int frames = points.frames();
   const int stay = points.frames_in(kShortestShot);
   std::vector<float> step(frames + 1, 0);
-  for (int frame = 1; frame < frames; ++frame) step[frame] = body_step(points, frame);
+  parallel_frames(frames - 1, [&](int before) { step[before + 1] = body_step(points, before + 1); });
 
   std::vector<int> cuts;
   std::vector<Span> found;

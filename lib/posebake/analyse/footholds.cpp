@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "posebake/analyse/allowance.hpp"
+#include "posebake/core/parallel.hpp"
 #include "posebake/core/statistics.hpp"
 #include "posebake/fit/curve_fit.hpp"
 #include "posebake/kinematics/bone_lengths.hpp"
@@ -65,7 +66,8 @@ std::vector<float> carrying(const Performer& performer) {
   const float scale = performer.calibration.scale;
   std::vector<float> shares(points.frames(), 0);
   std::vector<float> load(points.frames(), 1);
-  for (int t = 1; t + 1 < points.frames(); ++t) {
+  parallel_frames(points.frames(), [&](int t) {
+    if (t == 0 || t + 1 == points.frames()) return;
     const Point ankle = points.across(t, Point::LeftAnkle).y() < 0 ? Point::LeftAnkle : Point::RightAnkle;
     const auto at = [&](int frame) -> Vec3 {
       return (points.at(frame, ankle) - points.middle(frame, Point::LeftHip)) / scale;
@@ -75,7 +77,7 @@ std::vector<float> carrying(const Performer& performer) {
     const float upwards = (at(t - 1) - 2 * at(t) + at(t + 1)).y();
     shares[t] = upwards * kWidestPedal > squared_speed ? 1 : 0;
     load[t] = kLoaded(upwards * square(performer.fps()) / kGravity);
-  }
+  });
   // The mean stands in at both ends, where the blur has no frames beyond.
   shares.front() = shares.back() =
       std::accumulate(shares.begin(), shares.end(), 0.0F) / static_cast<float>(shares.size());
@@ -99,7 +101,8 @@ std::vector<PerSide<float>> carrying_feet(const Performer& performer, Span shot,
   std::vector<PerSide<Vec3>> velocity(frames, PerSide<Vec3>::filled(Vec3::Zero()));
   std::vector<float> evidence(frames, 0);
   std::vector<float> lifts(frames, 0);
-  for (int at = 1; at < frames; ++at) {
+  parallel_frames(frames - 1, [&](int before) {
+    const int at = before + 1;
     const int frame = shot.begin + at;
     const float most = kBiasPerSlowError * body.slow_error;
     const float lift =
@@ -117,7 +120,7 @@ std::vector<PerSide<float>> carrying_feet(const Performer& performer, Span shot,
           outwards(side) * (kPerSpeed * ground_length(own) + kPerKnownSpeed * std::abs(own.x() * known.x()) +
                             kPerForwardSpeed * own.dot(forward));
     }
-  }
+  });
   blur(evidence, kEvidenceReach * performer.fps());
   blur(lifts, kTravelReach * performer.fps());
 
@@ -152,8 +155,9 @@ std::vector<Foothold> find_footholds(const Performer& performer) {
   const std::vector<float> lowest = clearance(performer);
   const std::vector<float> carries = carrying(performer);
   const std::vector<Support> supports = supports_of(performer);
-  std::vector<Foothold> footholds;
-  for (const Span shot : performer.shots()) {
+  const std::vector<Span> shots = performer.shots();
+  return parallel_gather<Foothold>(size_of(shots), [&](int index, std::vector<Foothold>& footholds) {
+    const Span shot = shots[index];
     const std::vector<PerSide<float>> feet = carrying_feet(performer, shot, known);
     for (int frame = shot.begin + 1; frame < shot.end; ++frame) {
       const float ground = (lowest[frame] + lowest[frame - 1]) / 2;
@@ -175,8 +179,7 @@ std::vector<Foothold> find_footholds(const Performer& performer) {
               {frame, support.point, weight * square(robust_weight(step.cwiseProduct(known).norm(), slow))});
       }
     }
-  }
-  return footholds;
+  });
 }
 
 }  // namespace posebake

@@ -1,6 +1,7 @@
 #include "posebake/analyse/outliers.hpp"
 
 #include "posebake/analyse/body.hpp"
+#include "posebake/core/parallel.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/fit/curve_fit.hpp"
 #include "posebake/kinematics/limbs.hpp"
@@ -101,7 +102,7 @@ bool keeps_lengths(const Performer& performer, Point point, Span span) {
 
 /// Adds the spans of a shot in which a point is thrown aside and then comes back.
 void add_jumps(const Performer& performer, Point point, Span shot, const Lanes& scale, int longest,
-               std::vector<Span>& found) {
+               std::vector<Outlier>& found) {
   Accelerations track(performer.points, point, shot, scale);
   const int count = track.size();
   const std::vector<int> steps = track.steps();
@@ -123,7 +124,7 @@ void add_jumps(const Performer& performer, Point point, Span shot, const Lanes& 
     const Span span{shot.begin + fit.span.begin, shot.begin + fit.span.end};
     if (fit.offset.matrix().norm() < kPlausibleJumpSize && keeps_lengths(performer, point, span)) continue;
     track.take_out(fit);
-    found.push_back(span);
+    found.push_back({point, span});
   }
 }
 
@@ -135,12 +136,14 @@ PerPoint<std::vector<Span>> jumps(const Performer& performer, const OutlierOptio
   std::vector<Lanes> scales;
   for (const Point point : points.list())
     scales.push_back(to_lanes((kJumpPerShake * shake_of(points, point)).cwiseMax(least).cwiseInverse()));
+  const std::vector<Span> shots = performer.shots();
+  const int columns = size_of(points.list());
+  const auto outliers = parallel_gather<Outlier>(size_of(shots) * columns, [&](int task, auto& own) {
+    add_jumps(performer, points.list()[task % columns], shots[task / columns], scales[task % columns],
+              points.frames_in(options.longest_s), own);
+  });
   PerPoint<std::vector<Span>> found;
-  for (const Span shot : performer.shots()) {
-    for (const Point point : points.list())
-      add_jumps(performer, point, shot, scales[points.column(point)], points.frames_in(options.longest_s),
-                found[point]);
-  }
+  for (const Outlier& outlier : outliers) found[outlier.point].push_back(outlier.frames);
   return found;
 }
 
@@ -150,7 +153,8 @@ std::vector<Outlier> find_outliers(const Performer& performer, const OutlierOpti
   if (!options.enabled) return {};
   const PointTracks& points = performer.points;
   PerPoint<std::vector<Span>> found = jumps(performer, options);
-  for (const Limb& limb : kLimbs) {
+  parallel_for(size_of(kLimbs), [&](int index) {
+    const Limb& limb = kLimbs[index];
     for (const std::pair<Point, Point>& bone :
          {std::pair{limb.root(), limb.joint()}, {limb.joint(), limb.end()}}) {
       std::vector<bool> is_stray(points.frames());
@@ -164,7 +168,7 @@ std::vector<Outlier> find_outliers(const Performer& performer, const OutlierOpti
         if (span.length() <= points.frames_in(options.longest_s)) found[bone.second].push_back(span);
       }
     }
-  }
+  });
 
   std::vector<Outlier> outliers;
   Note note{"outliers", "outliers", "", 0};

@@ -1,5 +1,6 @@
 #include "posebake/analyse/sides.hpp"
 
+#include "posebake/core/parallel.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/kinematics/point_tree.hpp"
 
@@ -89,27 +90,45 @@ Eigen::Array4f bend_costs(const Vec3& before, const Vec3& now, const Vec3& after
   return sum.unaryExpr([](float value) { return std::sqrt(value); });
 }
 
-/// Which of `frames` to exchange. A state is whether this frame (bit 0) and the next (bit 1) are.
-std::vector<bool> best_path(const Relabelled& body, const Group& group, const std::vector<int>& frames,
-                            float caution) {
+/// What the choices in one frame cost.
+struct FrameCosts {
+  Eigen::Array4f bends;  ///< These are ordered as bend_costs() gives them.
+  float exchanged;
+};
+
+std::vector<FrameCosts> costs_of(const Relabelled& body, const Group& group, const std::vector<int>& frames,
+                                 float caution) {
   const int count = size_of(frames);
   const float pace = 30 / body.performer.fps();
   const auto gaps_at = [&](int at) {
     at = frames[std::clamp(at, 0, count - 1)];
     return std::array{body.across(at, group.watched[0]), body.across(at, group.watched[1])};
   };
+  std::vector<FrameCosts> costs(count);
+  parallel_blocks(count, [&](Span block) {
+    std::array<Vec3, 2> before = gaps_at(block.begin - 1);
+    std::array<Vec3, 2> now = gaps_at(block.begin);
+    for (int at = block.begin; at < block.end; ++at) {
+      const std::array<Vec3, 2> after = gaps_at(at + 1);
+      const int missing = std::max(0, frames[std::min(at + 1, count - 1)] - frames[std::max(at - 1, 0)] - 2);
+      costs[at] = {
+          (bend_costs(before[0], now[0], after[0]) + bend_costs(before[1], now[1], after[1])) /
+              (body.performer.calibration.scale * (1 + kGapDiscount * pace * static_cast<float>(missing))),
+          pace * (caution * kFrameCost + group.shape_cost(body, frames[at]))};
+      before = now;
+      now = after;
+    }
+  });
+  return costs;
+}
+
+/// Finds which frames to exchange. A state is whether this frame (bit 0) and the next (bit 1) are.
+std::vector<bool> best_path(const std::vector<FrameCosts>& costs, float caution) {
+  const int count = size_of(costs);
   std::vector<std::uint8_t> came_from(count);
   std::array<float, 4> total{0, 1e9F, 1e9F, 0};  // The frame before the first is the first again.
-  std::array<Vec3, 2> before = gaps_at(0);
-  std::array<Vec3, 2> now = before;
   for (int at = 0; at < count; ++at) {
-    const std::array<Vec3, 2> after = gaps_at(at + 1);
-    const int missing = std::max(0, frames[std::min(at + 1, count - 1)] - frames[std::max(at - 1, 0)] - 2);
-    const Eigen::Array4f bends =
-        (bend_costs(before[0], now[0], after[0]) + bend_costs(before[1], now[1], after[1])) /
-        (body.performer.calibration.scale * (1 + kGapDiscount * pace * static_cast<float>(missing)));
-    const float exchanged = pace * (caution * kFrameCost + group.shape_cost(body, frames[at]));
-
+    const auto& [bends, exchanged] = costs[at];
     std::array<float, 4> next{};
     for (unsigned state = 0; state < 4; ++state) {
       const unsigned own = state & 1U;
@@ -122,8 +141,6 @@ std::vector<bool> best_path(const Relabelled& body, const Group& group, const st
     }
     const float least = std::min(next[0], next[3]);
     for (unsigned state = 0; state < 4; ++state) total[state] = next[state] - least;
-    before = now;
-    now = after;
   }
 
   std::vector<bool> path(count);
@@ -137,8 +154,9 @@ std::vector<bool> best_path(const Relabelled& body, const Group& group, const st
 }
 
 std::vector<Span> exchanged_spans(const Relabelled& body, const Group& group, float caution) {
-  std::vector<Span> spans;
-  for (const Span shot : body.performer.shots()) {
+  const std::vector<Span> shots = body.performer.shots();
+  return parallel_gather<Span>(size_of(shots), [&](int index, std::vector<Span>& spans) {
+    const Span shot = shots[index];
     std::vector<int> frames;
     for (int frame = shot.begin; frame < shot.end; ++frame) {
       const auto is_seen = [&](Point left) {
@@ -146,12 +164,11 @@ std::vector<Span> exchanged_spans(const Relabelled& body, const Group& group, fl
       };
       if (std::ranges::all_of(group.watched, is_seen)) frames.push_back(frame);
     }
-    if (frames.empty()) continue;
-    const std::vector<bool> path = best_path(body, group, frames, caution);
+    if (frames.empty()) return;
+    const std::vector<bool> path = best_path(costs_of(body, group, frames, caution), caution);
     for (const Span run : spans_where(size_of(frames), [&](int at) { return path[at]; }))
       spans.push_back({frames[run.begin], frames[run.end - 1] + 1});
-  }
-  return spans;
+  });
 }
 
 }  // namespace

@@ -7,6 +7,14 @@
 #include <cmath>
 #include <numbers>
 
+/// Marks a function that runs for every frame. All that it calls is compiled into it, which GCC would
+/// otherwise not do for the product of a quaternion and a vector.
+#ifdef __GNUC__
+#define POSEBAKE_FLATTEN [[gnu::flatten]]
+#else
+#define POSEBAKE_FLATTEN
+#endif
+
 namespace posebake {
 
 using Vec3 = Eigen::Vector3f;
@@ -89,15 +97,12 @@ inline float arctangent(float y, float x) {
   const float rise = std::abs(y);
   const float t = std::min(run, rise) / std::max(std::max(run, rise), 1e-30F);
   const float s = t * t;
-  // Abramowitz and Stegun, Handbook of Mathematical Functions, 4.4.49.
-  float series = 0.0028662257F;
-  series = series * s - 0.0161657367F;
-  series = series * s + 0.0429096138F;
-  series = series * s - 0.0752896400F;
-  series = series * s + 0.1065626393F;
-  series = series * s - 0.1420889944F;
-  series = series * s + 0.1999355085F;
-  series = series * s - 0.3333314528F;
+  // Abramowitz and Stegun, Handbook of Mathematical Functions, 4.4.49. The terms are paired by Estrin's
+  // scheme, so that the processor works on several at once.
+  const float s2 = s * s;
+  const float low = (-0.3333314528F + 0.1999355085F * s) + s2 * (-0.1420889944F + 0.1065626393F * s);
+  const float high = (-0.0752896400F + 0.0429096138F * s) + s2 * (-0.0161657367F + 0.0028662257F * s);
+  const float series = low + (s2 * s2) * high;
   float angle = t + t * s * series;
   angle = rise > run ? kPi / 2 - angle : angle;
   angle = x < 0 ? kPi - angle : angle;

@@ -29,6 +29,17 @@ void parallel_for(int count, const std::function<void(int)>& work);
 /// Calls `work` with consecutive blocks that cover the take.
 void parallel_blocks(int frames, const std::function<void(Span)>& work);
 
+/// Calls `work(index, found)` as parallel_for does, and returns what the calls added to `found`, in the order
+/// of their indices.
+template <class Item, class Work>
+std::vector<Item> parallel_gather(int count, const Work& work) {
+  std::vector<std::vector<Item>> parts(count);
+  parallel_for(count, [&](int index) { work(index, parts[index]); });
+  std::vector<Item> all;
+  for (const std::vector<Item>& part : parts) all.insert(all.end(), part.begin(), part.end());
+  return all;
+}
+
 template <class Work>
 void parallel_frames(int frames, const Work& work) {
   parallel_blocks(frames, [&](Span block) {

@@ -1,6 +1,7 @@
 #include "posebake/fit/path.hpp"
 
 #include "posebake/core/error.hpp"
+#include "posebake/core/parallel.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/fit/camera_path.hpp"
 #include "posebake/kinematics/bone_lengths.hpp"
@@ -58,13 +59,18 @@ void fit_travel(Performer& performer, const std::vector<Foothold>& footholds, co
   std::vector<Lanes> steps;
   for (int round = 0; round < kPathRounds; ++round) {
     fit.add_smoothness(stiffness, 0);
-    for (int frame = 0; frame < points.frames(); ++frame)
-      fit.add_goal(frame, Lanes::Zero(), Lanes::Constant(kRestWeight));
-    for (const auto& [frame, point, weight] : footholds) {
-      const Lanes step = lacking * to_lanes(points.at(frame - 1, point) - points.at(frame, point));
-      const float slide = steps.empty() ? 0 : (steps[frame] - step).matrix().norm();
-      fit.add_goal(frame, step, Lanes::Constant(weight * robust_weight(slide, slip)));
-    }
+    parallel_blocks(points.frames(), [&](Span block) {
+      for (int frame = block.begin; frame < block.end; ++frame)
+        fit.add_goal(frame, Lanes::Zero(), Lanes::Constant(kRestWeight));
+      const auto from = [&](int frame) {
+        return std::ranges::lower_bound(footholds, frame, {}, &Foothold::frame);
+      };
+      for (const auto& [frame, point, weight] : std::span(from(block.begin), from(block.end))) {
+        const Lanes step = lacking * to_lanes(points.at(frame - 1, point) - points.at(frame, point));
+        const float slide = steps.empty() ? 0 : (steps[frame] - step).matrix().norm();
+        fit.add_goal(frame, step, Lanes::Constant(weight * robust_weight(slide, slip)));
+      }
+    });
     steps = fit.solve();
   }
 
@@ -81,9 +87,11 @@ void fit_travel(Performer& performer, const std::vector<Foothold>& footholds, co
   double furthest = 0;
   for (int frame = 1; frame < points.frames(); ++frame) {
     path += to_vec3(steps[frame]).cast<double>();
-    points.shift(frame, path.cast<float>());
+    steps[frame] = to_lanes(path.cast<float>());
     furthest = std::max(furthest, path.norm());
   }
+  parallel_frames(points.frames() - 1,
+                  [&](int before) { points.shift(before + 1, to_vec3(steps[before + 1])); });
   notes.push_back({"travel",
                    "travel_recovered",
                    fmt::format("{} from the feet (up to {:.1f} m)",

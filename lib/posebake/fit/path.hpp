@@ -22,7 +22,7 @@ struct Foothold {
 void fit_height(Performer& performer, const std::vector<Span>& flights, Notes& notes);
 
 /// Adds the travel over the floor that keeps the footholds still. Without any, the body keeps its speed for a
-/// while.
+/// while. The footholds must be in the order of their frames.
 void fit_travel(Performer& performer, const std::vector<Foothold>& footholds, const TravelOptions& options,
                 Notes& notes);
 

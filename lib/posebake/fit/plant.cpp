@@ -127,7 +127,8 @@ std::vector<float> pelvis_rise(const PerSide<std::vector<Stance>>& legs, double 
 }
 
 /// Bends a limb whose root has risen by `rise`. Returns how far its sole is still under the floor.
-float reach_for(Motion& motion, int frame, const Limb& limb, const Stance& stance, float rise, float hover) {
+POSEBAKE_FLATTEN float reach_for(Motion& motion, int frame, const Limb& limb, const Stance& stance,
+                                 float rise, float hover) {
   const LimbPose pose = limb_pose(motion, frame, limb);
   const float usable = mix(stance.reach, stance.longest, kUsableSlack);
   // The height of a raised heel that was tracked is less sure than the bend of its knee, so it rises with the
@@ -159,10 +160,11 @@ float reach_for(Motion& motion, int frame, const Limb& limb, const Stance& stanc
 void plant(Motion& motion, float fade_s, float hover, const BodyShape* shape) {
   const float scale = motion.skeleton.leg_length() / kTypicalLeg;
   PerSide<std::vector<Stance>> legs;
-  for (const Side side : kSides) {
+  parallel_for(size_of(kSides), [&](int index) {
+    const Side side = kSides[index];
     lay_upturned_foot(motion, side);
     legs[side] = stances(motion, {side, true}, fade_s, scale, shape);
-  }
+  });
   const std::vector<float> rise = pelvis_rise(legs, motion.fps, scale, hover);
   parallel_frames(motion.frames(), [&](int frame) {
     motion.hips[frame].y() += rise[frame];

@@ -1,5 +1,6 @@
 #include "posebake/interpret/interpret.hpp"
 
+#include "posebake/core/parallel.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/formats/motion_file.hpp"
 #include "posebake/interpret/choose_layout.hpp"
@@ -116,13 +117,15 @@ void convert_bodies(const JointMatch& match, QuaternionOrder order, Recording& r
     body.quaternions = {};
     body.picture = {};
     if (columns.size() < match.size()) body.pick(columns);
-    for (std::size_t cell = 0; cell < body.position.cells().size(); ++cell) {
-      Vec3& position = body.position.cells()[cell];
-      position = map.to_ours(position);
-      if (position.cwiseAbs().sum() < kFurthest) continue;
-      position.setZero();
-      body.confidence.cells()[cell] = 0;
-    }
+    parallel_frames(body.position.rows(), [&](int row) {
+      for (int column = 0; column < body.position.columns(); ++column) {
+        Vec3& position = body.position(row, column);
+        position = map.to_ours(position);
+        if (position.cwiseAbs().sum() < kFurthest) continue;
+        position.setZero();
+        body.confidence(row, column) = 0;
+      }
+    });
   }
 }
 

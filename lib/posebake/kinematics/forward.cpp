@@ -3,7 +3,7 @@
 namespace posebake {
 namespace {
 
-WorldPose pose_of(const Motion& motion, int frame, std::span<const Bone> bones) {
+POSEBAKE_FLATTEN WorldPose pose_of(const Motion& motion, int frame, std::span<const Bone> bones) {
   WorldPose pose;
   pose.position[Bone::Hips] = motion.hips[frame];
   pose.rotation[Bone::Hips] = motion.rotation(frame, Bone::Hips);
@@ -24,7 +24,7 @@ WorldPose body_pose(const Motion& motion, int frame) {
   return pose_of(motion, frame, std::span(kAllBones).first(kBodyBoneCount));
 }
 
-LimbPose limb_pose(const Motion& motion, int frame, const Limb& limb) {
+POSEBAKE_FLATTEN LimbPose limb_pose(const Motion& motion, int frame, const Limb& limb) {
   for (const Bone bone : {Bone::Hips, limb.upper(), limb.extremity()})
     motion.rotation.fetch_ahead(frame, bone);
   const PerBone<Vec3>& offset = motion.skeleton.offset;

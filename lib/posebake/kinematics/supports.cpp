@@ -1,5 +1,7 @@
 #include "posebake/kinematics/supports.hpp"
 
+#include "posebake/core/parallel.hpp"
+
 namespace posebake {
 
 std::vector<Support> all_supports(float scale, float ankle_height) {
@@ -28,10 +30,10 @@ std::vector<Support> supports_of(const Performer& performer) {
 std::vector<float> clearance(const Performer& performer) {
   const std::vector<Support> supports = supports_of(performer);
   std::vector<float> lowest(performer.frames(), std::numeric_limits<float>::max());
-  for (int frame = 0; frame < performer.frames(); ++frame) {
+  parallel_frames(performer.frames(), [&](int frame) {
     for (const Support& support : supports)
       lowest[frame] = std::min(lowest[frame], performer.points.at(frame, support.point).y() - support.height);
-  }
+  });
   return lowest;
 }
 

@@ -36,6 +36,24 @@ TwoBoneTurns solve_two_bone(const Vec3& upper, const Vec3& lower, const Vec3& hi
   return {shortest_turn(now, unit_or(direction, now)), bend};
 }
 
+Vec3 middle_joint(const Vec3& upper, const Vec3& lower, const Vec3& target) {
+  const float upper_radius2 = square(upper.y()) + square(upper.z());
+  const float swinging = 2 * std::sqrt(upper_radius2 * (square(lower.y()) + square(lower.z())));
+  const float along =
+      std::clamp(target.squaredNorm() - upper.squaredNorm() - lower.squaredNorm() - 2 * upper.x() * lower.x(),
+                 -swinging, swinging);
+  const float across = std::sqrt((swinging - along) * (swinging + along));
+  const float scale = 0.5F / std::max(upper_radius2, 1e-20F);
+  const Vec3 end = upper + Vec3(lower.x(), scale * (along * upper.y() - across * upper.z()),
+                                scale * (along * upper.z() + across * upper.y()));
+  // The shortest turn from one direction to another is two reflections.
+  const Vec3 now = unit_or(end, Vec3::UnitY());
+  const Vec3 wanted = unit_or(target, now);
+  const Vec3 halfway = now + wanted;
+  return upper - 2 * upper.dot(halfway) / std::max(halfway.squaredNorm(), 1e-10F) * halfway +
+         2 * upper.dot(now) * wanted;
+}
+
 float longest_reach(const Vec3& upper, const Vec3& lower, const Vec3& hinge) {
   const ReachTerms terms = reach_terms(upper, lower, hinge);
   return std::sqrt(std::max(0.0F, terms.fixed + terms.swinging));

@@ -20,4 +20,8 @@ TwoBoneTurns solve_two_bone(const Vec3& upper, const Vec3& lower, const Vec3& hi
 /// The longest that the hinge lets the limb be.
 float longest_reach(const Vec3& upper, const Vec3& lower, const Vec3& hinge);
 
+/// Returns where solve_two_bone() would put the joint between the bones, for a hinge along X and an end that
+/// reaches for `target`. It takes half as long, since it makes no rotations.
+Vec3 middle_joint(const Vec3& upper, const Vec3& lower, const Vec3& target);
+
 }  // namespace posebake

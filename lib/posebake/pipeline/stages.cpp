@@ -5,6 +5,7 @@
 #include "posebake/analyse/flights.hpp"
 #include "posebake/analyse/footholds.hpp"
 #include "posebake/analyse/repeats.hpp"
+#include "posebake/core/parallel.hpp"
 #include "posebake/core/progress.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/fit/camera_path.hpp"
@@ -42,8 +43,9 @@ constexpr float kEstimateWander = 0.006F;
 void stand_on(const Floor& floor, std::vector<Performer>& people) {
   for (std::size_t index = 0; index < people.size(); ++index) {
     const std::vector<float>& drift = floor.drift[index];
-    for (int frame = 0; frame < people[index].frames(); ++frame)
+    parallel_frames(people[index].frames(), [&](int frame) {
       people[index].points.shift(frame, -floor.origin - Vec3(0, drift.empty() ? 0 : drift[frame], 0));
+    });
     people[index].calibration.has_floor = true;
     people[index].calibration.has_steps = floor.has_steps;
   }
@@ -52,12 +54,12 @@ void stand_on(const Floor& floor, std::vector<Performer>& people) {
 /// Raises each part but the feet, which planting sees to, that is lower than it can be.
 void keep_above_floor(Performer& performer) {
   const std::vector<Support> supports = supports_of(performer);
-  for (int frame = 0; frame < performer.frames(); ++frame) {
+  parallel_frames(performer.frames(), [&](int frame) {
     for (const Support& support : supports) {
       float& y = performer.points.at(frame, support.point).y();
       if (!support.is_foot()) y = std::max(y, support.height);
     }
-  }
+  });
 }
 
 void note_contacts(const Performer& performer, Notes& notes) {

@@ -17,7 +17,7 @@ Quat small_turn(const Vec3& vector) {
   return Quat(1 - vector.squaredNorm() / 12, vector.x() / 2, vector.y() / 2, vector.z() / 2).normalized();
 }
 
-ArmPlace ArmPlace::changed(const ArmChange& change) const {
+POSEBAKE_FLATTEN ArmPlace ArmPlace::changed(const ArmChange& change) const {
   if ((change == 0).all()) return *this;
   const Quat swing = small_turn(to_vec3(change));
   const Mat3 both = (swing * small_turn(change[3] * hinge)).toRotationMatrix();
@@ -33,7 +33,7 @@ Lanes ArmPlace::gradient(Probe probe, const Vec3& direction) const {
                   hinge.dot((probes[probe] - probes[Probe::Elbow]).cross(direction)));
 }
 
-BodyFrame::BodyFrame(const WorldPose& pose, const BodyShape& shape)
+POSEBAKE_FLATTEN BodyFrame::BodyFrame(const WorldPose& pose, const BodyShape& shape)
     : to_chest_(pose.rotation[Bone::UpperChest].conjugate()), origin_(pose.position[Bone::UpperChest]) {
   for (std::size_t index = 0; index < shape.volumes.size(); ++index) {
     const Bone bone = shape.volumes[index].bone;

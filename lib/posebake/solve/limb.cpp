@@ -56,7 +56,7 @@ void smooth_bends(std::vector<float>& bends, const Performer& performer) {
 
 /// Swings the whole limb to put its end on the line to the tracked one, unless it is folded too tightly
 /// for that line to mean much. The lower bone comes in as its bend alone, and leaves in world terms.
-void aim_at_end(Solving& job, int index, const LimbRoots& roots) {
+POSEBAKE_FLATTEN void aim_at_end(Solving& job, int index, const LimbRoots& roots) {
   const Limb& limb = kLimbs[index];
   const Vec3 upper_bone = job.skeleton.offset[limb.lower()];
   const Vec3 lower_bone = job.skeleton.offset[limb.extremity()];

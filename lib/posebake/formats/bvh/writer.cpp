@@ -118,19 +118,25 @@ void write_joints(const WriteJob& job, const std::vector<Joint>& joints, const F
   Grid<EulerAngles> angles(count, length, {});
   std::vector<std::string> rooms(pieces);
   std::vector<std::string_view> texts(pieces);
+  const auto write_texts = [&] {
+    for (const std::string_view text : texts) job.out.write(text);
+  };
   for (int start = 0; start < frames; start += length) {
     const Span span{start, std::min(frames, start + length)};
     report_progress("write", static_cast<double>(start) / frames);
     fill(span, block);
-    parallel_for(count, [&](int joint) {
+    // The first task writes the block before, while the others turn this one into angles.
+    parallel_for(1 + count, [&](int task) {
+      if (task == 0) return write_texts();
+      const int joint = task - 1;
       tracks[joint].advance(block.turns.row(joint).first(span.length()), angles.row(joint));
     });
     parallel_for(pieces, [&](int piece) {
       const Span own{piece * kPiece, std::min(span.length(), (piece + 1) * kPiece)};
       texts[piece] = frame_lines(joints, block.places, angles, own, rooms[piece]);
     });
-    for (const std::string_view text : texts) job.out.write(text);
   }
+  write_texts();
 }
 
 void add_bone(const WriteJob& job, Bone bone, int depth, std::vector<Joint>& joints,
@@ -161,11 +167,11 @@ void write_humanoid(const WriteJob& job) {
   add_bone(job, Bone::Hips, 0, joints, bones);
   const float scale = 1 / *unit_named(job.options.unit);
   write_joints(job, joints, [&](Span frames, Block& block) {
-    for (int frame = frames.begin; frame < frames.end; ++frame) {
-      block.places(0, frame - frames.begin) = job.motion.hips[frame] * scale;
+    parallel_frames(frames.length(), [&](int at) {
+      block.places(0, at) = job.motion.hips[frames.begin + at] * scale;
       for (int joint = 0; joint < size_of(bones); ++joint)
-        block.turns(joint, frame - frames.begin) = job.motion.rotation(frame, bones[joint]);
-    }
+        block.turns(joint, at) = job.motion.rotation(frames.begin + at, bones[joint]);
+    });
   });
 }
 

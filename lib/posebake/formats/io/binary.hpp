@@ -20,11 +20,10 @@ class ByteWriter {
     static_assert(std::is_arithmetic_v<Number>);
     bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
   }
-  void put(const Vec3& v) {
-    for (const float part : {v.x(), v.y(), v.z()}) put(part);
-  }
+  void put(const Vec3& v) { bytes.append(reinterpret_cast<const char*>(v.data()), 3 * sizeof(float)); }
+  /// The order is x, y, z, w.
   void put(const Quat& q) {
-    for (const float part : {q.x(), q.y(), q.z(), q.w()}) put(part);
+    bytes.append(reinterpret_cast<const char*>(q.coeffs().data()), 4 * sizeof(float));
   }
   /// Cut or padded with NULs to `width` bytes.
   void put_padded(std::string_view text, std::size_t width) {

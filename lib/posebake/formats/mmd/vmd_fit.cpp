@@ -2,6 +2,23 @@
 
 namespace posebake {
 
+std::span<const BezierFit::Basis> BezierFit::bases_for(int length, std::vector<Basis>& room) {
+  constexpr int kShortSegment = 64;
+  const auto fill = [](int frames, std::vector<Basis>& bases) {
+    bases.clear();
+    const float per_frame = 1 / static_cast<float>(frames);
+    for (int frame = 1; frame < frames; ++frame) bases.emplace_back(static_cast<float>(frame) * per_frame);
+  };
+  static const auto table = [&] {
+    std::array<std::vector<Basis>, kShortSegment + 1> rows;
+    for (int frames = 1; frames <= kShortSegment; ++frames) fill(frames, rows[frames]);
+    return rows;
+  }();
+  if (length <= kShortSegment) return table[length];
+  fill(length, room);
+  return room;
+}
+
 bool TrackFit::fit_curves(int from, int to) {
   const Quat& start = turns_[from];
   const float dot = start.dot(turns_[to]);
@@ -9,35 +26,37 @@ bool TrackFit::fit_curves(int from, int to) {
   if (cosine < 0.5F && to > from + 1) return false;  // Past a third of a turn, the short way round is unsafe.
   quarter_.coeffs() = turns_[to].coeffs() * (dot < 0 ? -1.0F : 1.0F) - cosine * start.coeffs();
   const float sine = quarter_.norm();
-  quarter_.coeffs() /= std::max(sine, 1e-9F);
+  const float per_sine = 1 / std::max(sine, 1e-9F);
+  quarter_.coeffs() *= per_sine;
   arc_ = arctangent(sine, cosine);
 
-  std::array<CurveFit, 4> fits;
-  bases_.clear();
-  const float per_frame = 1 / static_cast<float>(to - from);
-  for (int frame = from + 1; frame < to; ++frame) {
-    const CurveFit::Basis& basis = bases_.emplace_back(static_cast<float>(frame - from) * per_frame);
+  bases_ = BezierFit::bases_for(to - from, room_for_bases_);
+  BezierFit turn;
+  for (int frame = from + 1; sine > 1e-5F && frame < to; ++frame) {
     const float along = turns_[frame].dot(quarter_);
-    if (sine > 1e-5F) fits[3].add(basis, (turns_[frame].dot(start) < 0 ? -along : along) / sine);
-    for (int axis = 0; axis < 3 && !moves_.empty(); ++axis) {
-      const float way = moves_[to][axis] - moves_[from][axis];
-      if (std::abs(way) > 1e-6F) fits[axis].add(basis, (moves_[frame][axis] - moves_[from][axis]) / way);
-    }
+    turn.add(bases_[frame - from - 1], std::copysign(1.0F, turns_[frame].dot(start)) * along * per_sine);
   }
-  for (std::size_t channel = 0; channel < fits.size(); ++channel) curves_[channel] = fits[channel].curve();
+  curves_[3] = turn.curve();
+  for (int axis = 0; axis < 3; ++axis) {
+    BezierFit move;
+    const float way = moves_.empty() ? 0 : moves_[to][axis] - moves_[from][axis];
+    for (int frame = from + 1; std::abs(way) > 1e-6F && frame < to; ++frame)
+      move.add(bases_[frame - from - 1], (moves_[frame][axis] - moves_[from][axis]) / way);
+    curves_[axis] = move.curve();
+  }
   return true;
 }
 
 void TrackFit::play_frame(int from, int to, int frame) {
-  const CurveFit::Basis& basis = bases_[frame - from - 1];
+  const BezierFit::Basis& basis = bases_[frame - from - 1];
   // The angle is at most 60 degrees, where these series are good to 5e-6.
   const float angle = arc_ * basis.at(curves_[3]);
   const float a2 = square(angle);
   const float sine = angle * (1 - a2 * (1.0F / 6 - a2 * (1.0F / 120 - a2 * (1.0F / 5040))));
   const float cosine = 1 - a2 * (0.5F - a2 * (1.0F / 24 - a2 * (1.0F / 720 - a2 * (1.0F / 40320))));
-  played_turns[frame].coeffs() = cosine * turns_[from].coeffs() + sine * quarter_.coeffs();
+  tried_turns[frame].coeffs() = cosine * turns_[from].coeffs() + sine * quarter_.coeffs();
   for (int axis = 0; axis < 3 && !moves_.empty(); ++axis) {
-    played_moves[frame][axis] = mix(moves_[from][axis], moves_[to][axis], basis.at(curves_[axis]));
+    tried_moves[frame][axis] = mix(moves_[from][axis], moves_[to][axis], basis.at(curves_[axis]));
   }
 }
 

@@ -11,7 +11,7 @@ namespace posebake {
 
 /// The curves that posebake writes: x1 = y1 = 0 and x2 = 42, with y2 fitted, so they run from easing in to
 /// easing out. three.js takes the physics switch for two of the x1, so only 0 plays alike everywhere.
-class CurveFit {
+class BezierFit {
  public:
   /// At one time, the curve is cubic + y2 * bow.
   struct Basis {
@@ -25,6 +25,10 @@ class CurveFit {
     float cubic;
     float bow;
   };
+
+  /// Returns the basis at each frame between two keys that are `length` frames apart. Those of short segments
+  /// are computed only once, and the others are put into `room`.
+  static std::span<const Basis> bases_for(int length, std::vector<Basis>& room);
 
   /// One frame's share of the way.
   void add(const Basis& basis, float share) {
@@ -53,27 +57,28 @@ class TrackFit {
   TrackFit(std::span<const Quat> turns, std::span<const Vec3> moves)
       : played_turns(turns.begin(), turns.end()),
         played_moves(moves.begin(), moves.end()),
+        tried_turns(played_turns),
+        tried_moves(played_moves),
         turns_(turns),
         moves_(moves) {}
 
-  /// Keys after `first`, up to and including `last`. `fits(frame)` says whether the played values of
+  /// Keys after `first`, up to and including `last`. `fits(frame)` says whether the tried values of
   /// that frame are close enough. Each key reaches as far as a search from the last length finds.
   template <class Fits>
   void add_keys(int first, int last, const Fits& fits, std::vector<VmdKey>& keys) {
     while (first < last) {
       int good = first + 1;
       int bad = last + 1;
-      int played = good;
+      curves_.fill(BezierFit().curve());
+      keep(first, good);
       for (int tried = first + std::max(2, length_), stride = 1; good + 1 < bad; stride *= 2) {
-        played = tried = std::clamp(tried, good + 1, bad - 1);
+        tried = std::clamp(tried, good + 1, bad - 1);
         const bool holds = play(first, tried, fits);
         (holds ? good : bad) = tried;
+        if (holds) keep(first, good);
         const bool bracketed = bad <= last && good > first + 1;
         tried = bracketed ? (good + bad) / 2 : holds ? tried + stride : tried - stride;
       }
-      if (played != good || good == first + 1) play(first, good, [](int /*frame*/) { return true; });
-      played_turns[good] = turns_[good];
-      if (!moves_.empty()) played_moves[good] = moves_[good];
       keys.push_back(key_at(good));
       length_ = good - first;
       first = good;
@@ -81,12 +86,15 @@ class TrackFit {
   }
 
   VmdKey key_at(int frame) const {
-    return {turns_[frame], moves_.empty() ? Vec3::Zero() : moves_[frame], frame, curves_};
+    return {turns_[frame], moves_.empty() ? Vec3::Zero() : moves_[frame], frame, kept_curves_};
   }
 
   /// What a player makes of the keys.
   std::vector<Quat> played_turns;
   std::vector<Vec3> played_moves;
+  /// What it would make of the key that is being tried.
+  std::vector<Quat> tried_turns;
+  std::vector<Vec3> tried_moves;
 
  private:
   /// Fits the curves from one key to another and plays them, from the middle out, until a frame does not fit.
@@ -102,6 +110,14 @@ class TrackFit {
     return true;
   }
 
+  /// Takes the curves that were tried last as those from one key to another.
+  void keep(int from, int to) {
+    kept_curves_ = curves_;
+    for (int frame = from + 1; frame < to; ++frame) played_turns[frame] = tried_turns[frame];
+    for (int frame = from + 1; frame < to && !moves_.empty(); ++frame)
+      played_moves[frame] = tried_moves[frame];
+  }
+
   bool fit_curves(int from, int to);
   void play_frame(int from, int to, int frame);
 
@@ -109,7 +125,9 @@ class TrackFit {
   std::span<const Vec3> moves_;
   int length_ = 2;
   std::array<VmdCurve, 4> curves_;
-  std::vector<CurveFit::Basis> bases_;  ///< For each frame between the two keys.
+  std::array<VmdCurve, 4> kept_curves_;
+  std::span<const BezierFit::Basis> bases_;  ///< For each frame between the two keys.
+  std::vector<BezierFit::Basis> room_for_bases_;
   /// On the great circle from one key to the other, a quarter of the way round.
   Quat quarter_ = Quat::Identity();
   float arc_ = 0;  ///< Between the two keys on that circle.

@@ -63,18 +63,17 @@ class Reducer {
 
     TrackFit fit(exact_.local.row(index), moves ? exact_.position.row(index) : std::span<Vec3>());
     const float allowed = bound_ * std::sqrt(share_of(index));
-    const auto play = [&](int at) {
-      if (moves) played_.position(index, at) = fit.played_moves[at];
-      played_.world(index, at) =
-          moves ? fit.played_turns[at] : played_.world(track.parent, at) * fit.played_turns[at];
+    const auto play = [&](int at, const std::vector<Quat>& turns, const std::vector<Vec3>& places) {
+      if (moves) played_.position(index, at) = places[at];
+      played_.world(index, at) = moves ? turns[at] : played_.world(track.parent, at) * turns[at];
+    };
+    const auto holds = [&](int at) {
+      play(at, fit.tried_turns, fit.tried_moves);
+      return bound_ > 0 && fits(index, at, fit.tried_turns[at], allowed);
     };
     std::vector<VmdKey> keys{fit.key_at(0)};
-    for (const int stop : stops) {
-      fit.add_keys(
-          keys.back().frame, stop, [&](int at) { return bound_ > 0 && (play(at), fits(index, at, allowed)); },
-          keys);
-    }
-    for (int at = 0; at < frames_.length(); ++at) play(at);
+    for (const int stop : stops) fit.add_keys(keys.back().frame, stop, holds, keys);
+    for (int at = 0; at < frames_.length(); ++at) play(at, fit.played_turns, fit.played_moves);
     for (VmdKey& key : keys) {
       key.frame += frames_.begin;
       if (moves) key.move -= track.offset;
@@ -128,7 +127,7 @@ class Reducer {
     return stops;
   }
 
-  bool fits(int index, int at, float allowed) const {
+  POSEBAKE_FLATTEN bool fits(int index, int at, const Quat& local, float allowed) const {
     const Quat off = played_.world(index, at) * exact_.world(index, at).conjugate();
     const Mat3 off_matrix = off.toRotationMatrix();
     const Vec3& pivot = played_.position(index, at);
@@ -153,10 +152,7 @@ class Reducer {
     if (track.kind == Kind::Centre) {
       if (!is_near(pivot, index)) return false;
     } else {
-      const float own_turn = (played_.world(track.parent, at).conjugate() * played_.world(index, at) *
-                              exact_.local(index, at).conjugate())
-                                 .vec()
-                                 .squaredNorm();
+      const float own_turn = (local * exact_.local(index, at).conjugate()).vec().squaredNorm();
       if (4 * own_turn * square(kRollLever) > square(bound_) ||
           !std::ranges::all_of(below_[index], [&](int joint) { return is_near(played(joint), joint); }))
         return false;
@@ -171,11 +167,11 @@ class Reducer {
 
   /// Where MMD's IK puts the knee. In a nearly straight leg a small error at the hip or the ankle moves it
   /// far.
-  Vec3 ik_knee(const VmdLeg& leg, int at, const Vec3& hip, const Quat& thigh) const {
+  POSEBAKE_FLATTEN Vec3 ik_knee(const VmdLeg& leg, int at, const Vec3& hip, const Quat& thigh) const {
     const Vec3& upper = model_.tracks[leg.knee].offset;
     const Vec3 target = thigh.conjugate() * (played_.position(leg.ik, at) - hip);
     const Vec3 lower = exact_.local(leg.knee, at) * model_.tracks[leg.ankle].offset;
-    return hip + thigh * (solve_two_bone(upper, lower, Vec3::UnitX(), target, target.norm()).swing * upper);
+    return hip + thigh * middle_joint(upper, lower, target);
   }
 
   const VmdTracks& model_;

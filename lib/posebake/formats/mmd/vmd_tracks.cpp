@@ -79,7 +79,7 @@ void VmdTracks::add_bone(Bone bone) {
       rig_.node(holder).position + rig_.to_t_pose[holder].conjugate() * reach);
 }
 
-VmdSamples VmdTracks::sample(Span frames) const {
+POSEBAKE_FLATTEN VmdSamples VmdTracks::sample(Span frames) const {
   const int count = size_of(tracks);
   VmdSamples samples{{count, frames.length(), Quat::Identity()},
                      {count, frames.length(), Quat::Identity()},

@@ -67,7 +67,7 @@ Dump read_pos_txt(Input& input, const ReadOptions& /*options*/, Notes& notes) {
     bool whole = row.is_whole() && (expected == 0 || row.count() == expected);
     if (dump.times.empty() && row.count() <= 1 && ++titles <= kMostTitleLines) continue;
     // A line cut inside its last number has the right count, but not the comma that the others end in.
-    if (!line->was_ended && ends_in_comma && !trimmed(line->text).ends_with(',')) whole = false;
+    if (!line->was_ended && ends_in_comma && !line->ends_in_comma) whole = false;
     // One cut after 51 numbers has the count of a line without labels.
     if (expected == 0 && !row.is_labelled() && row.labelled_entries() > 4) whole = false;
     if (!whole) {
@@ -85,7 +85,7 @@ Dump read_pos_txt(Input& input, const ReadOptions& /*options*/, Notes& notes) {
       dump.expected_frames =
           static_cast<int>(std::min<std::uintmax_t>(kMaxFrames, input.size() / line->text.size() * 9 / 8));
     }
-    ends_in_comma = trimmed(line->text).ends_with(',');
+    ends_in_comma = line->ends_in_comma;
     row.copy_to(sighting);
     dump.begin_frame();
     dump.add("1", sighting);

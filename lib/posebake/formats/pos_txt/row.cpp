@@ -85,27 +85,37 @@ std::string PosRow::problem(int expected) const {
 }
 
 const PosLine* PosLines::next() {
-  if (given_ == filled_) read_ahead();
-  return given_ < filled_ ? &ahead_[given_++] : nullptr;
+  if (given_ == parsed_.filled) read_ahead();
+  return given_ < parsed_.filled ? &parsed_.lines[given_++] : nullptr;
+}
+
+void PosLines::fill(Batch& batch, int wanted) {
+  batch.filled = 0;
+  for (std::size_t bytes = 0; batch.filled < wanted && bytes < 8 * kMaxLineBytes; ++batch.filled) {
+    const auto text = lines_.next();
+    if (!text) break;
+    PosLine& line =
+        batch.filled < size_of(batch.lines) ? batch.lines[batch.filled] : batch.lines.emplace_back();
+    line.text = *text;
+    line.number = lines_.number();
+    line.was_ended = lines_.was_ended();
+    line.ends_in_comma = trimmed(*text).ends_with(',');
+    bytes += text->size();
+  }
 }
 
 void PosLines::read_ahead() {
   // One thread does best on what stays in its cache; several need enough work to be worth starting.
   const int wanted = ThreadBudget::current() == 1 ? 16 : 4096;
-  constexpr int kPiece = 512;
-  filled_ = given_ = 0;
-  for (std::size_t bytes = 0; filled_ < wanted && bytes < 8 * kMaxLineBytes; ++filled_) {
-    const auto text = lines_.next();
-    if (!text) break;
-    PosLine& line = filled_ < size_of(ahead_) ? ahead_[filled_] : ahead_.emplace_back();
-    line.text = *text;
-    line.number = lines_.number();
-    line.was_ended = lines_.was_ended();
-    bytes += text->size();
-  }
-  parallel_for((filled_ + kPiece - 1) / kPiece, [&](int piece) {
-    for (int at = piece * kPiece; at < std::min(filled_, (piece + 1) * kPiece); ++at)
-      ahead_[at].row.parse(ahead_[at].text);
+  constexpr int kPiece = 128;
+  if (waiting_.filled == 0) fill(waiting_, wanted);
+  std::swap(parsed_, waiting_);
+  given_ = 0;
+  // The first task reads the next batch while the others parse this one.
+  parallel_for(1 + (parsed_.filled + kPiece - 1) / kPiece, [&](int task) {
+    if (task == 0) return fill(waiting_, wanted);
+    for (int at = (task - 1) * kPiece; at < std::min(parsed_.filled, task * kPiece); ++at)
+      parsed_.lines[at].row.parse(parsed_.lines[at].text);
   });
 }
 

@@ -37,6 +37,7 @@ struct PosLine {
   std::string text;
   long number = 0;
   bool was_ended = true;  ///< As in Lines.
+  bool ends_in_comma = false;
   PosRow row;
 };
 
@@ -49,11 +50,17 @@ class PosLines {
   const PosLine* next();
 
  private:
+  struct Batch {
+    std::vector<PosLine> lines;  ///< These keep their memory from one batch to the next.
+    int filled = 0;
+  };
+
+  void fill(Batch& batch, int wanted);
   void read_ahead();
 
   Lines lines_;
-  std::vector<PosLine> ahead_;
-  int filled_ = 0;
+  Batch parsed_;
+  Batch waiting_;
   int given_ = 0;
 };
 
