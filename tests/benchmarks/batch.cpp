@@ -1,4 +1,4 @@
-// Prints the batch figures of docs/batch.md: 1,000 generated takes of 10 s. Usage: posebake-batch NEW_FOLDER
+// Prints the batch figures of docs/speed.md: 1,000 generated takes of 10 s. Usage: posebake-batch NEW_FOLDER
 #include "posebake/pipeline/batch/batch.hpp"
 
 #include <chrono>

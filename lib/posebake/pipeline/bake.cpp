@@ -36,39 +36,43 @@ void shift(Note& note, int frames) {
   note.renumber([&](Span span) { return Span{span.begin + frames, span.end + frames}; });
 }
 
-/// Indices into the cast.
-std::vector<int> chosen_people(const Cast& cast, const std::string& wanted, Notes& notes) {
+std::vector<Appearance> appearances(const Cast& cast, int first_frame) {
+  std::vector<std::string> all_ids;
+  for (const auto& own : cast.ids) all_ids.insert(all_ids.end(), own.begin(), own.end());
+  std::vector<Appearance> people;
+  for (const Observations& person : cast.people) {
+    const PointTracks& points = person.points;
+    std::vector<Span> seen = spans_where(points.frames(), [&](int frame) {
+      return std::ranges::any_of(points.confidence.row(frame), [](float c) { return c > 0; });
+    });
+    shift(seen, first_frame + points.first_frame);
+    people.push_back({cast.ids[people.size()], std::move(seen), short_label(person.person, all_ids)});
+  }
+  return people;
+}
+
+/// Returns the indices of those whom `--person` asks for.
+std::vector<int> chosen_people(const std::vector<Appearance>& people, const std::string& wanted,
+                               Notes& notes) {
   std::vector<int> chosen;
   std::vector<std::string> others;
-  std::vector<std::string> ids;
-  for (const auto& own : cast.ids) ids.insert(ids.end(), own.begin(), own.end());
-  for (int index = 0; index < size_of(cast.people); ++index) {
-    const std::string label = short_label(cast.people[index].person, ids);
-    const bool is_named =
-        wanted == label || std::ranges::find(cast.ids[index], wanted) != cast.ids[index].end();
+  for (int index = 0; index < size_of(people); ++index) {
+    const Appearance& person = people[index];
+    const bool is_named = wanted == person.label || std::ranges::find(person.ids, wanted) != person.ids.end();
     if (wanted == "all" || is_named || (wanted == "auto" && index == 0)) {
       chosen.push_back(index);
     } else {
-      others.push_back(label);
+      others.push_back(person.label);
     }
   }
   if (chosen.empty()) fail("has no person {}; there is {}", quote(wanted), joined(others));
   if (wanted == "auto" && !others.empty()) {
     notes.push_back({"people", "others_left_out",
                      fmt::format("person {} is seen longest; also there: {} (--person ID|all)",
-                                 short_label(cast.people[0].person, ids), joined(others)),
+                                 people.front().label, joined(others)),
                      size_of(others)});
   }
   return chosen;
-}
-
-Appearance appearance(const Cast& cast, int index, int first_frame) {
-  const PointTracks& points = cast.people[index].points;
-  Appearance result{cast.ids[index], spans_where(points.frames(), [&](int frame) {
-                      return std::ranges::any_of(points.confidence.row(frame), [](float c) { return c > 0; });
-                    })};
-  shift(result.seen, first_frame + points.first_frame);
-  return result;
 }
 
 /// A warning and no error, since one batch may hold inputs of several kinds.
@@ -150,9 +154,8 @@ Baked bake(Recording recording, const Settings& settings, Detail detail) {
   const std::size_t earlier_notes = baked.notes.size();
   Cast cast = find_people(std::move(recording), settings.people, baked.notes);
   for (Note& note : std::span(baked.notes).subspan(earlier_notes)) shift(note, skipped);
-  for (int index = 0; index < size_of(cast.people); ++index)
-    source.people.push_back(appearance(cast, index, skipped));
-  const std::vector<int> chosen = chosen_people(cast, settings.person, baked.notes);
+  source.people = appearances(cast, skipped);
+  const std::vector<int> chosen = chosen_people(source.people, settings.person, baked.notes);
 
   std::vector<int> first_frames;
   for (const int index : chosen) {

@@ -51,6 +51,7 @@ Motion whole_motion(const Take& take);
 struct Appearance {
   std::vector<std::string> ids;  ///< The first is the one that names the person.
   std::vector<Span> seen;
+  std::string label = "1";  ///< What messages and previews call the person. `--person` takes it too.
 };
 
 /// What the input turned out to be.

@@ -1,7 +1,6 @@
 #include "posebake/pipeline/summary.hpp"
 
 #include "posebake/core/text.hpp"
-#include "posebake/pipeline/labels.hpp"
 
 namespace posebake {
 
@@ -22,9 +21,9 @@ std::string spans_text(const std::vector<Span>& spans) {
 }
 
 std::string person_label(const Source& source, const std::string& id) {
-  std::vector<std::string> ids;
-  for (const Appearance& person : source.people) ids.insert(ids.end(), person.ids.begin(), person.ids.end());
-  return short_label(id, ids);
+  const auto found =
+      std::ranges::find_if(source.people, [&](const Appearance& person) { return person.ids.front() == id; });
+  return found == source.people.end() ? printable(id) : found->label;
 }
 
 Notes all_notes(const Baked& baked) {
@@ -58,7 +57,7 @@ std::string info_text(const Baked& baked) {
   row("axes", fmt::format("{} up, {}-handed", name_of(source.space.up), name_of(source.space.handedness)));
   row("travel", name_of(source.traits.travel));
   for (const Appearance& person : source.people) {
-    const std::string label = person_label(source, person.ids.front());
+    const std::string& label = person.label;
     const std::string ids = printable(joined(person.ids, " = "));
     row("person",
         fmt::format("{}: seen in {} ({})",

@@ -19,7 +19,7 @@ std::string source_text(const Source& source);
 /// Several lines, for `info`.
 std::string info_text(const Baked& baked);
 
-/// What messages and previews call a person. `--person` takes it too.
+/// Returns the label of the person whose first id this is.
 std::string person_label(const Source& source, const std::string& id);
 
 }  // namespace posebake

@@ -86,7 +86,7 @@ json sticks_of(const Motion& motion, const Motion& main, const Slots& slots) {
   std::vector<Bone> tipped;
   for (const Bone bone : motion.skeleton.bones()) {
     if (bone != Bone::Hips) sticks.link(index_of(parent_of(bone)), index_of(bone), side_of(bone));
-    if (next_of(bone) || (motion.skeleton.has_fingers && on(Side::Left, bone) == Bone::LeftHand)) continue;
+    if (!has_tip(motion.skeleton, bone)) continue;
     sticks.link(index_of(bone), motion.skeleton.bone_count() + size_of(tipped), side_of(bone));
     tipped.push_back(bone);
   }

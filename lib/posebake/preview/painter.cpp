@@ -42,8 +42,7 @@ std::vector<Stroke> strokes_of(const Motion& motion, int frame) {
     const Colour colour = colour_of(side_of(bone));
     if (bone != Bone::Hips)
       strokes.push_back({pose.position[parent_of(bone)], pose.position[bone], width, colour});
-    const bool ends_in_fingers = skeleton.has_fingers && on(Side::Left, bone) == Bone::LeftHand;
-    if (!next_of(bone) && !ends_in_fingers)
+    if (has_tip(skeleton, bone))
       strokes.push_back({pose.position[bone], pose.end_of(skeleton, bone), width * 0.75F, colour});
   }
   const Vec3 face = midpoint(pose.position[Bone::Head], pose.end_of(skeleton, Bone::Head));

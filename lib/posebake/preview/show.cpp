@@ -27,4 +27,9 @@ Colour person_colour(std::size_t index, std::size_t count) {
   return count == 1 ? kWood : kPeople[index % kPeople.size()];
 }
 
+bool has_tip(const Skeleton& skeleton, Bone bone) {
+  const bool ends_in_fingers = skeleton.has_fingers && on(Side::Left, bone) == Bone::LeftHand;
+  return !next_of(bone) && !ends_in_fingers;
+}
+
 }  // namespace posebake

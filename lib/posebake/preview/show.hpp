@@ -67,4 +67,7 @@ struct Show {
 /// The colour of the person with that place among `count`.
 Colour person_colour(std::size_t index, std::size_t count);
 
+/// Tells whether a stick figure draws a line from this joint to the bone's end, because no joint follows it.
+bool has_tip(const Skeleton& skeleton, Bone bone);
+
 }  // namespace posebake
