@@ -17,7 +17,7 @@ using generator::track;
 
 constexpr int kFirstLegLandmark = 25;
 
-const Motion& stroll() {
+const Motion& square_walk() {
   static const Motion motion = generator::walk({{-1, 0, -1}, {1, 0, -1}, {1, 0, 1}, {-1, 0, 1}, {-1, 0, -1}});
   return motion;
 }
@@ -35,19 +35,19 @@ PointTracks with_depth_error(const Motion& truth, unsigned seed) {
 }
 
 TEST_CASE("the prior takes off slow error in depth that smoothing cannot") {
-  const PointTracks tracks = with_depth_error(stroll(), GENERATE(1U, 2U));
-  const double smoothed =
-      distance_mm(baked(tracks, settings_with({"prior.enabled=false", "lengths.enabled=false"})), stroll());
-  CHECK(smoothed > 0.9 * distance_mm(baked(tracks, preset("raw")), stroll()));
-  CHECK(distance_mm(baked(tracks), stroll()) < 0.85 * smoothed);
+  const PointTracks tracks = with_depth_error(square_walk(), GENERATE(1U, 2U));
+  const double smoothed = distance_mm(
+      baked(tracks, settings_with({"prior.enabled=false", "lengths.enabled=false"})), square_walk());
+  CHECK(smoothed > 0.9 * distance_mm(baked(tracks, preset("raw")), square_walk()));
+  CHECK(distance_mm(baked(tracks), square_walk()) < 0.85 * smoothed);
 }
 
 TEST_CASE("rays and the prior together come nearer than world landmarks do") {
-  Landmarks both = filmed(stroll(), {.depth_error = 0.06F});
-  const double ours = distance_mm(bake_bytes(mediapipe_json(both)).takes.front().motion, stroll());
+  Landmarks both = filmed(square_walk(), {.depth_error = 0.06F});
+  const double ours = distance_mm(bake_bytes(mediapipe_json(both)).takes.front().motion, square_walk());
   both.image = {};
-  CHECK(ours <
-        0.7 * distance_mm(bake_bytes(mediapipe_json(both), preset("raw")).takes.front().motion, stroll()));
+  CHECK(ours < 0.7 * distance_mm(bake_bytes(mediapipe_json(both), preset("raw")).takes.front().motion,
+                                 square_walk()));
 }
 
 TEST_CASE("the prior leaves a take without slow error alone, and does no harm to an unusual pose") {
@@ -87,7 +87,7 @@ TEST_CASE("legs with next to no visibility stand still, and the arms keep their 
 }
 
 TEST_CASE("an arm that is never seen hangs naturally, and not as straight as a rod") {
-  const Motion motion = baked(track(stroll()), settings_with({"input.distrust=left-arm"}));
+  const Motion motion = baked(track(square_walk()), settings_with({"input.distrust=left-arm"}));
   CHECK(worst(motion, [&](int frame) {
           return position_of(motion, frame, Bone::LeftHand).y() -
                  position_of(motion, frame, Bone::LeftUpperArm).y();
@@ -95,7 +95,7 @@ TEST_CASE("an arm that is never seen hangs naturally, and not as straight as a r
   CHECK(worst(motion, [&](int frame) {
           return -degrees(angle_of(motion.rotation(frame, Bone::LeftLowerArm)));
         }) < -8);
-  CHECK(largest_step_deg(motion, Bone::LeftLowerArm) < largest_step_deg(stroll(), Bone::Hips) + 3);
+  CHECK(largest_step_deg(motion, Bone::LeftLowerArm) < largest_step_deg(square_walk(), Bone::Hips) + 3);
 }
 
 TEST_CASE("someone who is half out of view at first does not move the floor") {
@@ -142,15 +142,15 @@ TEST_CASE("--distrust bridges a bad stretch, counts source frames, and names wha
 
 TEST_CASE("posebake-prior fits a prior to a folder, and a conversion uses it") {
   const Scratch scratch;
-  scratch.write("takes/walk.bvh", written(stroll(), "bvh"));
+  scratch.write("takes/walk.bvh", written(square_walk(), "bvh"));
   scratch.write("takes/more.npz",
-                generator::npz({{"a.npy", generator::npy(track(stroll()).position)}}, true));
+                generator::npz({{"a.npy", generator::npy(track(square_walk()).position)}}, true));
   CHECK_CONTAINS(scratch.output_of("posebake-prior takes -o own.json --components 2 --credit 'a \"test\"'"),
                  "2 components from ");
-  const PointTracks tracks = with_depth_error(stroll(), 1);
+  const PointTracks tracks = with_depth_error(square_walk(), 1);
   Settings own;
   own.prior.file = (scratch / "own.json").string();
-  CHECK(distance_mm(baked(tracks, own), stroll()) < distance_mm(baked(tracks), stroll()));
+  CHECK(distance_mm(baked(tracks, own), square_walk()) < distance_mm(baked(tracks), square_walk()));
 
   scratch.write("own.json", R"({"components":[{"weight":[1],"mean":[1,2]}]})");
   CHECK_CONTAINS(error_of([&] { baked(tracks, own); }),

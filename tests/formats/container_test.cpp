@@ -15,23 +15,23 @@ using generator::estimated;
 using generator::npy;
 using Index = std::vector<int>;
 
-const Motion& truth() {
+const Motion& short_dance() {
   static const Motion motion = generator::dance(1);
   return motion;
 }
 
 Baked checked(const std::string& bytes, double fps = 30) {
   Baked result = bake_bytes(bytes);
-  REQUIRE(result.takes.front().motion.frames() == truth().frames());
+  REQUIRE(result.takes.front().motion.frames() == short_dance().frames());
   CHECK(result.source.fps == fps);
-  CHECK(worst_pose_error(result.takes.front().motion, truth()) < 0.03F);
+  CHECK(worst_pose_error(result.takes.front().motion, short_dance()) < 0.03F);
   return result;
 }
 
 /// `row` may use {frame}, {joint}, {name}, {x}, {y} and {z}. With `wide` set, it starts each frame's line.
 std::string table(std::string text, const std::string& row,
                   const std::function<std::string(int)>& wide = {}) {
-  const Grid<Vec3> joints = estimated(truth(), "coco-17");
+  const Grid<Vec3> joints = estimated(short_dance(), "coco-17");
   const Layout layout = load_layout("coco-17");
   for (int frame = 0; frame < joints.rows(); ++frame) {
     if (wide) text += wide(frame);
@@ -107,9 +107,9 @@ TEST_CASE("ZED's and OpenPose's JSON, and every pose of a MediaPipe frame") {
   std::string openpose;
   std::string mediapipe;
   const Grid<Vec3> still = estimated(generator::animate(1, stand_still), "mediapipe-33");
-  const std::array joints{estimated(truth(), "openpose-18"), estimated(truth(), "openpose-25"),
-                          estimated(truth(), "mediapipe-33")};
-  for (int frame = 0; frame < truth().frames(); ++frame) {
+  const std::array joints{estimated(short_dance(), "openpose-18"), estimated(short_dance(), "openpose-25"),
+                          estimated(short_dance(), "mediapipe-33")};
+  for (int frame = 0; frame < short_dance().frames(); ++frame) {
     const long long ms = 1'700'000'000'000LL + 40LL * frame;
     zed.push_back(fmt::format(
         R"("{0}":{{"timestamp":{0}000000,"body_list":[{{"id":0,"position":[0,1,2],"keypoint":{1}}}]}})", ms,
@@ -128,7 +128,7 @@ TEST_CASE("ZED's and OpenPose's JSON, and every pose of a MediaPipe frame") {
 }
 
 TEST_CASE("an array may have time last, be of float16, or have joints after a known layout's") {
-  const Grid<Vec3> joints = estimated(truth(), "smpl-22");
+  const Grid<Vec3> joints = estimated(short_dance(), "smpl-22");
   const int frames = joints.rows();
   checked(npy({1, 22, 3, frames}, [&](const Index& at) { return joints(at[3], at[1])[at[2]]; }));
   checked(npy({22, frames, 3}, [&](const Index& at) { return joints(at[1], at[0])[at[2]]; }));
@@ -144,7 +144,7 @@ TEST_CASE("an array may have time last, be of float16, or have joints after a kn
 }
 
 TEST_CASE("a BVH's values that are not numbers are bridged, with a warning") {
-  const std::string whole = written(truth(), "bvh");
+  const std::string whole = written(short_dance(), "bvh");
   std::vector<std::string> lines;
   for (const std::string_view line : split(whole, '\n')) lines.emplace_back(line);
   std::string& line = lines[lines.size() - 11];
@@ -152,7 +152,7 @@ TEST_CASE("a BVH's values that are not numbers are bridged, with a warning") {
   const Baked result = checked(joined(lines, "\n"));
   CHECK(note_of(result, "missing_frames").warning);
   CHECK(note_of(result, "missing_frames").frames == std::vector<Span>{{20, 21}});
-  CHECK((result.takes.front().motion.hips[20] - truth().hips[20]).norm() < 0.005F);
+  CHECK((result.takes.front().motion.hips[20] - short_dance().hips[20]).norm() < 0.005F);
 }
 
 }  // namespace

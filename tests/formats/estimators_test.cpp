@@ -15,14 +15,11 @@ using generator::npy;
 using generator::npz;
 using Index = std::vector<int>;
 
-const Motion& truth() {
+const Motion& estimated_dance() {
   static const Motion motion = generator::dance(3);
   return motion;
 }
 
-std::string as_bvh(const std::string& bytes) {
-  return written(bake_bytes(bytes).takes.front().motion, "bvh");
-}
 std::string refusal(const std::string& bytes, const Settings& settings = {}) {
   return error_of([&] { bake_bytes(bytes, settings); });
 }
@@ -37,12 +34,12 @@ TEST_CASE(
       GENERATE(Space{Axis::NegY, Axis::NegZ}, Space{Axis::PosZ, Axis::NegY, Handedness::Left, 0.001F},
                Space{.metres_per_unit = 0.01F});
   CAPTURE(layout, name_of(space.up));
-  const Baked result = bake_bytes(npy(estimated(truth(), layout, space)));
+  const Baked result = bake_bytes(npy(estimated(estimated_dance(), layout, space)));
   const Motion& motion = result.takes.front().motion;
   CHECK(result.source.layout == layout);
   CHECK(result.source.space.handedness == space.handedness);
-  CHECK(worst_pose_error(motion, truth()) < 0.03F);
-  CHECK(worst_error_deg(motion, truth(), Bone::UpperChest) < 12);
+  CHECK(worst_pose_error(motion, estimated_dance()) < 0.03F);
+  CHECK(worst_error_deg(motion, estimated_dance(), Bone::UpperChest) < 12);
   CHECK_NEAR(sole_height(motion, 5), 0, 0.001);
 }
 
@@ -59,7 +56,7 @@ TEST_CASE("ears turn the head, toes the foot, and finger points the hand") {
 }
 
 TEST_CASE("an array reads the same in any type, order, shape and archive") {
-  const Grid<Vec3> joints = estimated(truth(), "mediapipe-33");
+  const Grid<Vec3> joints = estimated(estimated_dance(), "mediapipe-33");
   const std::string expected = as_bvh(npy(joints));
   const std::string flat = npy({90, 17, 2}, [](const Index&) { return 1; });
   for (const std::string& bytes :
@@ -78,7 +75,7 @@ TEST_CASE("an array reads the same in any type, order, shape and archive") {
 }
 
 TEST_CASE("what is no 3D body is refused with its reason") {
-  const std::string array = npy(estimated(truth(), "coco-17"));
+  const std::string array = npy(estimated(estimated_dance(), "coco-17"));
   CHECK_CONTAINS(refusal(npy({90, 17, 2}, [](const Index& at) { return at[1]; })), "2D keypoints");
   CHECK_CONTAINS(refusal(R"([{"instances": [{"keypoints": [[1, 2], [3, 4], [5, 6], [7, 8]]}]}])"),
                  "2D keypoints");
@@ -95,14 +92,15 @@ TEST_CASE("what is no 3D body is refused with its reason") {
 }
 
 TEST_CASE("a file of one layout that is declared as another is refused") {
-  const std::string array = npy(estimated(truth(), "coco-17"));
+  const std::string array = npy(estimated(estimated_dance(), "coco-17"));
   CHECK_CONTAINS(refusal(array, settings_with({"input.layout=h36m-17"})), "impossible bone lengths");
   CHECK_CONTAINS(refusal(array, settings_with({"input.layout=smpl-24"})),
                  "has 17 joints, and the layout smpl-24 has 24");
 }
 
 TEST_CASE("flat data and a body without a front get a warning") {
-  Grid<Vec3> joints = estimated(truth(), "mediapipe-33", {Axis::NegY, Axis::NegZ, Handedness::Right, 2.5F});
+  Grid<Vec3> joints =
+      estimated(estimated_dance(), "mediapipe-33", {Axis::NegY, Axis::NegZ, Handedness::Right, 2.5F});
   for (Vec3& point : joints.cells()) point.z() = 0;
   const Baked flat = bake_bytes(npy(joints));
   CHECK(note_of(flat, "flat").warning);
@@ -110,14 +108,15 @@ TEST_CASE("flat data and a body without a front get a warning") {
 }
 
 TEST_CASE("MMPose's people are told apart without ids, and unmirrored") {
-  const Baked result = bake_bytes(generator::mmpose_json({truth(), generator::animate(90, stand_still)}),
-                                  settings_with({"input.person=1"}));
+  const Baked result =
+      bake_bytes(generator::mmpose_json({estimated_dance(), generator::animate(90, stand_still)}),
+                 settings_with({"input.person=1"}));
   CHECK(result.source.people.size() == 2);
-  CHECK(worst_pose_error(result.takes.front().motion, truth()) < 0.01F);
+  CHECK(worst_pose_error(result.takes.front().motion, estimated_dance()) < 0.01F);
 }
 
 TEST_CASE("MediaPipe's named points read from JSON and CSV, with Python's NaN") {
-  const Grid<Vec3> joints = estimated(truth(), "coco-17", {Axis::NegY, Axis::NegZ});
+  const Grid<Vec3> joints = estimated(estimated_dance(), "coco-17", {Axis::NegY, Axis::NegZ});
   const auto names = split(
       "nose left_eye right_eye left_ear right_ear left_shoulder right_shoulder left_elbow right_elbow "
       "left_wrist right_wrist left_hip right_hip left_knee right_knee left_ankle right_ankle",
@@ -143,12 +142,12 @@ TEST_CASE("MediaPipe's named points read from JSON and CSV, with Python's NaN") 
   for (const std::string& text : {json, csv + '\n'}) {
     const Baked result = bake_bytes(text);
     CHECK(note_of(result, "missing_points").count == 1);
-    CHECK(worst_pose_error(result.takes.front().motion, truth()) < 0.03F);
+    CHECK(worst_pose_error(result.takes.front().motion, estimated_dance()) < 0.03F);
   }
 }
 
 TEST_CASE("a named joint that the first frames lack is kept, and one of an unknown name is reported") {
-  const Grid<Vec3> joints = estimated(truth(), "coco-17", {Axis::NegY, Axis::NegZ});
+  const Grid<Vec3> joints = estimated(estimated_dance(), "coco-17", {Axis::NegY, Axis::NegZ});
   const auto names = split(
       "nose left_eye right_eye left_ear right_eer left_shoulder right_shoulder left_elbow right_elbow "
       "left_wrist right_wrist left_hip right_hip left_knee right_knee left_ankle right_ankle",
@@ -169,7 +168,7 @@ TEST_CASE("a named joint that the first frames lack is kept, and one of an unkno
     const Baked result = bake_bytes(text);
     CHECK(note_of(result, "missing_points").count == 2);
     CHECK(note_of(result, "left_out").text == "1 unknown joint left out (right_eer)");
-    CHECK(pose_error(result.takes.front().motion, truth(), 60) < 0.03F);
+    CHECK(pose_error(result.takes.front().motion, estimated_dance(), 60) < 0.03F);
   }
 }
 

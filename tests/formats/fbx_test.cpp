@@ -22,10 +22,6 @@ Played play_with_three(const std::string& fbx, int frames) {
                       Vec3::Constant(0.01F));
 }
 
-Motion read_back(const std::string& bytes, const Settings& settings = {}) {
-  return bake_bytes(bytes, settings).takes.front().motion;
-}
-
 float worst_joint_distance(const Motion& a, const Motion& b) {
   REQUIRE(a.frames() == b.frames());
   return worst(a,

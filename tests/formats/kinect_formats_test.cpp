@@ -16,7 +16,7 @@ using generator::KinectBody;
 using generator::KinectFrame;
 using generator::KinectTake;
 
-const Motion& truth() {
+const Motion& filmed_dance() {
   static const Motion motion = generator::dance(2);
   return motion;
 }
@@ -52,21 +52,21 @@ Baked check_reads(const std::string& text, const std::string& layout, const Sett
   Baked result = bake_bytes(text, settings);
   CHECK(result.source.layout == layout);
   CHECK(result.source.fps == 30);
-  CHECK(worst_pose_error(result.takes.front().motion, truth()) < 0.025F);
+  CHECK(worst_pose_error(result.takes.front().motion, filmed_dance()) < 0.025F);
   return result;
 }
 
 bool uses_orientations(const std::string& text) {
   try {
     return worst_pose_error(bake_bytes(text, settings_with({"orientations.only=true"})).takes.front().motion,
-                            truth()) < 0.04F;
+                            filmed_dance()) < 0.04F;
   } catch (const Error&) {
     return false;
   }
 }
 
 TEST_CASE("offline_processor JSON reads the same however it was saved") {
-  const std::string text = generator::azure_json(generator::azure_take(truth()), true, "\n        ");
+  const std::string text = generator::azure_json(generator::azure_take(filmed_dance()), true, "\n        ");
   const std::string expected = written(check_reads(text, "azure-32").takes.front().motion, "bvh");
   auto variants = saved_variants(text);
   variants["the old navel"] = replaced(text, "NAVEL", "NAVAL");
@@ -84,7 +84,7 @@ TEST_CASE("offline_processor JSON reads the same however it was saved") {
 }
 
 TEST_CASE("JSON that is cut short keeps its whole frames, and bad JSON names its line") {
-  const std::string text = generator::azure_json(generator::azure_take(truth()));
+  const std::string text = generator::azure_json(generator::azure_take(filmed_dance()));
   const Baked cut = bake_bytes(text.substr(0, text.find("\"frame_id\":40")));
   CHECK(cut.takes.front().motion.frames() == 40);
   CHECK(note_of(cut, "cut_short").warning);
@@ -96,7 +96,7 @@ TEST_CASE("JSON that is cut short keeps its whole frames, and bad JSON names its
 }
 
 TEST_CASE("pyKinectAzure's bodies, a JSON array a line, and the old 26 joints") {
-  KinectTake take = generator::azure_take(truth());
+  KinectTake take = generator::azure_take(filmed_dance());
   const std::string python = each_frame(take, [](const KinectFrame& frame, const KinectBody& body) -> std::string {
     if (frame.microseconds == 250'000 + 1'000'000) return "\"\"";
     return R"([{"id": 1, "skeleton": {"joints": [)" +
@@ -126,7 +126,7 @@ TEST_CASE("pyKinectAzure's bodies, a JSON array a line, and the old 26 joints") 
 }
 
 TEST_CASE("Kinect v2's formats keep apart two ids that a double would merge") {
-  const KinectTake take = generator::kinect_v2_take(truth());
+  const KinectTake take = generator::kinect_v2_take(filmed_dance());
   const auto both = [&](const std::function<std::string(const KinectFrame&, const KinectBody&)>& text,
                         const std::string& before = "") {
     return each_frame(take, [&](const KinectFrame& frame, KinectBody body) {
@@ -172,7 +172,7 @@ TEST_CASE("Kinect v2's formats keep apart two ids that a double would merge") {
 }
 
 TEST_CASE("a table's joints and axes are recognised in any usual spelling") {
-  const KinectTake take = generator::azure_take(truth());
+  const KinectTake take = generator::azure_take(filmed_dance());
   const auto table = [&](const std::string& first, const std::string& names, const std::string& cells,
                          const std::string& separator, float unit = 1) {
     return (first.empty() ? "" : first + separator) + joints(take[0].bodies[0], names, separator) + '\n' +
@@ -208,7 +208,7 @@ TEST_CASE("a table's joints and axes are recognised in any usual spelling") {
 }
 
 TEST_CASE("a table without a header is recognised from its numbers, and says what was guessed") {
-  const Baked ticks = check_reads(each_frame(generator::kinect_v2_take(truth()),
+  const Baked ticks = check_reads(each_frame(generator::kinect_v2_take(filmed_dance()),
                                              [](const KinectFrame& frame, const KinectBody& body) {
                                                return fmt::format("{},{},", 10 * frame.microseconds,
                                                                   joints(body, "{x},{y},{z},{level}", ","));
@@ -218,7 +218,7 @@ TEST_CASE("a table without a header is recognised from its numbers, and says wha
   CHECK(note_of(ticks, "guessed_space").text == "guessed unit m, +y up, right-handed");
 
   const std::string scalar_last =
-      each_frame(generator::azure_take(truth()), [](const KinectFrame&, const KinectBody& body) {
+      each_frame(generator::azure_take(filmed_dance()), [](const KinectFrame&, const KinectBody& body) {
         return joints(body, "{x} {y} {z} {qx} {qy} {qz} {qw}", " ");
       });
   check_reads(scalar_last, "azure-32");
@@ -227,7 +227,7 @@ TEST_CASE("a table without a header is recognised from its numbers, and says wha
 
 TEST_CASE("unit, up axis and handedness come from the body, and flags override them") {
   const std::string text =
-      each_frame(generator::azure_take(truth()), [](const KinectFrame&, KinectBody body) {
+      each_frame(generator::azure_take(filmed_dance()), [](const KinectFrame&, KinectBody body) {
         for (Vec3& point : body.position) point.y() = -point.y();
         return joints(body, "{x},{y},{z}", ",", 0.1F);
       });
@@ -240,7 +240,7 @@ TEST_CASE("unit, up axis and handedness come from the body, and flags override t
 }
 
 TEST_CASE("a table reads the same however it was saved") {
-  const KinectTake take = generator::kinect_v2_take(truth());
+  const KinectTake take = generator::kinect_v2_take(filmed_dance());
   const std::string header = "time," + joints(take[0].bodies[0], "{name}_x,{name}_y,{name}_z", ",") + '\n';
   const std::string text =
       header + each_frame(take, [](const KinectFrame& frame, const KinectBody& body) {
@@ -273,7 +273,7 @@ TEST_CASE("a table reads the same however it was saved") {
 
 TEST_CASE("one infinite confidence does not make all others zero") {
   std::string text =
-      each_frame(generator::kinect_v2_take(truth()), [](const KinectFrame&, const KinectBody& body) {
+      each_frame(generator::kinect_v2_take(filmed_dance()), [](const KinectFrame&, const KinectBody& body) {
         return joints(body, "{x:.5f},{y:.5f},{z:.5f},2", ",");
       });
   check_reads(text.replace(text.find(",2,"), 3, ",inf,"), "kinect-v2");
@@ -290,7 +290,7 @@ TEST_CASE("a user's layout describes anything else") {
       fmt::format(R"({{"version": 1, "name": "mine", "unit": "m", "up": "+y", "handedness": "right",
       "columns": {{"first": ["skip"], "each_joint": ["z", "skip", "y", "x"]}}, "joints": [{}]}})",
                   fmt::join(listed, ","));
-  const PointTracks tracks = generator::track(truth(), points);
+  const PointTracks tracks = generator::track(filmed_dance(), points);
   std::string text;
   for (int frame = 0; frame < tracks.frames(); ++frame) {
     text += "take";

@@ -14,7 +14,7 @@ using generator::c3d;
 using generator::Markers;
 using generator::plug_in_gait;
 
-const Motion& truth() {
+const Motion& marked_walk() {
   static const Motion motion = generator::walk({Vec3::Zero(), {0.5F, 0, 1.2F}});
   return motion;
 }
@@ -34,20 +34,20 @@ std::string trc_of(const Markers& markers) {
 }
 
 TEST_CASE("a C3D of any processor gives the joints' centres, and names what it leaves out") {
-  Markers markers = plug_in_gait(truth());
+  Markers markers = plug_in_gait(marked_walk());
   for (int frame = 20; frame < 23; ++frame) markers.places(frame, 2).setConstant(std::nanf(""));
   const Baked result = bake_bytes(c3d(markers, 30, {GENERATE(84, 85, 86), GENERATE(true, false)}));
   const Motion& motion = result.takes.front().motion;
-  REQUIRE(motion.frames() == truth().frames());
-  CHECK(worst_pose_error(motion, truth()) < 0.035F);
-  CHECK_NEAR(motion.skeleton.leg_length(), truth().skeleton.leg_length(), 0.015);
+  REQUIRE(motion.frames() == marked_walk().frames());
+  CHECK(worst_pose_error(motion, marked_walk()) < 0.035F);
+  CHECK_NEAR(motion.skeleton.leg_length(), marked_walk().skeleton.leg_length(), 0.015);
   CHECK(note_of(result, "markers").text == "joint centres from plug-in-gait markers");
   CHECK(note_of(result, "missing_points").frames == std::vector<Span>{{20, 23}});
   CHECK_CONTAINS(note_of(result, "left_out").text, "LKneeAngles");
 }
 
 TEST_CASE("OpenSim's and Qualisys' names for the same markers give the same motion") {
-  const Markers gait = plug_in_gait(truth());
+  const Markers gait = plug_in_gait(marked_walk());
   const std::map<std::string, std::vector<std::string>> sets{
       {"opensim",
        {"*.ASIS", "*.PSIS", "*.Knee.Lat", "*.Ankle.Lat", "*.Heel", "*.Toe.Tip", "*.Acromium", "*.Elbow",
@@ -70,8 +70,8 @@ TEST_CASE("OpenSim's and Qualisys' names for the same markers give the same moti
 }
 
 TEST_CASE("each subject of a C3D is a person, and a short file loses only its last frame") {
-  Markers pair = plug_in_gait(truth(), "A:");
-  Markers other = plug_in_gait(truth(), "B:");
+  Markers pair = plug_in_gait(marked_walk(), "A:");
+  Markers other = plug_in_gait(marked_walk(), "B:");
   for (Vec3& place : other.places.cells()) place.x() += 1500;
   pair.places = generator::beside(pair.places, other.places);
   pair.labels.insert(pair.labels.end(), other.labels.begin(), other.labels.end());
@@ -79,18 +79,18 @@ TEST_CASE("each subject of a C3D is a person, and a short file loses only its la
   const Baked result = bake_bytes(bytes.substr(0, bytes.size() - 9), settings_with({"input.person=all"}));
   REQUIRE(result.takes.size() == 2);
   CHECK_NEAR((result.takes[0].motion.hips[5] - result.takes[1].motion.hips[5]).norm(), 1.5, 0.01);
-  CHECK(result.source.frames == truth().frames() - 1);
+  CHECK(result.source.frames == marked_walk().frames() - 1);
   CHECK(note_of(result, "cut_short").warning);
 }
 
 TEST_CASE("markers on the legs alone still give a figure, with a warning") {
-  Markers legs = plug_in_gait(truth());
+  Markers legs = plug_in_gait(marked_walk());
   for (std::size_t at = 0; at < legs.labels.size(); ++at) {
     if (at % 13 > 5) legs.labels[at] = fmt::format("*{}", at);
   }
   const Baked result = bake_bytes(c3d(legs, 30));
   CHECK(note_of(result, "no_shoulders").warning);
-  CHECK(worst_error_deg(result.takes.front().motion, truth(), Bone::LeftUpperLeg) < 12);
+  CHECK(worst_error_deg(result.takes.front().motion, marked_walk(), Bone::LeftUpperLeg) < 12);
 }
 
 }  // namespace

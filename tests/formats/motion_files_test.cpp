@@ -13,10 +13,6 @@
 namespace posebake::test {
 namespace {
 
-Motion read_back(const std::string& bytes, const Settings& settings = {}) {
-  return bake_bytes(bytes, settings).takes.front().motion;
-}
-
 Motion tracked_dance() {
   PointTracks tracks = generator::track(generator::dance(24));
   generator::add_video_faults(tracks, 1);

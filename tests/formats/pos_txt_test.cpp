@@ -8,8 +8,6 @@ namespace posebake::test {
 namespace {
 
 std::string clean_text() { return generator::pos_txt(generator::track(generator::dance(1))); }
-std::string as_bvh(std::string_view text) { return written(bake_bytes(text).takes.front().motion, "bvh"); }
-
 /// Each entry with `label(entry)` in place of its own.
 std::string relabelled(const std::string& text, const std::function<std::string(int)>& label) {
   std::string result;

@@ -48,7 +48,7 @@ std::string list_of(int frame, int count) {
   return fmt::format("[{}]", fmt::join(numbers, ","));
 }
 
-Motion checked(const std::string& bytes, const Settings& settings = preset("raw")) {
+Motion checked_smpl(const std::string& bytes, const Settings& settings = preset("raw")) {
   const Baked result = bake_bytes(bytes, settings);
   const Motion& motion = result.takes.front().motion;
   REQUIRE(result.source.format == "smpl");
@@ -68,31 +68,32 @@ Motion checked(const std::string& bytes, const Settings& settings = preset("raw"
 TEST_CASE("AMASS keeps its twist, its fingers and its rate, with any axis up") {
   const int joints = GENERATE(52, 55);
   const Quat axes = turn_about(Vec3::UnitX(), GENERATE(0.0F, kPi / 2, kPi));
-  const Motion motion = checked(npz({{"poses.npy", turns(0, joints, joints, axes)},
-                                     {"trans.npy", path(axes)},
-                                     {"mocap_frame_rate.npy", npy({1}, [](const Index&) { return 60; })}},
-                                    true));
+  const Motion motion =
+      checked_smpl(npz({{"poses.npy", turns(0, joints, joints, axes)},
+                        {"trans.npy", path(axes)},
+                        {"mocap_frame_rate.npy", npy({1}, [](const Index&) { return 60; })}},
+                       true));
   CHECK(motion.fps == 60);
   CHECK_NEAR(angle_of(motion.rotation(10, Bone::LeftLittleProximal)), 0.5, 0.001);
   CHECK(angle_of(motion.rotation(10, Bone::LeftRingProximal)) == 0);
 }
 
 TEST_CASE("parameters in parts, as matrices, and beside those of the camera") {
-  CHECK(!checked(npz({{"global_orient.npy", turns(0, 1, 24)},
-                      {"body_pose.npy", turns(1, 21, 24)},
-                      {"transl.npy", path()}},
-                     false))
+  CHECK(!checked_smpl(npz({{"global_orient.npy", turns(0, 1, 24)},
+                           {"body_pose.npy", turns(1, 21, 24)},
+                           {"transl.npy", path()}},
+                          false))
              .skeleton.has_fingers);
-  checked(npz(
+  checked_smpl(npz(
       {{"global_orient.npy", matrices(0, 1)}, {"body_pose.npy", matrices(1, 23)}, {"cam_trans.npy", path()}},
       false));
   const Quat camera = turn_about(Vec3::UnitX(), 2);
-  checked(npz({{"pose.npy", turns(0, 24, 24, camera)},
-               {"trans.npy", path(camera)},
-               {"pose_world.npy", turns(0, 24, 24)},
-               {"trans_world.npy", path()}},
-              false));
-  checked(npz({{"bodyPose.npy", turns(0, 22, 22)}, {"bodyTranslation.npy", path()}}, false));
+  checked_smpl(npz({{"pose.npy", turns(0, 24, 24, camera)},
+                    {"trans.npy", path(camera)},
+                    {"pose_world.npy", turns(0, 24, 24)},
+                    {"trans_world.npy", path()}},
+                   false));
+  checked_smpl(npz({{"bodyPose.npy", turns(0, 22, 22)}, {"bodyTranslation.npy", path()}}, false));
 }
 
 TEST_CASE("JSON holds whole arrays, or frames of people, and a frame of NaN is bridged") {
@@ -108,10 +109,10 @@ TEST_CASE("JSON holds whole arrays, or frames of people, and a frame of NaN is b
   }
   const std::string whole =
       fmt::format(R"({{"poses":[{}],"trans":[{}]}})", fmt::join(poses, ","), fmt::join(places, ","));
-  checked(whole);
+  checked_smpl(whole);
   CHECK(note_of(bake_bytes(whole), "missing_frames").frames == std::vector<Span>{{10, 11}});
   const std::string people = fmt::format("[{}]", fmt::join(frames, ","));
-  checked(people, settings_with({"input.clip=person 4"}, "raw"));
+  checked_smpl(people, settings_with({"input.clip=person 4"}, "raw"));
   CHECK(note_of(bake_bytes(people), "other_clips").warning);
 }
 

@@ -13,7 +13,7 @@ using generator::VideoCamera;
 
 constexpr const char* kFullHd = R"("width":1920,"height":1080,)";
 
-const Motion& stroll() {
+const Motion& room_walk() {
   static const Motion motion = generator::walk({{-1, 0, -1.2F}, {1, 0, -1.2F}, {1, 0, 1}, {-1, 0, 1}});
   return motion;
 }
@@ -23,7 +23,7 @@ Landmarks image_only(Landmarks landmarks) {
   return landmarks;
 }
 
-float path_error(const Baked& result, const Motion& truth) {
+float ground_path_error(const Baked& result, const Motion& truth) {
   const Motion& motion = result.takes.front().motion;
   return worst(motion, [&](int frame) {
     return ground_length(motion.hips[frame] - motion.hips[0] - truth.hips[frame] + truth.hips[0]);
@@ -35,14 +35,14 @@ double figure(const Baked& result, std::size_t index) {
 }
 
 TEST_CASE("image landmarks give the pose and the path, alone or beside world landmarks") {
-  const Landmarks both = filmed(stroll());
+  const Landmarks both = filmed(room_walk());
   const bool alone = GENERATE(false, true);
   CAPTURE(alone);
   const Baked result = bake_bytes(mediapipe_json(alone ? image_only(both) : both, kFullHd),
                                   settings_with({"input.fov_deg=64"}));
   CHECK(note_of(result, "image_space").text.find("--input-size") == std::string::npos);
-  CHECK(worst_pose_error(result.takes.front().motion, stroll()) < 0.07F);
-  CHECK(path_error(result, stroll()) < 0.15F);
+  CHECK(worst_pose_error(result.takes.front().motion, room_walk()) < 0.07F);
+  CHECK(ground_path_error(result, room_walk()) < 0.15F);
   CHECK(note_of(result, "moving_camera").count == 0);
 }
 
@@ -59,7 +59,7 @@ TEST_CASE("the picture's shape is estimated where nothing gives it, and the note
 }
 
 TEST_CASE("a camera that looks down at someone who comes and goes shows its field of view") {
-  const Landmarks wide = filmed(stroll(), {.place = {0, 2.8F, 4}, .pitch_deg = 25, .fov_deg = 82});
+  const Landmarks wide = filmed(room_walk(), {.place = {0, 2.8F, 4}, .pitch_deg = 25, .fov_deg = 82});
   const Baked result = bake_bytes(mediapipe_json(wide, kFullHd));
   CHECK_CONTAINS(note_of(result, "image_space").text, "from the floor");
   CHECK_NEAR(figure(result, 0), 82, 6);
@@ -78,9 +78,9 @@ TEST_CASE("pixels read the same with Y down, with Y up, and with depth in anothe
 }
 
 TEST_CASE("both kinds of landmarks read the same from JSON, a table and arrays") {
-  const Landmarks both = filmed(stroll());
+  const Landmarks both = filmed(room_walk());
   std::string table;
-  for (int frame = -1; frame < stroll().frames(); ++frame) {
+  for (int frame = -1; frame < room_walk().frames(); ++frame) {
     for (int joint = 0; joint < 33; ++joint) {
       for (const Grid<Vec3>* grid : {&both.image, &both.world}) {
         for (int axis = 0; axis < 3; ++axis) {
@@ -93,7 +93,7 @@ TEST_CASE("both kinds of landmarks read the same from JSON, a table and arrays")
     table.back() = '\n';
   }
   const Motion expected = bake_bytes(mediapipe_json(both)).takes.front().motion;
-  const std::string stacked = npy({stroll().frames(), 66, 3}, [&](const std::vector<int>& at) {
+  const std::string stacked = npy({room_walk().frames(), 66, 3}, [&](const std::vector<int>& at) {
     return (at[1] < 33 ? both.image : both.world)(at[0], at[1] % 33)[at[2]];
   });
   for (const std::string& bytes :
@@ -103,39 +103,39 @@ TEST_CASE("both kinds of landmarks read the same from JSON, a table and arrays")
     const Baked result = bake_bytes(bytes);
     CAPTURE(result.source.format);
     CHECK(worst_pose_error(result.takes.front().motion, expected) < 0.01F);
-    CHECK(path_error(result, expected) < 0.02F);
+    CHECK(ground_path_error(result, expected) < 0.02F);
   }
 }
 
 TEST_CASE("a camera that pans past someone who stands gives no travel") {
   const Motion truth = generator::animate(180, [](Poser& pose) { stand_still(pose), pose.hang_arms(); });
   const Baked result = bake_bytes(mediapipe_json(filmed(truth, {.pan_deg_per_s = 3}), kFullHd));
-  CHECK(path_error(result, truth) < 0.15F);  // The picture alone would give 1.4 m.
+  CHECK(ground_path_error(result, truth) < 0.15F);  // The picture alone would give 1.4 m.
   CHECK(note_of(result, "moving_camera").count > 150);
 }
 
 TEST_CASE("pixels with a score are 2D keypoints, and an array of them does not hide the 3D one") {
-  Grid<Vec3> scored = filmed(stroll()).image;
+  Grid<Vec3> scored = filmed(room_walk()).image;
   generator::Random random(1);
   for (Vec3& point : scored.cells()) point = {1920 * point.x(), 1080 * point.y(), random.uniform(0.7F, 1)};
   CHECK_CONTAINS(error_of([&] { bake_bytes(npy(scored)); }), "holds 2D keypoints");
   const std::string both =
       generator::npz({{"keypoints.npy", npy(scored)},
-                      {"keypoints_3d.npy", npy(generator::estimated(stroll(), "mediapipe-33"))}},
+                      {"keypoints_3d.npy", npy(generator::estimated(room_walk(), "mediapipe-33"))}},
                      true);
-  CHECK(worst_pose_error(bake_bytes(both).takes.front().motion, stroll()) < 0.03F);
+  CHECK(worst_pose_error(bake_bytes(both).takes.front().motion, room_walk()) < 0.03F);
 }
 
 TEST_CASE("joints in metres or millimetres are not taken for a picture") {
   Grid<Vec3> joints = generator::estimated(
-      stroll(), "mediapipe-33", {GENERATE(Axis::PosY, Axis::NegY), Axis::NegZ, Handedness::Right, 0.001F});
+      room_walk(), "mediapipe-33", {GENERATE(Axis::PosY, Axis::NegY), Axis::NegZ, Handedness::Right, 0.001F});
   for (Vec3& point : joints.cells()) point += Vec3::Constant(2500);
   const Baked result = bake_bytes(npy(joints));
   CHECK(!result.source.traits.on_rays);
-  CHECK_CONTAINS(
-      note_of(bake_bytes(npy(filmed(stroll()).world), settings_with({"input.fov_deg=50"})), "unused_settings")
-          .text,
-      "--input-fov");
+  CHECK_CONTAINS(note_of(bake_bytes(npy(filmed(room_walk()).world), settings_with({"input.fov_deg=50"})),
+                         "unused_settings")
+                     .text,
+                 "--input-fov");
   CHECK_CONTAINS(error_of([] { settings_with({"input.size=1920"}); }), "such as 1920x1080");
 }
 

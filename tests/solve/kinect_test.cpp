@@ -21,7 +21,7 @@ constexpr int kLeftHand = 8;
 constexpr int kLeftHandTip = 9;
 constexpr int kLeftThumb = 10;
 
-Motion baked(const KinectTake& take, const Settings& settings = {}) {
+Motion baked_kinect(const KinectTake& take, const Settings& settings = {}) {
   return bake_bytes(azure_json(take, true), settings).takes.front().motion;
 }
 
@@ -51,7 +51,7 @@ TEST_CASE("the Kinect sample gives its true rotations, on a level floor") {
 
 TEST_CASE("a setting takes every rotation straight from the orientations") {
   const Motion truth = generator::dance(3);
-  const Motion motion = baked(azure_take(truth), settings_with({"orientations.only=true"}, "raw"));
+  const Motion motion = baked_kinect(azure_take(truth), settings_with({"orientations.only=true"}, "raw"));
   for (const Bone bone : {Bone::Hips, Bone::Chest, Bone::Head, Bone::LeftShoulder, Bone::RightUpperArm,
                           Bone::LeftHand, Bone::RightLowerLeg, Bone::LeftFoot}) {
     CHECK(worst_error_deg(motion, truth, bone) < 0.1F);
@@ -70,13 +70,13 @@ TEST_CASE("orientations give what points cannot: a straight limb's roll, and the
   KinectTake take = azure_take(truth, {.shake = 0.002F});
   for (const int frame : {20, 21, 40})
     take[frame].bodies[0].orientation[kLeftWrist] *= turn_about(Vec3::UnitX(), radians(140));
-  const Motion motion = baked(take);
+  const Motion motion = baked_kinect(take);
   for (const Bone bone : {Bone::LeftUpperArm, Bone::LeftHand, Bone::RightUpperLeg, Bone::RightFoot}) {
     CAPTURE(name_of(bone));
     CHECK(worst_error_deg(motion, truth, bone) < 6);
   }
   CHECK_NEAR(degrees(twist_angle(motion.rotation(30, Bone::LeftLowerArm), Vec3::UnitX())), -30, 4);
-  CHECK(worst_error_deg(baked(take, settings_with({"orientations.enabled=false"})), truth,
+  CHECK(worst_error_deg(baked_kinect(take, settings_with({"orientations.enabled=false"})), truth,
                         Bone::RightUpperLeg) > 30);
 }
 
@@ -85,9 +85,9 @@ TEST_CASE("a hand is open unless it stays clearly bent") {
   KinectTake take = azure_take(truth, {}, 50);
   const KinectTake fist = azure_take(truth, {}, 130);
   take[30] = fist[30];
-  const Motion open = baked(take);
+  const Motion open = baked_kinect(take);
   CHECK(worst(open, [&](int frame) { return curl_deg(open, frame, Bone::LeftMiddleIntermediate); }) < 30);
-  CHECK_NEAR(curl_deg(baked(fist), 30, Bone::LeftMiddleIntermediate), 70, 0.1);
+  CHECK_NEAR(curl_deg(baked_kinect(fist), 30, Bone::LeftMiddleIntermediate), 70, 0.1);
 }
 
 TEST_CASE(
@@ -99,7 +99,7 @@ TEST_CASE(
     for (const int joint : {kLeftHand, kLeftHandTip, kLeftThumb}) take[frame].bodies[0].level[joint] = 0;
   }
   take[20].bodies[0].position[kLeftHandTip].y() -= 900;
-  const Motion motion = baked(take, direct);
+  const Motion motion = baked_kinect(take, direct);
   for (const Bone bone : {Bone::LeftIndexProximal, Bone::LeftLittleDistal, Bone::RightMiddleIntermediate})
     CHECK_NEAR(curl_deg(motion, 20, bone), 40, 3);
   CHECK(position_of(motion, 20, Bone::RightIndexDistal).y() <
@@ -110,15 +110,15 @@ TEST_CASE(
   KinectTake fist = azure_take(truth, {}, 130);
   for (auto& frame : fist)
     frame.bodies[0].position[kLeftThumb] = frame.bodies[0].position[kLeftHand] + Vec3(0, 40, 0);
-  CHECK_NEAR(curl_deg(baked(fist, direct), 30, Bone::LeftRingDistal), 70, 0.1);
-  CHECK(curl_deg(baked(fist, direct), 30, Bone::LeftThumbDistal) > 50);
-  CHECK_NEAR(curl_deg(baked(fist, settings_with({"hands.open_deg=0", "hands.curl_deg=20"})), 30,
+  CHECK_NEAR(curl_deg(baked_kinect(fist, direct), 30, Bone::LeftRingDistal), 70, 0.1);
+  CHECK(curl_deg(baked_kinect(fist, direct), 30, Bone::LeftThumbDistal) > 50);
+  CHECK_NEAR(curl_deg(baked_kinect(fist, settings_with({"hands.open_deg=0", "hands.curl_deg=20"})), 30,
                       Bone::LeftRingDistal),
              20, 0.1);
 }
 
 TEST_CASE("fingers reach BVH, VMD and VMC") {
-  const Motion motion = baked(azure_take(generator::dance(1), {}, 50));
+  const Motion motion = baked_kinect(azure_take(generator::dance(1), {}, 50));
   REQUIRE(motion.skeleton.has_fingers);
   CHECK(worst_distance(play_with_assimp(written(motion, "bvh"), "bvh", 0.01F), motion) < 0.0001F);
   CHECK(worst_distance(play_with_liblo(written(motion, "vmc")), motion) < 0.0001F);
@@ -220,7 +220,7 @@ TEST_CASE("the output spans the dump's whole timeline at its own rate") {
   CHECK(note_of(result, "missing_frames").frames.at(0) == Span{10, 11});
 
   take.back().microseconds *= 1000;
-  CHECK_CONTAINS(error_of([&] { baked(take); }), "the time jumps by");
+  CHECK_CONTAINS(error_of([&] { baked_kinect(take); }), "the time jumps by");
 }
 
 TEST_CASE("a dump with no body says so, and one with no legs converts standing") {
@@ -240,7 +240,7 @@ TEST_CASE("a dump with no body says so, and one with no legs converts standing")
         }) < 12);
 
   for (auto& frame : take) frame.bodies.clear();
-  CHECK(error_of([&] { baked(take); }) == "take: holds no body: nobody was tracked in its 90 frames");
+  CHECK(error_of([&] { baked_kinect(take); }) == "take: holds no body: nobody was tracked in its 90 frames");
 }
 
 TEST_CASE("a bystander whose hips are never seen does not cost the performer's take") {

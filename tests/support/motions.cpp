@@ -18,6 +18,12 @@ Baked bake_bytes(std::string_view bytes, const Settings& settings, Detail detail
   return bake(input, settings, detail);
 }
 
+Motion read_back(std::string_view bytes, const Settings& settings) {
+  return bake_bytes(bytes, settings).takes.front().motion;
+}
+
+std::string as_bvh(std::string_view bytes) { return written(read_back(bytes), "bvh"); }
+
 Motion baked(const PointTracks& tracks, const Settings& settings) {
   return bake_bytes(generator::pos_txt(tracks), settings).takes.front().motion;
 }

@@ -17,6 +17,10 @@ using generator::Poser;
 
 /// A file's bytes through the whole pipeline.
 Baked bake_bytes(std::string_view bytes, const Settings& settings = {}, Detail detail = Detail::Motion);
+/// Returns the first person's motion from a file's bytes.
+Motion read_back(std::string_view bytes, const Settings& settings = {});
+/// Converts a file's bytes to BVH with the default settings.
+std::string as_bvh(std::string_view bytes);
 /// The points as a pos.txt through the whole pipeline.
 Motion baked(const PointTracks& tracks, const Settings& settings = {});
 std::string written(const Motion& motion, const std::string& format, const Settings& settings = {},
