@@ -129,6 +129,8 @@ TEST_CASE("each page works by mouse and by keyboard, wide and narrow, in Chromiu
   save_previews(scratch);
   save_batch(scratch);
   save_diffs(scratch);
+  // The sanitizers watch the pages being made, but can see nothing of a browser.
+  if constexpr (POSEBAKE_SANITIZED == 1) return;
   drive(scratch, "preview avatar people batch diff", [](const json& pages) {
     check_previews(pages);
     check_batch(pages.at("batch"));
