@@ -14,7 +14,7 @@ namespace posebake {
 namespace {
 
 /// The frames that one thread prints at a time.
-constexpr int kPiece = 128;
+constexpr int kFramesPerPiece = 128;
 
 /// In the file's own axes and unit. Each joint is followed by all that hang from it.
 struct Joint {
@@ -111,9 +111,9 @@ void write_joints(const WriteJob& job, const std::vector<Joint>& joints, const F
   tracks.reserve(joints.size());
   for (const Joint& joint : joints) tracks.emplace_back(order_of(joint));
   // One thread does best on what stays in its cache; several need enough work to be worth starting.
-  const int pieces = ThreadBudget::current() > 1 && frames > 32 * kPiece ? 32 : 1;
+  const int pieces = ThreadBudget::current() > 1 && frames > 32 * kFramesPerPiece ? 32 : 1;
   const ThreadBudget threads(std::min(pieces, ThreadBudget::current()));
-  const int length = pieces * kPiece;
+  const int length = pieces * kFramesPerPiece;
   Block block{{count, length, Quat::Identity()}, {count, length, Vec3::Zero()}};
   Grid<EulerAngles> angles(count, length, {});
   std::vector<std::string> rooms(pieces);
@@ -132,7 +132,7 @@ void write_joints(const WriteJob& job, const std::vector<Joint>& joints, const F
       tracks[joint].advance(block.turns.row(joint).first(span.length()), angles.row(joint));
     });
     parallel_for(pieces, [&](int piece) {
-      const Span own{piece * kPiece, std::min(span.length(), (piece + 1) * kPiece)};
+      const Span own{piece * kFramesPerPiece, std::min(span.length(), (piece + 1) * kFramesPerPiece)};
       texts[piece] = frame_lines(joints, block.places, angles, own, rooms[piece]);
     });
   }

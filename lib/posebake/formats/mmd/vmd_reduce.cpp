@@ -7,8 +7,6 @@
 namespace posebake {
 namespace {
 
-using Kind = VmdTrack::Kind;
-
 /// A bone's roll may move no joint, so it is held as if the bone had a point this far off its axis.
 constexpr float kRollLever = 0.06F;
 /// Players round, and their IK stops just short.
@@ -41,7 +39,8 @@ class Reducer {
       depth_[index] = depth_[parent] + 1;
       for (int above = parent, steps = 0; above >= 0; above = model.tracks[above].parent, ++steps) {
         below_[above].push_back(index);
-        if (model.tracks[index].kind != Kind::Tip) height_[above] = std::max(height_[above], steps + 1);
+        if (model.tracks[index].kind != VmdTrack::Kind::Tip)
+          height_[above] = std::max(height_[above], steps + 1);
       }
     }
     for (auto& joints : below_) std::ranges::reverse(joints);  // The furthest fail first.
@@ -52,10 +51,10 @@ class Reducer {
 
   std::vector<VmdKey> keys_of(int index) {
     const VmdTrack& track = model_.tracks[index];
-    if (track.kind == Kind::Tip) return {};
-    const bool moves = track.kind == Kind::Centre || track.kind == Kind::LegIk;
+    if (track.kind == VmdTrack::Kind::Tip) return {};
+    const bool moves = track.kind == VmdTrack::Kind::Centre || track.kind == VmdTrack::Kind::LegIk;
     const std::vector<int> stops =
-        track.kind == Kind::LegIk ? hold_contacts(index) : std::vector{frames_.length() - 1};
+        track.kind == VmdTrack::Kind::LegIk ? hold_contacts(index) : std::vector{frames_.length() - 1};
     for (int at = 0; !moves && at < frames_.length(); ++at) {
       played_.position(index, at) =
           played_.position(track.parent, at) + played_.world(track.parent, at) * track.offset;
@@ -101,7 +100,7 @@ class Reducer {
 
   /// Of the squared bound. A leg's IK comes before the centre, and its share of the knee must be no larger.
   float share_of(int index) const {
-    const int own = model_.tracks[index].kind == Kind::LegIk ? model_.centre : index;
+    const int own = model_.tracks[index].kind == VmdTrack::Kind::LegIk ? model_.centre : index;
     return static_cast<float>(depth_[own]) / static_cast<float>(depth_[own] + height_[own]);
   }
 
@@ -140,7 +139,7 @@ class Reducer {
     };
     const VmdTrack& track = model_.tracks[index];
 
-    if (track.kind == Kind::LegIk) {
+    if (track.kind == VmdTrack::Kind::LegIk) {
       const VmdLeg& leg = model_.legs[*side_of(track.bone)];
       // The foot follows this track alone, so it may use more of the bound than the knee does.
       const auto foot_fits = [&](int joint) {
@@ -149,7 +148,7 @@ class Reducer {
       return foot_fits(index) && std::ranges::all_of(below_[leg.ankle], foot_fits) &&
              is_near(ik_knee(leg, at, exact_.position(leg.thigh, at), exact_.world(leg.thigh, at)), leg.knee);
     }
-    if (track.kind == Kind::Centre) {
+    if (track.kind == VmdTrack::Kind::Centre) {
       if (!is_near(pivot, index)) return false;
     } else {
       const float own_turn = (local * exact_.local(index, at).conjugate()).vec().squaredNorm();
