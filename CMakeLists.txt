@@ -23,8 +23,13 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 if(POSEBAKE_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  set(ignored ${PROJECT_SOURCE_DIR}/lib/cmake/sanitizer-ignorelist.txt)
+  if(CMAKE_GENERATOR STREQUAL Ninja)
+    # Ninja compiles in the build folder, and a relative path lets checkouts share a compiler cache.
+    cmake_path(RELATIVE_PATH ignored BASE_DIRECTORY ${CMAKE_BINARY_DIR})
+  endif()
   add_compile_options(${sanitizers} -fsanitize-coverage=inline-8bit-counters,pc-table -O1 -gline-tables-only
-                      -D_GLIBCXX_ASSERTIONS)
+                      -D_GLIBCXX_ASSERTIONS -fsanitize-blacklist=${ignored})
   add_link_options(${sanitizers})
 endif()
 

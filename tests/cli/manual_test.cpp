@@ -21,7 +21,7 @@ TEST_CASE_METHOD(WithManual, "the man page is sound, and it and the manual name 
   const std::string page = output_of(R"(mandoc -T ascii $manual/posebake.1 | sed 's/.\x08//g')");
   const std::string chapter = read_file(source_folder() / "docs/command-line.md");
   const std::string options = output_of(
-      R"sh(for command in $(posebake --help | sed -n '/^Subcommands/,/^$/s/^  \([a-z]*\) .*/\1/p'); do
+      R"sh(for command in $(posebake --help | sed -n '/^Subcommands/I,/^$/s/^  \([a-z]*\) .*/\1/p'); do
              posebake $command --help
            done | grep -oE -- '--[a-z-]+' | grep -vx -- --help | sort -u)sh");
   const auto names = split(trimmed(options), '\n');
