@@ -14,10 +14,11 @@ int signed_byte(ByteReader& in) {
 C3dParameter read_value(C3dNumbers in) {
   const int type = signed_byte(in);
   const std::string_view sizes = in.take(in.get<std::uint8_t>());
-  double count = 1;
-  for (const char size : sizes) count *= static_cast<std::uint8_t>(size);
-  if (count > static_cast<double>(in.left()))
-    fail("byte {}: a parameter is longer than the file's parameters", in.place());
+  // The product stops just past what the file can hold, so that it cannot overflow.
+  std::uint64_t count = 1;
+  for (const char size : sizes)
+    count = std::min<std::uint64_t>(count * static_cast<std::uint8_t>(size), in.left() + 1);
+  if (count > in.left()) fail("byte {}: a parameter is longer than the file's parameters", in.place());
   C3dParameter value;
   const std::size_t width = type == -1 && !sizes.empty() ? static_cast<std::uint8_t>(sizes[0]) : 1;
   for (auto left = static_cast<std::size_t>(count); left > 0; left -= width) {
