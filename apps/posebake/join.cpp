@@ -16,7 +16,7 @@ ExitStatus run_join(const Arguments& arguments) {
   conversion.input = files.front();
   conversion.other_inputs.insert(conversion.other_inputs.end(), files.begin(), files.end());
   tell_converted(convert(conversion, avatar_of(settings),
-                         [&](Detail /*detail*/) { return bake_joined(files, settings); }));
+                         [&](Detail detail) { return bake_joined(files, settings, detail); }));
   return kDone;
 }
 

@@ -1,7 +1,7 @@
 // The clean-up must leave a good take alone, whatever the performer does, and still mend a bad one.
 #include "generator/estimators.hpp"
 #include "generator/postures.hpp"
-#include "posebake/kinematics/timeline.hpp"
+#include "posebake/kinematics/retime.hpp"
 #include "support/motions.hpp"
 
 namespace posebake::test {

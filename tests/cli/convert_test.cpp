@@ -138,8 +138,8 @@ TEST_CASE_METHOD(WithDance, "bad usage names what is wrong") {
                  "\"smooth.strenght\"; smooth has enabled, strength");
   CHECK_CONTAINS(refusal("posebake pipeline --set smooth.strength=nan"),
                  "smooth.strength must be a number from 0 to 100");
-  write("new.json", R"({"version": 2})");
-  CHECK_CONTAINS(refusal("posebake pipeline --pipeline new.json"), "new.json: is of version 2");
+  write("new.json", R"({"version": 3})");
+  CHECK_CONTAINS(refusal("posebake pipeline --pipeline new.json"), "new.json: is of version 3");
   write("bad.json", "{\n\"smooth\": {,}}");
   CHECK_CONTAINS(refusal("posebake pipeline --pipeline bad.json"), "bad.json:2: is not valid JSON");
 }

@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "posebake/formats/mmd/model.hpp"
-#include "posebake/kinematics/timeline.hpp"
+#include "posebake/kinematics/retime.hpp"
 #include "support/motions.hpp"
 #include "support/pmx.hpp"
 #include "support/rigs.hpp"

@@ -2,7 +2,7 @@
 #include "posebake/edit/join.hpp"
 #include "posebake/edit/loop.hpp"
 #include "posebake/edit/travel.hpp"
-#include "posebake/kinematics/timeline.hpp"
+#include "posebake/kinematics/retime.hpp"
 #include "posebake/pipeline/adapt.hpp"
 #include "posebake/posebake.hpp"
 #include "support/motions.hpp"
@@ -50,11 +50,6 @@ float slide(const Motion& motion) {
   return most;
 }
 
-Motion piece(Motion motion, Span frames) {
-  crop(motion, frames);
-  return motion;
-}
-
 TEST_CASE("a loop keeps a stride, closes in pose and speed, and keeps its feet planted") {
   const Motion take = stroll();
   const Span kept = find_loop({&take});
@@ -62,7 +57,7 @@ TEST_CASE("a loop keeps a stride, closes in pose and speed, and keeps its feet p
   make_loop(loop, kept, 0.1F);
   CHECK(std::ranges::count(loop.contacts, Bone::LeftFoot, &Contact::part) >= 1);
   CHECK(loop.loop_shift.value_or(Vec3::Zero()).z() > 0.4F);
-  const Motion twice = repeated(loop, 2);
+  const Motion twice = retime(loop, Span{0, 2 * loop.frames()});
   CHECK(jolt(twice, {kept.length() - 3, kept.length() + 3}) < 1.2F * jolt(take, {1, take.frames() - 1}));
   CHECK(slide(twice) < 0.002F);
   CHECK((position_of(twice, kept.length(), Bone::LeftHand) -
@@ -88,10 +83,9 @@ TEST_CASE("a dance on the spot ends where it began, also on a rig at another rat
 
 TEST_CASE("two pieces of one dance join into it again, wherever the second lay") {
   const Motion dance = generator::dance();
-  Motion joined = piece(dance, {0, 130});
-  Motion second = piece(dance, {130, dance.frames()});
+  Motion second = retime(dance, Span{130, dance.frames()});
   place(second, {{3, 0, -2}, 2});
-  join(joined, second, {}, 0.1F);
+  const Motion joined = join({retime(dance, Span{0, 130}), second}).motion;
   REQUIRE(joined.frames() == dance.frames());
   CHECK(worst(dance, [&](int frame) {
           return pose_error(joined, dance, frame) + (joined.hips[frame] - dance.hips[frame]).norm();
@@ -109,8 +103,7 @@ TEST_CASE("takes of other bodies, rates and stances join without a jump, and a f
         },
         fps);
   };
-  Motion joined = standing(0.1F, 30);
-  join(joined, retarget(standing(0.22F, 60), shaped_rig(0.9F)), {}, 0.1F);
+  const Motion joined = join({standing(0.1F, 30), retarget(standing(0.22F, 60), shaped_rig(0.9F))}).motion;
   REQUIRE(joined.frames() == 60);
   CHECK(jolt(joined, {1, 59}) < 0.02F);
   CHECK(slide(joined) < 0.002F);

@@ -4,7 +4,6 @@
 #include "posebake/kinematics/forward.hpp"
 #include "posebake/kinematics/hand_pose.hpp"
 #include "posebake/kinematics/rotation.hpp"
-#include "posebake/kinematics/timeline.hpp"
 
 namespace posebake::generator {
 

@@ -1,6 +1,6 @@
 #include <Eigen/Cholesky>
 
-#include "posebake/kinematics/timeline.hpp"
+#include "posebake/edit/mirror.hpp"
 #include "posebake/kinematics/two_bone.hpp"
 #include "support/motions.hpp"
 
@@ -66,13 +66,6 @@ TEST_CASE("the middle joint alone is where two-bone IK puts it") {
           return (middle_joint(upper, lower, target) - turns.swing * upper).norm();
         }) < 1e-4F);
   CHECK(middle_joint(Vec3::Zero(), Vec3::Zero(), Vec3::Zero()).allFinite());
-}
-
-TEST_CASE("resampling keeps the duration and the motion") {
-  const Motion faster = resampled(generator::dance(2, 30), 50);
-  const Motion truth = generator::dance(2, 50);
-  REQUIRE(faster.frames() == 100);
-  CHECK(worst({0, 98}, [&](int frame) { return pose_error(faster, truth, frame); }) < 0.01F);
 }
 
 TEST_CASE("a mirror exchanges the sides") {

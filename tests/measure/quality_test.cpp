@@ -41,13 +41,13 @@ TEST_CASE("slide counts where the input stands, whatever was planted") {
   CHECK(slide("feet.tolerance=1") < 1);
 }
 
-TEST_CASE("a figure that was not measured is named, and its key stays a number") {
+TEST_CASE("a figure that was not measured is null, and is named") {
   const Baked one_frame =
       bake_bytes(generator::pos_txt(generator::track(animate(1, stand_still))), {}, Detail::Quality);
   CHECK(!one_frame.takes.front().after.slide_cm_per_s);
   std::string json = info_json(one_frame);
   std::erase_if(json, [](char c) { return c == ' ' || c == '\n'; });
-  CHECK_CONTAINS(json, R"("slide_cm_per_s":0)");
+  CHECK_CONTAINS(json, R"("slide_cm_per_s":null)");
   CHECK_CONTAINS(
       json, R"("not_measured":["slide_cm_per_s","shake_mm_per_frame2","pops_per_minute","whips_per_minute")");
 }

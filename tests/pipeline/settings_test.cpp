@@ -34,6 +34,31 @@ TEST_CASE("the manual lists the settings as the code has them") {
   CHECK((read_file(path) == expected));
 }
 
+TEST_CASE(
+    "a pipeline file of version 1 opens, and its speed of roll becomes the steadiness that did the same") {
+  const Scratch scratch;
+  const auto loaded = [&](const std::string& json) {
+    scratch.write("pipeline.json", json);
+    Settings settings;
+    apply_pipeline_file(settings, scratch / "pipeline.json");
+    return pipeline_json(settings);
+  };
+  const std::string expected = pipeline_json(settings_with({"roll.steadiness=12", "limits.bend_deg=100"}));
+  CHECK_CONTAINS(expected, R"("version": 2)");
+  CHECK(
+      loaded(
+          R"({"version": 1, "roll": {"steadiness": 3}, "limits": {"roll_deg_per_s": 570, "bend_deg": 100}})") ==
+      expected);
+  CHECK(loaded(expected) == expected);
+  CHECK(loaded(R"({"limits": {"roll_deg_per_s": 1140.0}})") == pipeline_json({}));
+  CHECK(loaded(R"({"limits": {"roll_deg_per_s": 1}})") ==
+        pipeline_json(settings_with({"roll.steadiness=100"})));
+  CHECK_CONTAINS(error_of([&] { loaded(R"({"version": 1, "limits": {"roll_deg_per_s": 0}})"); }),
+                 "must be a number from 1");
+  CHECK_CONTAINS(error_of([&] { loaded(R"({"version": 2, "limits": {"roll_deg_per_s": 570}})"); }),
+                 "unknown setting");
+}
+
 TEST_CASE("every number can be set to either end of its range, and the motion stays finite") {
   const std::string take = sample("dance.txt");
   Settings defaults;

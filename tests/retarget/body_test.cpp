@@ -92,7 +92,7 @@ TEST_CASE("arms stay out of a stout body with a big head, and move no more than 
   REQUIRE(figure.frames_inside(plain) > 20);
 
   Notes notes;
-  const Motion fitted = retarget(dance, figure.rig, {}, {}, &notes);
+  const Motion fitted = retarget(dance, figure.rig, {}, {}, {}, &notes);
   CHECK(figure.frames_inside(fitted) == 0);
   CHECK(std::ranges::count(notes, "arms_moved", &Note::kind) == 1);
   CHECK(std::ranges::count(notes, "still_inside", &Note::kind) == 0);
@@ -185,8 +185,8 @@ TEST_CASE("two people who shake hands do so on avatars of different sizes") {
   const Figure tall({}, shaped_rig(1.05F));
   const Figure small({}, shaped_rig(0.75F));
   const auto apart = [&](const std::vector<Staging>& stagings) {
-    return (position_of(retarget(people[0], tall.rig, {}, stagings[0]), 15, Bone::RightHand) -
-            position_of(retarget(people[1], small.rig, {}, stagings[1]), 15, Bone::RightHand))
+    return (position_of(retarget(people[0], tall.rig, {}, {}, stagings[0]), 15, Bone::RightHand) -
+            position_of(retarget(people[1], small.rig, {}, {}, stagings[1]), 15, Bone::RightHand))
         .norm();
   };
   CHECK(apart({{}, {}}) > 0.22F);

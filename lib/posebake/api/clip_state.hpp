@@ -19,6 +19,7 @@ struct ClipState {
   /// Everyone of the scene that it came from, and its place among them; null for someone alone.
   std::shared_ptr<const std::vector<Take>> scene;
   std::size_t place = 0;
+  Span seen;  ///< As a Take's.
 };
 
 std::vector<Remark> remarks_of(const Notes& notes);

@@ -28,7 +28,7 @@ std::vector<Clip> clips_of(Baked baked, const fs::path& input = {}) {
     notes.insert(notes.end(), take.notes.begin(), take.notes.end());
     clips.push_back(
         ClipState::wrapped({comparable(std::move(take.motion), baked.source), take.person, std::move(notes),
-                            input.empty() ? input : fs::absolute(input), scene, clips.size()}));
+                            input.empty() ? input : fs::absolute(input), scene, clips.size(), take.seen}));
   }
   return clips;
 }
@@ -59,7 +59,8 @@ Notes write_clips(const std::vector<Clip>& clips, const OutputFormat& format, co
 Baked baked_of(const Clip& clip) {
   const ClipState& state = ClipState::of(clip);
   Baked baked{{.lacking = state.content.lacking}, state.notes};
-  baked.takes.push_back({state.person, state.content.motion});
+  Take& take = baked.takes.emplace_back(state.person, state.content.motion);
+  take.seen = state.seen;
   return baked;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "posebake/core/contact.hpp"
+#include "posebake/core/timeline.hpp"
 
 namespace posebake {
 
@@ -42,30 +43,50 @@ struct Footprint {
   float heading = 0;
 };
 
-struct Motion {
-  Motion() = default;
-  /// `count` frames of the rest pose.
-  Motion(const Skeleton& rest, double rate, int count)
-      : skeleton(rest),
-        fps(rate),
-        hips(count, rest.offset[Bone::Hips]),
-        rotation(count, rest.bone_count(), Quat::Identity()) {}
-
-  int frames() const { return size_of(hips); }
-
+/// What holds for all frames of a motion.
+struct MotionHeader {
   Skeleton skeleton;
   double fps = 30;
-  std::vector<Vec3> hips;  ///< World position.
-  Grid<Quat> rotation;     ///< By frame and Bone, relative to the parent. Identity is the T-pose.
-  Contacts contacts;
+  Timeline timeline;
   /// Where the skeleton has no fingers: one rotation for each finger bone, which holds for the whole take.
   /// Empty leaves a rig's fingers as they rest.
   std::vector<Quat> held_fingers;
-
   /// For a loop: how far each round lies from the one before. Its first frame follows its last.
   std::optional<Vec3> loop_shift;
-  /// Empty, or for each frame the part of the travel and the heading that a root bone carries.
-  std::vector<Footprint> root_path;
+};
+
+/// What a motion has for each frame. A channel that it does not use is empty.
+struct MotionChannels {
+  std::vector<Vec3> hips;            ///< World position.
+  Grid<Quat> rotation;               ///< By frame and Bone, relative to the parent. Identity is the T-pose.
+  std::vector<Footprint> root_path;  ///< The part of the travel and the heading that a root bone carries.
+};
+
+/// Calls `visit` with each channel of `to` and the same one of `from`. This does not compile while it leaves
+/// a channel out, so whatever is built on it cannot drop one.
+template <class Visit>
+void for_each_channel(MotionChannels& to, const MotionChannels& from, const Visit& visit) {
+  auto& [hips, rotation, root_path] = to;
+  visit(hips, from.hips);
+  visit(rotation, from.rotation);
+  visit(root_path, from.root_path);
+}
+
+struct Motion : MotionHeader, MotionChannels {
+  Motion() = default;
+  /// It has no frames yet.
+  explicit Motion(const MotionHeader& header) : MotionHeader(header) {}
+  /// `count` frames of the rest pose.
+  Motion(const Skeleton& rest, double rate, int count)
+      : MotionHeader{rest, rate},
+        MotionChannels{std::vector<Vec3>(count, rest.offset[Bone::Hips]),
+                       Grid<Quat>(count, rest.bone_count(), Quat::Identity())} {}
+
+  int frames() const { return size_of(hips); }
+  /// The numbers that users know its frames by.
+  Span numbers() const { return timeline.numbers({0, frames()}); }
+
+  Contacts contacts;
 
   /// Every bone that has a rotation, in `rotation` or in `held_fingers`.
   std::span<const Bone> posed_bones() const { return held_fingers.empty() ? skeleton.bones() : kAllBones; }

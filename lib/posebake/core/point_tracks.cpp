@@ -17,7 +17,7 @@ PointTracks PointTracks::selected(std::vector<Point> points) const {
   for (const Point point : points) columns.push_back(column(point));
   PointTracks result(std::move(points), position.picked(columns, Vec3::Zero()), confidence.picked(columns, 0),
                      fps);
-  result.first_frame = first_frame;
+  result.timeline = timeline;
   return result;
 }
 

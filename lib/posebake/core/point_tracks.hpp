@@ -5,7 +5,7 @@
 
 #include "posebake/core/math.hpp"
 #include "posebake/core/point.hpp"
-#include "posebake/core/spans.hpp"
+#include "posebake/core/timeline.hpp"
 
 namespace posebake {
 
@@ -51,7 +51,7 @@ class PointTracks {
   Grid<Vec3> position;
   Grid<float> confidence;  ///< From 0, which is missing, to 1, which is sure.
   double fps = 30;
-  int first_frame = 0;  ///< Where the first row lies on the timeline that all people share.
+  Timeline timeline;
 
  private:
   std::vector<Point> points_;

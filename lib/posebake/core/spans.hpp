@@ -1,6 +1,7 @@
 // Runs of consecutive frames.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 namespace posebake {
@@ -11,6 +12,11 @@ struct Span {
   int end = 0;
 
   constexpr int length() const { return end - begin; }
+  constexpr bool contains(int frame) const { return frame >= begin && frame < end; }
+  /// The part that lies within `range`. Its length is 0 if there is none.
+  constexpr Span within(Span range) const {
+    return {std::clamp(begin, range.begin, range.end), std::clamp(end, range.begin, range.end)};
+  }
   bool operator==(const Span&) const = default;
 };
 

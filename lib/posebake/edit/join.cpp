@@ -2,12 +2,11 @@
 
 #include "posebake/edit/seam.hpp"
 #include "posebake/edit/travel.hpp"
-#include "posebake/fit/plant.hpp"
 #include "posebake/kinematics/forward.hpp"
 #include "posebake/kinematics/hand_pose.hpp"
+#include "posebake/kinematics/retime.hpp"
 #include "posebake/kinematics/rotation.hpp"
 #include "posebake/kinematics/t_pose.hpp"
-#include "posebake/kinematics/timeline.hpp"
 #include "posebake/kinematics/two_bone.hpp"
 #include "posebake/kinematics/typical.hpp"
 #include "posebake/retarget/retarget.hpp"
@@ -31,8 +30,10 @@ void give_fingers(Motion& motion) {
 Vec3 level(const Vec3& v) { return {v.x(), 0, v.z()}; }
 
 /// How far each foot that stands in both takes lies from its first place to its second.
-PerSide<std::optional<Vec3>> stance_gaps(const Motion& motion, const Motion& next) {
-  PerSide<std::optional<Vec3>> gaps;
+using StanceGaps = PerSide<std::optional<Vec3>>;
+
+StanceGaps stance_gaps(const Motion& motion, const Motion& next) {
+  StanceGaps gaps;
   for (const Side side : kSides) {
     const Limb leg{side, true};
     if (resting_frames(motion.contacts, leg.extremity(), motion.frames()).back() &&
@@ -42,20 +43,58 @@ PerSide<std::optional<Vec3>> stance_gaps(const Motion& motion, const Motion& nex
   return gaps;
 }
 
-/// Ends the foot's contacts before `frames`, starts them after, and lifts it between.
-void take_step(Motion& motion, Side side, Span frames, float height) {
-  const Limb leg{side, true};
-  Contacts kept;
-  for (const Contact& contact : motion.contacts) {
-    const bool is_own = contact.part == leg.extremity();
-    for (const Span part :
-         {Span{contact.frames.begin,
-               is_own ? std::min(contact.frames.end, frames.begin) : contact.frames.end},
-          Span{std::max(contact.frames.begin, frames.end), is_own ? contact.frames.end : 0}}) {
-      if (part.length() > 0) kept.push_back({contact.part, part, contact.place, contact.ground});
-    }
+/// Moves `next` to where `motion` ends. Returns the gaps that remain.
+StanceGaps place_after(const Motion& motion, Motion& next) {
+  const float last = heading_of(motion, motion.frames() - 1);
+  const float turning = wrap_angle(last - heading_of(motion, std::max(0, motion.frames() - 2)));
+  place(next, {Vec3::Zero(), last + turning - heading_of(next, 0)});
+  translate(next, level(next_hips(motion) - next.hips[0]));
+  // The standing foot that has the shorter way to go holds the two takes together.
+  Vec3 anchor = Vec3::Constant(std::numeric_limits<float>::infinity());
+  for (const std::optional<Vec3>& gap : stance_gaps(motion, next))
+    anchor = gap && gap->norm() < anchor.norm() ? *gap : anchor;
+  if (anchor.allFinite()) translate(next, -anchor);
+  return stance_gaps(motion, next);
+}
+
+/// Gives all takes the first one's rate and skeleton, with fingers if any has them.
+void make_alike(std::vector<Motion>& takes, const FeetOptions& feet) {
+  const bool has_fingers =
+      std::ranges::any_of(takes, [](const Motion& take) { return take.skeleton.has_fingers; });
+  const Motion& first = takes.front();
+  for (Motion& take : takes) {
+    take.loop_shift.reset();
+    if (take.fps != first.fps) take = resampled(take, first.fps);
+    if (has_fingers) give_fingers(take);
+    if (take.skeleton != first.skeleton) take = retarget(take, rig_of(first.skeleton), {}, feet);
+    take.skeleton = first.skeleton;
   }
-  motion.contacts = std::move(kept);
+}
+
+/// Ends a foot's contacts before each of its steps, and starts them again after.
+void release_for_steps(Contacts& contacts, const PerSide<std::vector<bool>>& is_stepping) {
+  Contacts kept;
+  for (const Contact& contact : contacts) {
+    const bool is_foot = on(Side::Left, contact.part) == Bone::LeftFoot;
+    const std::vector<bool>& steps = is_stepping[side_of(contact.part).value_or(Side::Left)];
+    for (const Span part : spans_where(contact.frames, [&](int frame) { return !is_foot || !steps[frame]; }))
+      kept.push_back({contact.part, part, contact.place, contact.ground});
+  }
+  contacts = std::move(kept);
+}
+
+/// Plants again only the contacts that a blend has moved.
+void plant_blends(Motion& motion, const std::vector<bool>& is_blended, float fade_s) {
+  const Contacts all = motion.contacts;
+  std::erase_if(motion.contacts, [&](const Contact& contact) {
+    return spans_where(contact.frames, [&](int frame) { return is_blended[frame]; }).empty();
+  });
+  if (!motion.contacts.empty()) plant(motion, fade_s);
+  motion.contacts = all;
+}
+
+void lift_foot(Motion& motion, Side side, Span frames, float height) {
+  const Limb leg{side, true};
   for (int frame = frames.begin; frame < frames.end; ++frame) {
     const LimbPose pose = limb_pose(motion, frame, leg);
     const float share =
@@ -74,45 +113,40 @@ void take_step(Motion& motion, Side side, Span frames, float height) {
 
 }  // namespace
 
-void join(Motion& motion, Motion next, const JoinOptions& options, float fade_s) {
-  if (next.fps != motion.fps) next = resampled(next, motion.fps);
-  if (motion.skeleton.has_fingers || next.skeleton.has_fingers) {
-    give_fingers(motion);
-    give_fingers(next);
+Joined join(std::vector<Motion> takes, const JoinOptions& options, const FeetOptions& feet) {
+  make_alike(takes, feet);
+  std::vector<StanceGaps> gaps(takes.size());
+  for (std::size_t index = 1; index < takes.size(); ++index)
+    gaps[index] = place_after(takes[index - 1], takes[index]);
+  Joined joined{std::move(takes.front())};
+  Motion& motion = joined.motion;
+  motion.timeline = {};
+  joined.pieces.push_back({0, motion.frames()});
+  for (Motion& take : std::span(takes).subspan(1)) {
+    append(motion, std::exchange(take, {}));
+    joined.pieces.push_back({joined.pieces.back().end, motion.frames()});
   }
-  if (next.skeleton != motion.skeleton) next = retarget(next, rig_of(motion.skeleton));
-  next.skeleton = motion.skeleton;
-  motion.loop_shift.reset();
-
-  const int seam = motion.frames();
-  const float last = heading_of(motion, seam - 1);
-  place(next, {Vec3::Zero(),
-               last + wrap_angle(last - heading_of(motion, std::max(0, seam - 2))) - heading_of(next, 0)});
-  place(next, {level(next_hips(motion) - next.hips[0])});
-  // The standing foot that has the shorter way to go holds the two takes together.
-  Vec3 anchor = Vec3::Constant(std::numeric_limits<float>::infinity());
-  for (const std::optional<Vec3>& gap : stance_gaps(motion, next))
-    anchor = gap && gap->norm() < anchor.norm() ? *gap : anchor;
-  if (anchor.allFinite()) place(next, {-anchor});
-  const PerSide<std::optional<Vec3>> gaps = stance_gaps(motion, next);
-  append(motion, next);
 
   const int reach = nearest_int(options.blend_s * motion.fps / 2);
-  if (reach == 0) return;
-  close_seam(motion, seam, reach);
-  const Span blend{std::max(0, seam - reach), std::min(motion.frames(), seam + reach)};
+  if (reach == 0) return joined;
   const float leg = motion.skeleton.leg_length();
-  for (const Side side : kSides) {
-    if (const float way = gaps[side].value_or(Vec3::Zero()).norm(); way > kLeastStep * leg)
-      take_step(motion, side, blend, std::min(kStepRise * way, kHighestStep * leg));
+  std::vector<bool> is_blended(motion.frames());
+  PerSide<std::vector<bool>> is_stepping{{is_blended, is_blended}};
+  for (std::size_t index = 1; index < takes.size(); ++index) {
+    const int seam = joined.pieces[index].begin;
+    const Span blend = Span{seam - reach, seam + reach}.within({0, motion.frames()});
+    close_seam(motion, seam, reach);
+    std::fill_n(is_blended.begin() + blend.begin, blend.length(), true);
+    for (const Side side : kSides) {
+      const float way = gaps[index][side].value_or(Vec3::Zero()).norm();
+      if (way <= kLeastStep * leg) continue;
+      lift_foot(motion, side, blend, std::min(kStepRise * way, kHighestStep * leg));
+      std::fill_n(is_stepping[side].begin() + blend.begin, blend.length(), true);
+    }
   }
-  // Only what the blend has moved is planted again.
-  const Contacts all = motion.contacts;
-  std::erase_if(motion.contacts, [&](const Contact& contact) {
-    return contact.frames.end <= blend.begin || contact.frames.begin >= blend.end;
-  });
-  if (!motion.contacts.empty()) plant(motion, fade_s);
-  motion.contacts = all;
+  release_for_steps(motion.contacts, is_stepping);
+  if (feet.enabled) plant_blends(motion, is_blended, feet.fade_s);
+  return joined;
 }
 
 }  // namespace posebake

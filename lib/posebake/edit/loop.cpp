@@ -5,7 +5,7 @@
 #include "posebake/edit/seam.hpp"
 #include "posebake/fit/plant.hpp"
 #include "posebake/kinematics/forward.hpp"
-#include "posebake/kinematics/timeline.hpp"
+#include "posebake/kinematics/retime.hpp"
 
 namespace posebake {
 namespace {
@@ -117,15 +117,8 @@ Span find_loop(const std::vector<const Motion*>& people) {
   return best;
 }
 
-Motion repeated(const Motion& loop, int rounds) {
-  Motion result = loop;
-  result.loop_shift.reset();
-  for (int round = 1; round < rounds; ++round)
-    append(result, loop, static_cast<float>(round) * loop.loop_shift.value_or(Vec3::Zero()));
-  return result;
-}
-
 void make_loop(Motion& motion, Span frames, float fade_s) {
+  motion.loop_shift.reset();
   Vec3 shift = (motion.hips[frames.end] - motion.hips[frames.begin]).cwiseProduct(Vec3(1, 0, 1));
   crop(motion, frames);
   const int length = frames.length();
@@ -136,22 +129,18 @@ void make_loop(Motion& motion, Span frames, float fade_s) {
     shift.setZero();
   }
   // The middle one of three rounds has the same before it and after it, so whatever is done to it closes.
-  const auto keep_middle = [&](Motion rounds) {
-    crop(rounds, {length, 2 * length});
-    for (Vec3& hips : rounds.hips) hips -= shift;
-    for (Contact& contact : rounds.contacts) contact.place -= shift;
-    motion = std::move(rounds);
+  const auto change_as_loop = [&](const auto& change) {
+    Motion rounds = retime(motion, Span{-length, 2 * length});
+    change(rounds);
+    motion = retime(rounds, Span{length, 2 * length});
     motion.loop_shift = shift;
   };
   motion.loop_shift = shift;
-  Motion rounds = repeated(motion, 3);
-  for (const int seam : {length, 2 * length})
-    close_seam(rounds, seam, std::min(length / 2, nearest_int(kSeamReach * motion.fps)));
-  keep_middle(std::move(rounds));
-  if (motion.contacts.empty()) return;
-  rounds = repeated(motion, 3);
-  plant(rounds, fade_s);
-  keep_middle(std::move(rounds));
+  change_as_loop([&](Motion& rounds) {
+    for (const int seam : {length, 2 * length})
+      close_seam(rounds, seam, std::min(length / 2, nearest_int(kSeamReach * rounds.fps)));
+  });
+  if (!motion.contacts.empty()) change_as_loop([&](Motion& rounds) { plant(rounds, fade_s); });
 }
 
 }  // namespace posebake

@@ -14,7 +14,4 @@ Span find_loop(const std::vector<const Motion*>& people);
 /// travels ends where it began.
 void make_loop(Motion& motion, Span frames, float fade_s);
 
-/// A loop played `rounds` times.
-Motion repeated(const Motion& loop, int rounds);
-
 }  // namespace posebake

@@ -20,7 +20,8 @@ double guess_seconds_per_time(double step) {
   return best;
 }
 
-std::vector<double> seconds_of(const std::vector<double>& times, double unit, double step, Notes& notes) {
+std::vector<double> seconds_of(const std::vector<double>& times, double unit, double step, double fps,
+                               Notes& notes) {
   std::vector<double> seconds(times.size(), 0);
   std::vector<Span> mended;
   int anchor = std::isnan(times[0]) ? -1 : 0;  // The last frame with a timestamp.
@@ -32,7 +33,8 @@ std::vector<double> seconds_of(const std::vector<double>& times, double unit, do
         seconds[between] = seconds[anchor] + elapsed * (between - anchor) / (frame - anchor);
     } else {
       seconds[frame] = seconds[frame - 1] + step;
-      mended.push_back({frame, frame + 1});
+      const int number = nearest_int(seconds[frame] * fps);
+      mended.push_back({number, number + 1});
     }
     if (!std::isnan(times[frame])) anchor = frame;
   }
@@ -58,7 +60,7 @@ void check_length(const std::vector<double>& seconds, double fps) {
   fail(
       "frame {}: the time jumps by {:.6g} s, too much to bridge in a take of {} frames; use --input-fps to "
       "ignore the timestamps",
-      jump, seconds[jump] - seconds[jump - 1], seconds.size());
+      nearest_int(seconds[jump - 1] * fps) + 1, seconds[jump] - seconds[jump - 1], seconds.size());
 }
 
 /// False, with nothing set, where they give no rate in any unit.
@@ -69,7 +71,7 @@ bool follow_timestamps(const Dump& dump, double step, Recording& recording, Note
   if (!is_rate(measured)) return false;
   const bool agrees = is_rate(dump.fps) && std::abs(measured / dump.fps - 1) < 0.05;
   recording.fps = agrees ? dump.fps : nominal_rate(measured);
-  recording.times = seconds_of(dump.times, unit, step * unit, notes);
+  recording.times = seconds_of(dump.times, unit, step * unit, recording.fps, notes);
   if (is_rate(dump.fps) && !agrees) notes.push_back(wrong_rate());
   if (is_guessed && !agrees && (measured < 2 || measured > 250)) {
     notes.push_back(
@@ -96,11 +98,13 @@ void read_clock(const Dump& dump, double given_fps, Recording& recording, Notes&
   if (stated == 0) notes.push_back(assumed_rate());
   if (!counts_frames) return;
 
-  std::vector<double> seconds = seconds_of(dump.times, 1 / recording.fps, step / recording.fps, notes);
+  const double grid_fps = std::clamp(recording.fps / std::max(1.0, std::round(step)), kMinFps, kMaxFps);
+  std::vector<double> seconds =
+      seconds_of(dump.times, 1 / recording.fps, step / recording.fps, grid_fps, notes);
   if (given_fps > 0 && !is_justified(seconds, recording.fps)) return;
   check_length(seconds, recording.fps);
   recording.times = std::move(seconds);
-  recording.fps = std::clamp(recording.fps / std::max(1.0, std::round(step)), kMinFps, kMaxFps);
+  recording.fps = grid_fps;
 }
 
 }  // namespace posebake

@@ -90,13 +90,13 @@ std::vector<Distrust> parse_distrust(std::string_view text) {
 void distrust(Recording& recording, std::string_view text, Notes& notes) {
   std::vector<Span> frames;
   for (const Distrust& part : parse_distrust(text)) {
-    const int last = std::min(part.frames.end, recording.frame_count) - 1;
-    if (part.frames.begin > last)
-      fail("--distrust starts at frame {}, and the last is {}", part.frames.begin, recording.frame_count - 1);
-    frames.push_back({grid_frame(recording, part.frames.begin), grid_frame(recording, last) + 1});
+    const int count = grid_frames(recording);
+    if (part.frames.begin >= count)
+      fail("--distrust starts at frame {}, and the last is {}", part.frames.begin, count - 1);
+    frames.push_back(part.frames.within({0, count}));
     for (Body& body : recording.bodies) {
-      for (int row = 0; row < size_of(body.frames); ++row) {
-        if (body.frames[row] < part.frames.begin || body.frames[row] > last) continue;
+      const Span rows = rows_of(body, recording, part.frames);
+      for (int row = rows.begin; row < rows.end; ++row) {
         for (const Point point : part.points) {
           if (const int column = recording.column_of(point); column >= 0) body.confidence(row, column) = 0;
         }

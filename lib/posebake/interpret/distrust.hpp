@@ -11,7 +11,7 @@ namespace posebake {
 struct Distrust {
   std::vector<Point> points;
   std::vector<Bone> bones;  ///< Whose orientations go too.
-  Span frames;              ///< Of the source.
+  Span frames;              ///< Their numbers, as Timeline counts them.
 };
 
 /// `text` is a list of PART or PART@A:B, with commas between. Throws, naming the parts, on anything else.

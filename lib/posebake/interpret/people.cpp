@@ -159,7 +159,11 @@ void drop_partial_bodies(std::vector<Person>& people, const Recording& recording
 }
 
 void note_repeated_times(const Recording& recording, Notes& notes) {
-  const auto repeats = spans_where(Span{1, size_of(recording.times)}, [&](int frame) {
+  if (recording.times.empty()) return;
+  Span seen{recording.frame_count, 0};
+  for (const Body& body : recording.bodies)
+    seen = {std::min(seen.begin, body.frames.front()), std::max(seen.end, body.frames.back() + 1)};
+  const auto repeats = spans_where(Span{seen.begin + 1, seen.end}, [&](int frame) {
     return recording.times[frame] == recording.times[frame - 1];
   });
   if (repeats.empty()) return;
@@ -173,37 +177,30 @@ void note_repeated_times(const Recording& recording, Notes& notes) {
 
 }  // namespace
 
-void crop(Recording& recording, Span range) {
+void crop(Recording& recording, Span numbers) {
   for (Body& body : recording.bodies) {
-    const auto first = std::ranges::lower_bound(body.frames, range.begin);
-    const auto last = std::ranges::lower_bound(body.frames, range.end);
-    body.crop(static_cast<int>(first - body.frames.begin()), static_cast<int>(last - body.frames.begin()));
-    body.frames = {first, last};
-    for (int& frame : body.frames) frame -= range.begin;
+    const Span rows = rows_of(body, recording, numbers);
+    body.crop(rows.begin, rows.end);
+    body.frames = {body.frames.begin() + rows.begin, body.frames.begin() + rows.end};
   }
-  if (!recording.times.empty()) {
-    recording.times = {recording.times.begin() + range.begin, recording.times.begin() + range.end};
-  }
-  recording.frame_count = range.length();
 }
 
 Cast find_people(Recording recording, const PeopleOptions& options, Notes& notes) {
   std::erase_if(recording.bodies, [](const Body& body) {
     return std::ranges::none_of(body.confidence.cells(), [](float c) { return c > 0; });
   });
-  if (recording.bodies.empty())
-    fail("holds no body: nobody is seen in the {} to convert", counted(recording.frame_count, "frame"));
+  if (recording.bodies.empty()) fail("holds no body: nobody is seen in the frames to convert");
   note_repeated_times(recording, notes);
   std::vector<Person> people = rejoined(recording, options, notes);
   drop_partial_bodies(people, recording, notes);
   drop_flickers(people, recording, options, notes);
 
-  Cast cast{.frames = grid_frame(recording, recording.frame_count - 1) + 1};
+  Cast cast;
   double spanned = 0;
   for (const Person& person : people)
     spanned +=
         grid_frame(recording, person.body.frames.back()) - grid_frame(recording, person.body.frames.front());
-  if (spanned > std::max<double>(1e5, static_cast<double>(kMaxBodiesInFrame) * cast.frames)) {
+  if (spanned > std::max<double>(1e5, static_cast<double>(kMaxBodiesInFrame) * grid_frames(recording))) {
     fail("has more people present at a time than the limit of {}", kMaxBodiesInFrame);
   }
   for (Person& person : people) {

@@ -18,11 +18,10 @@ struct Cast {
   /// Whoever is seen longest comes first. Each spans their own sightings, and has the first of their ids.
   std::vector<Observations> people;
   std::vector<std::vector<std::string>> ids;  ///< All of each person's.
-  int frames = 0;                             ///< Of the whole timeline.
 };
 
-/// Keeps only the source frames in `range`, and counts them from 0 again.
-void crop(Recording& recording, Span range);
+/// Keeps only the sightings in the frames with these numbers. Those keep their numbers.
+void crop(Recording& recording, Span numbers);
 
 /// Throws if nobody is ever seen.
 Cast find_people(Recording recording, const PeopleOptions& options, Notes& notes);

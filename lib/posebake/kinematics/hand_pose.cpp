@@ -1,5 +1,7 @@
 #include "posebake/kinematics/hand_pose.hpp"
 
+#include <numeric>
+
 #include "posebake/kinematics/rotation.hpp"
 
 namespace posebake {
@@ -52,6 +54,24 @@ std::vector<Quat> held_fingers(std::string_view pose) {
     if (pose == "relaxed" || pose == "fist") turns.push_back(finger_turn(bone, pose == "fist" ? 1 : 0));
   }
   return turns;
+}
+
+void key_held_fingers(Motion& motion) {
+  if (motion.held_fingers.empty()) return;
+  Grid<Quat> all(motion.frames(), kBoneCount, Quat::Identity());
+  for (int frame = 0; frame < motion.frames(); ++frame) {
+    for (const Bone bone : kAllBones) all(frame, bone) = motion.local(frame, bone);
+  }
+  motion.rotation = std::move(all);
+  motion.skeleton.has_fingers = true;
+  motion.held_fingers.clear();
+}
+
+void drop_fingers(Motion& motion) {
+  std::vector<int> body(kBodyBoneCount);
+  std::iota(body.begin(), body.end(), 0);
+  motion.rotation = motion.rotation.picked(body, Quat::Identity());
+  motion.skeleton.has_fingers = false;
 }
 
 }  // namespace posebake

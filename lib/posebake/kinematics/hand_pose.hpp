@@ -3,8 +3,7 @@
 
 #include <vector>
 
-#include "posebake/core/bone.hpp"
-#include "posebake/core/math.hpp"
+#include "posebake/core/motion.hpp"
 
 namespace posebake {
 
@@ -14,5 +13,10 @@ Quat finger_turn(Bone bone, float closed, float most_bend = kPi);
 
 /// For Motion::held_fingers. `pose` is "relaxed", "flat" or "fist"; any other gives nothing.
 std::vector<Quat> held_fingers(std::string_view pose);
+
+/// Gives fingers that hold one pose a rotation in every frame.
+void key_held_fingers(Motion& motion);
+
+void drop_fingers(Motion& motion);
 
 }  // namespace posebake

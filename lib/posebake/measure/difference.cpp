@@ -4,8 +4,8 @@
 
 #include "posebake/core/text.hpp"
 #include "posebake/kinematics/forward.hpp"
+#include "posebake/kinematics/retime.hpp"
 #include "posebake/kinematics/rotation.hpp"
-#include "posebake/kinematics/timeline.hpp"
 
 namespace posebake {
 namespace {

@@ -4,11 +4,10 @@
 
 #include "posebake/core/progress.hpp"
 #include "posebake/core/text.hpp"
-#include "posebake/edit/loop.hpp"
 #include "posebake/edit/travel.hpp"
 #include "posebake/formats/rigs/avatar.hpp"
 #include "posebake/kinematics/hand_pose.hpp"
-#include "posebake/kinematics/timeline.hpp"
+#include "posebake/kinematics/retime.hpp"
 #include "posebake/kinematics/typical.hpp"
 
 namespace posebake {
@@ -41,14 +40,14 @@ void check_mesh(const std::optional<Rig>& avatar) {
          avatar->notes.empty() ? "" : "; " + avatar->notes.back().text);
 }
 
-/// A player goes from a clip's last key straight to its first, so that pose is keyed at the end too.
-void repeat_first_frame(Motion& loop, const Vec3& shift) {
-  Motion first(loop.skeleton, loop.fps, 1);
-  first.hips[0] = loop.hips[0];
-  std::ranges::copy(loop.rotation.row(0), first.rotation.row(0).begin());
-  append(loop, first, shift);
-  if (!loop.root_path.empty())
-    loop.root_path.push_back({loop.root_path[0].place + shift, loop.root_path[0].heading});
+/// A fit treats the ends of a take unlike its middle, so a loop is fitted as the middle one of three rounds.
+Motion loop_on_rig(const Motion& loop, const Rig& rig, const Settings& settings) {
+  const int length = loop.frames();
+  const Motion rounds =
+      retarget(retime(loop, Span{-length, 2 * length}), rig, settings.retarget, settings.feet);
+  Motion middle = retime(rounds, Span{length, 2 * length});
+  middle.loop_shift = (rounds.hips[length + length] - rounds.hips[length]).cwiseProduct(Vec3(1, 0, 1));
+  return middle;
 }
 
 }  // namespace
@@ -88,31 +87,10 @@ void Adapted::pose_fingers(const OutputFormat& format, const Settings& settings,
 void Adapted::fit_to_rig(double fps, const Settings& settings, const Staging& staging, Notes& notes) {
   if (fps != original_.fps) changed_ = resampled(original_, fps);
   if (rig_ == nullptr) return;
-  Notes said = rig_->notes;
-  changed_ = retarget(motion(), *rig_, settings.retarget, staging, &said);
-  for (Note& note : said) {
-    note.renumber([&](Span span) {
-      return Span{static_cast<int>(span.begin * original_.fps / fps),
-                  static_cast<int>((span.end - 1) * original_.fps / fps) + 1};
-    });
-    note.frames = merged(std::move(note.frames));
-    notes.push_back(std::move(note));
-  }
-}
-
-// A fit treats the ends of a take unlike its middle, so a loop is fitted as the middle one of three rounds.
-// It lasts a whole number of frames at the new rate.
-void Adapted::close_loop_again(double fps, const Settings& settings) {
-  const int length = motion().frames();
-  Motion rounds = repeated(original_, 3);
-  rounds.fps = fps * original_.frames() / length;
-  rounds = resampled(rounds, fps);
-  if (rig_ != nullptr) rounds = retarget(rounds, *rig_, settings.retarget);
-  const Vec3 shift = (rounds.hips[length + length] - rounds.hips[length]).cwiseProduct(Vec3(1, 0, 1));
-  crop(rounds, {length, 2 * length});
-  place(rounds, {-shift});
-  rounds.loop_shift = shift;
-  changed_ = std::move(rounds);
+  notes.insert(notes.end(), rig_->notes.begin(), rig_->notes.end());
+  Motion fitted = retarget(motion(), *rig_, settings.retarget, settings.feet, staging, &notes);
+  if (fitted.loop_shift && staging.travel_scale == 0) fitted = loop_on_rig(motion(), *rig_, settings);
+  changed_ = std::move(fitted);
 }
 
 Adapted::Adapted(const Motion& motion, const OutputFormat& format, const Settings& settings,
@@ -130,11 +108,11 @@ Adapted::Adapted(const Motion& motion, const OutputFormat& format, const Setting
         fmt::format("the avatar does not suit {}, which is made for the stock rig instead", format.name)));
   }
   fit_to_rig(fps, settings, staging, notes);
-  if (changed_ && motion.loop_shift && staging.travel_scale == 0) close_loop_again(fps, settings);
   if (settings.write.root_motion && format.write_scene != nullptr)
     changed().root_path = smooth_path(this->motion());
-  if (const std::optional<Vec3> shift = this->motion().loop_shift; shift && format.has_clip)
-    repeat_first_frame(changed(), *shift);
+  // A player goes from a clip's last key straight to its first, so that pose is keyed at the end too.
+  if (motion.loop_shift && format.has_clip)
+    changed_ = retime(this->motion(), Span{0, this->motion().frames() + 1});
   pose_fingers(format, settings, notes);
   if (settings.t_pose_first) prepend_t_pose(changed());
 }

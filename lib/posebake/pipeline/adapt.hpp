@@ -15,8 +15,7 @@ std::optional<Rig> avatar_of(const Settings& settings);
 const Rig* rig_for(const OutputFormat& format, const std::optional<Rig>& avatar);
 
 /// Resampled and retargeted as the format and the settings ask. A take can be large, so it is copied
-/// only by a step that changes it: `motion` and `avatar` must outlive this. The frames of its notes are those
-/// of `motion`.
+/// only by a step that changes it: `motion` and `avatar` must outlive this.
 class Adapted {
  public:
   Adapted(const Motion& motion, const OutputFormat& format, const Settings& settings,
@@ -29,7 +28,6 @@ class Adapted {
  private:
   Motion& changed();
   void fit_to_rig(double fps, const Settings& settings, const Staging& staging, Notes& notes);
-  void close_loop_again(double fps, const Settings& settings);
   void pose_fingers(const OutputFormat& format, const Settings& settings, Notes& notes);
 
   const Motion& original_;

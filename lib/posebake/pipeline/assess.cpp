@@ -33,6 +33,7 @@ void assess(const Everyone& everyone, const std::vector<int>& chosen, const Sett
     Notes ignored;
     inputs.push_back(first_guess((*everyone)[index], settings.gaps, ignored).points);
     standing.push_back(standing_feet(inputs.back(), (*everyone)[index].traits.travel));
+    takes[standing.size() - 1].standing = standing.back();
   }
   const auto measure = [&](const Scene& scene, std::size_t person) {
     const Motion& motion = scene.people[person].motion;

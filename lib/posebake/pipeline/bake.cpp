@@ -6,7 +6,7 @@
 #include "posebake/interpret/interpret.hpp"
 #include "posebake/interpret/time_grid.hpp"
 #include "posebake/kinematics/forward.hpp"
-#include "posebake/kinematics/timeline.hpp"
+#include "posebake/kinematics/retime.hpp"
 #include "posebake/pipeline/assess.hpp"
 #include "posebake/pipeline/edits.hpp"
 #include "posebake/pipeline/labels.hpp"
@@ -15,7 +15,7 @@
 namespace posebake {
 namespace {
 
-/// The source frames to convert, out of `frames`.
+/// The numbers of the frames to convert, out of `frames`.
 Span chosen_frames(const Settings& settings, int frames, Notes& notes) {
   const Span wanted = parse_frame_range(settings.frames);
   if (wanted.begin >= frames)
@@ -28,15 +28,7 @@ Span chosen_frames(const Settings& settings, int frames, Notes& notes) {
   return {wanted.begin, std::min(wanted.end, frames)};
 }
 
-void shift(std::vector<Span>& spans, int frames) {
-  for (Span& span : spans) span = {span.begin + frames, span.end + frames};
-}
-
-void shift(Note& note, int frames) {
-  note.renumber([&](Span span) { return Span{span.begin + frames, span.end + frames}; });
-}
-
-std::vector<Appearance> appearances(const Cast& cast, int first_frame) {
+std::vector<Appearance> appearances(const Cast& cast) {
   std::vector<std::string> all_ids;
   for (const auto& own : cast.ids) all_ids.insert(all_ids.end(), own.begin(), own.end());
   std::vector<Appearance> people;
@@ -45,7 +37,7 @@ std::vector<Appearance> appearances(const Cast& cast, int first_frame) {
     std::vector<Span> seen = spans_where(points.frames(), [&](int frame) {
       return std::ranges::any_of(points.confidence.row(frame), [](float c) { return c > 0; });
     });
-    shift(seen, first_frame + points.first_frame);
+    for (Span& span : seen) span = points.timeline.numbers(span);
     people.push_back({cast.ids[people.size()], std::move(seen), short_label(person.person, all_ids)});
   }
   return people;
@@ -102,7 +94,9 @@ void note_unused_settings(const InputFormat& format, const Settings& settings, N
 
 /// Frames to hold before the first, so that the motion starts with the video.
 int lead_in(const Source& source, const Settings& settings, Notes& notes) {
-  if (source.start_frame == 0 || !settings.start_frame.enabled || settings.frames != ":") return 0;
+  if (source.start_frame == 0 || !settings.start_frame.enabled || settings.frames != ":" ||
+      settings.loop.enabled)
+    return 0;
   notes.push_back(
       {"start_frame", "held_start",
        fmt::format("first pose held for {}, as start_frame.txt says", counted(source.start_frame, "frame")),
@@ -128,61 +122,49 @@ void raise_to_floor(Motion& motion, Notes& notes) {
 
 }  // namespace
 
-void hold_ends(Take& take) {
-  hold_ends(take.motion, std::exchange(take.unheld_before, 0), std::exchange(take.unheld_after, 0));
-}
+void hold_ends(Take& take) { crop(take.motion, take.motion.timeline.frames(take.whole)); }
 
-Motion whole_motion(const Take& take) {
-  Motion motion = take.motion;
-  hold_ends(motion, take.unheld_before, take.unheld_after);
-  return motion;
-}
+Motion whole_motion(const Take& take) { return retime(take.motion, take.motion.timeline.frames(take.whole)); }
 
 Baked bake(Recording recording, const Settings& settings, Detail detail) {
   Baked baked;
   Source& source = baked.source = {.layout = recording.layout,
                                    .space = recording.space,
                                    .traits = recording.traits,
-                                   .frames = recording.frame_count,
+                                   .frames = grid_frames(recording),
                                    .fps = recording.fps,
                                    .start_frame = recording.start_frame};
-  source.seconds = (grid_frame(recording, recording.frame_count - 1) + 1) / recording.fps;
-  const Span range = chosen_frames(settings, recording.frame_count, baked.notes);
-  const int skipped = grid_frame(recording, range.begin);
+  source.seconds = source.frames / source.fps;
+  Span whole = chosen_frames(settings, source.frames, baked.notes);
   distrust(recording, settings.distrust, baked.notes);
-  crop(recording, range);
-  const std::size_t earlier_notes = baked.notes.size();
+  crop(recording, whole);
   Cast cast = find_people(std::move(recording), settings.people, baked.notes);
-  for (Note& note : std::span(baked.notes).subspan(earlier_notes)) shift(note, skipped);
-  source.people = appearances(cast, skipped);
+  source.people = appearances(cast);
   const std::vector<int> chosen = chosen_people(source.people, settings.person, baked.notes);
 
-  std::vector<int> first_frames;
-  for (const int index : chosen) {
-    baked.takes.push_back({cast.people[index].person});
-    first_frames.push_back(cast.people[index].points.first_frame);
-  }
+  std::vector<Timeline> timelines;
+  timelines.reserve(chosen.size());
+  for (const int index : chosen) timelines.push_back(cast.people[index].points.timeline);
+  baked.takes.resize(chosen.size());
   Everyone everyone = std::make_shared<const std::vector<Observations>>(std::move(cast.people));
   const Everyone kept = detail == Detail::Motion ? nullptr : everyone;
   Scene scene = animate(std::move(everyone), chosen, settings);
   if (kept) assess(kept, chosen, settings, scene, detail, baked.takes);
   baked.notes.insert(baked.notes.end(), scene.notes.begin(), scene.notes.end());
 
-  const int held = lead_in(source, settings, baked.notes);
+  whole.begin -= lead_in(source, settings, baked.notes);
   for (std::size_t index = 0; index < chosen.size(); ++index) {
-    const int first = first_frames[index];
     Take& take = baked.takes[index];
+    take.person = source.people[chosen[index]].ids.front();
     take.motion = std::move(scene.people[index].motion);
+    take.motion.timeline = timelines[index];
+    take.seen = take.motion.numbers();
+    take.whole = whole;
     take.notes = std::move(scene.people[index].notes);
-    for (Note& note : take.notes) shift(note, skipped + first);
-    take.seen = {held + first, held + first + take.motion.frames()};
-    take.unheld_before = held + first;
-    take.unheld_after = cast.frames - first - take.motion.frames();
-    if (chosen.size() == 1) hold_ends(take);
-    take.note_shift = held - skipped;
-    if (take.input) take.input->first_frame += held;
+    number_frames(take.notes, take.motion.timeline);
   }
   apply_edits(baked, settings);
+  if (baked.takes.size() == 1) hold_ends(baked.takes.front());
   return baked;
 }
 
@@ -190,6 +172,7 @@ Baked bake(Motion motion, Source source, const Settings& settings, Detail detail
   if (settings.person != "auto" && settings.person != "all" && settings.person != "1")
     fail("has no person {}; there is 1", quote(settings.person));
   if (settings.read.fps > 0) motion.fps = settings.read.fps;
+  motion.timeline = {};
   source.frames = motion.frames();
   source.fps = motion.fps;
   source.seconds = motion.frames() / motion.fps;
@@ -197,25 +180,24 @@ Baked bake(Motion motion, Source source, const Settings& settings, Detail detail
   Baked baked;
   const bool cleans = settings.clean_motion || source.is_estimate;
   if (settings.floor.enabled && !cleans) raise_to_floor(motion, baked.notes);
-  const Span range = chosen_frames(settings, motion.frames(), baked.notes);
-  crop(motion, range);
-  Take& take = baked.takes.emplace_back(Take{"1", std::move(motion)});
+  crop(motion, chosen_frames(settings, motion.frames(), baked.notes));
+  Take& take = baked.takes.emplace_back("1", std::move(motion));
   const std::optional<PointTracks> joints =
       detail == Detail::Motion ? std::nullopt : std::optional(joints_of(take.motion));
-  const Contacts standing = joints ? standing_feet(*joints, Travel::Full) : Contacts();
-  if (joints) take.before = take.after = measure_quality(take.motion, standing, &*joints);
+  if (joints) take.standing = standing_feet(*joints, Travel::Full);
+  if (joints) take.before = take.after = measure_quality(take.motion, take.standing, &*joints);
   if (cleans) {
     Scene scene = clean_motion(std::move(take.motion), settings, source.is_estimate);
     baked.notes.insert(baked.notes.end(), scene.notes.begin(), scene.notes.end());
     take.motion = std::move(scene.people.front().motion);
     take.notes = std::move(scene.people.front().notes);
-    for (Note& note : take.notes) shift(note, range.begin);
+    number_frames(take.notes, take.motion.timeline);
     if (joints) take.input = overlay(*joints, scene.tilt, take.motion);
-    if (joints) take.after = measure_quality(take.motion, standing, &*take.input);
+    if (joints) take.after = measure_quality(take.motion, take.standing, &*take.input);
   } else {
-    take.motion.contacts = contacts_of(take.motion);
+    take.motion.contacts = contacts_of(take.motion, settings.feet);
   }
-  take.note_shift = -range.begin;
+  if (!settings.feet.enabled) take.motion.contacts.clear();
   apply_edits(baked, settings);
   baked.source = std::move(source);
   return baked;

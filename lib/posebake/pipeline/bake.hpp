@@ -21,29 +21,32 @@ struct StageQuality {
   Quality after;
 };
 
-/// One person's motion. On the input's timeline its first and last poses are held while the person is away.
+/// One person's motion. Its first and last poses are held while the person is away.
 struct Take {
-  /// The length of the whole timeline.
-  int frames() const { return unheld_before + motion.frames() + unheld_after; }
+  Take() = default;
+  /// The person is seen throughout.
+  Take(std::string id, Motion own)
+      : person(std::move(id)), motion(std::move(own)), seen(motion.numbers()), whole(seen) {}
+
+  int frames() const { return whole.length(); }
 
   std::string person;
   Motion motion;
+  Span seen;  ///< The numbers of the frames outside which the person only holds a pose.
+  /// The numbers of all frames to write. Where there are several takes `motion` lacks the held ones, which
+  /// would take memory by people times frames.
+  Span whole;
   Notes notes;
-  /// From Detail::Quality on: the points as tracked, moved onto the motion's hips. Its first_frame is on
-  /// the whole timeline.
-  std::optional<PointTracks> input;
-  Quality before;  ///< Of the rotations solved from the points as given.
+  std::optional<PointTracks>
+      input;          ///< From Detail::Quality on: the points as tracked, moved onto the motion's hips.
+  Contacts standing;  ///< Where the input shows a foot at rest, so that slide counts. Frames count from the
+                      ///< first that is seen.
+  Quality before;     ///< Of the rotations solved from the points as given.
   Quality after;
   std::vector<StageQuality> stages;
-  int note_shift = 0;  ///< From a frame in the notes to the timeline's.
-  Span seen;           ///< Outside these frames the motion only holds a pose.
-  /// Frames of the timeline that `motion` lacks at its ends. They are 0 unless there are several takes, whose
-  /// held poses would take memory by people times frames.
-  int unheld_before = 0;
-  int unheld_after = 0;
 };
 
-/// Extends the take's motion over the whole timeline.
+/// Extends the take's motion over all frames to write.
 void hold_ends(Take& take);
 /// Such a motion, leaving the take as it is.
 Motion whole_motion(const Take& take);
@@ -61,7 +64,7 @@ struct Source {
   std::string layout;
   Space space;
   SourceTraits traits;
-  int frames = 0;
+  int frames = 0;  ///< With those that the recorder dropped.
   double fps = 30;
   double seconds = 0;
   int start_frame = 0;
@@ -71,7 +74,7 @@ struct Source {
   bool lacks_by_format = false;  ///< Its format has no place for the body's bones among `lacking`.
 };
 
-/// Frames in notes and appearances count from the input's first, at the input's rate.
+/// Notes and appearances give frames by their numbers.
 struct Baked {
   Source source;
   Notes notes;  ///< Those that concern everyone.

@@ -26,15 +26,12 @@ std::vector<Staging> Casting::stagings(const OutputFormat& format) const {
   std::vector<Actor> actors;
   actors.reserve(takes_.size());
   for (const Take& take : takes_)
-    actors.push_back({&take.motion, rig_for(format, avatar(actors.size())), take.seen, take.unheld_before});
+    actors.push_back({&take.motion, rig_for(format, avatar(actors.size())), take.seen});
   return stage_together(actors);
 }
 
 void add_output_notes(Notes said, Take& take) {
   for (Note& note : said) {
-    note.renumber([&](Span span) {
-      return Span{std::max(0, span.begin - take.note_shift), std::max(1, span.end - take.note_shift)};
-    });
     const auto is_same = [&](const Note& other) {
       return other.kind == note.kind && other.text == note.text;
     };

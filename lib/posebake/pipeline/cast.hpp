@@ -25,8 +25,7 @@ class Casting {
   bool together_;
 };
 
-/// Adds what a writer said to a take's notes, in the take's own count of frames. What two writers say alike
-/// is kept once.
+/// Adds what a writer said to a take's notes. What two writers say alike is kept once.
 void add_output_notes(Notes said, Take& take);
 
 }  // namespace posebake

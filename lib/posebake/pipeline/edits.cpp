@@ -2,9 +2,10 @@
 
 #include "posebake/core/text.hpp"
 #include "posebake/edit/loop.hpp"
+#include "posebake/edit/mirror.hpp"
 #include "posebake/edit/travel.hpp"
+#include "posebake/kinematics/retime.hpp"
 #include "posebake/kinematics/rotation.hpp"
-#include "posebake/kinematics/timeline.hpp"
 
 namespace posebake {
 namespace {
@@ -15,33 +16,87 @@ void edit_with_points(Take& take, const Change& change, const Carried& carried) 
   const std::vector<Vec3> path = take.input ? take.motion.hips : std::vector<Vec3>();
   change(take.motion);
   for (int frame = 0; take.input && frame < take.input->frames(); ++frame) {
-    const int at = take.input->first_frame - take.unheld_before + frame;
     for (Vec3& point : take.input->position.row(frame))
-      point = take.motion.hips[at] + carried(Vec3(point - path[at]));
+      point = take.motion.hips[frame] + carried(Vec3(point - path[frame]));
   }
 }
 
+/// Only frames in which someone is seen are searched, since the others hold a pose.
 void loop_takes(Baked& baked, const Settings& settings) {
+  Span searched = baked.takes.front().seen;
+  for (const Take& take : baked.takes)
+    searched = {std::min(searched.begin, take.seen.begin), std::max(searched.end, take.seen.end)};
   std::vector<const Motion*> people;
   people.reserve(baked.takes.size());
   for (Take& take : baked.takes) {
+    take.whole = searched;
     hold_ends(take);
     people.push_back(&take.motion);
   }
-  const Span kept = find_loop(people);
-  const int shift = baked.takes.front().note_shift;
-  const Span in_source{std::max(0, kept.begin - shift), std::max(1, kept.end - shift)};
+  const Span frames = find_loop(people);
+  const Span kept = people.front()->timeline.numbers(frames);
   baked.notes.push_back({"loop",
                          "loop",
-                         fmt::format("frames {} to {} made into a loop", in_source.begin, in_source.end - 1),
+                         fmt::format("frames {} to {} made into a loop", kept.begin, kept.end - 1),
                          kept.length(),
-                         {in_source}});
+                         {kept}});
   for (Take& take : baked.takes) {
-    make_loop(take.motion, kept, settings.feet.fade_s);
+    make_loop(take.motion, frames, settings.feet.fade_s);
     take.input.reset();
-    take.note_shift -= kept.begin;
-    take.seen = {std::clamp(take.seen.begin - kept.begin, 0, kept.length()),
-                 std::clamp(take.seen.end - kept.begin, 0, kept.length())};
+    take.whole = kept;
+    take.seen = take.seen.within(kept);
+  }
+}
+
+/// The figures of several takes as those of one. Each counts by the frames that it was measured on.
+Quality pooled(const std::vector<Baked>& pieces, Quality Take::*which) {
+  Quality all;
+  for (const QualityFigure& figure : kQualityFigures) {
+    double sum = 0;
+    double weights = 0;
+    for (const Baked& piece : pieces) {
+      const Take& take = piece.takes.front();
+      const std::optional<double>& value = take.*which.*figure.value;
+      if (!value) continue;
+      double frames = take.seen.length();
+      if (figure.value == &Quality::slide_cm_per_s) {
+        frames = 0;
+        for (const Contact& foot : take.standing) frames += foot.frames.length() - 1;
+      }
+      sum += *value * frames / piece.source.fps;
+      weights += frames / piece.source.fps;
+    }
+    if (weights > 0) all.*figure.value = sum / weights;
+  }
+  return all;
+}
+
+/// Measures the whole as a conversion is measured: slide counts where the inputs stand, whichever feet were
+/// planted.
+void assess_join(const std::vector<Baked>& pieces, const std::vector<Span>& places, Take& whole) {
+  for (std::size_t index = 0; index < pieces.size(); ++index) {
+    const Take& take = pieces[index].takes.front();
+    const double step = pieces[index].source.fps / whole.motion.fps;
+    const Timeline placed{take.whole.begin - places[index].begin * step, step};
+    const Timeline own{static_cast<double>(take.seen.begin)};
+    for (const Contact& foot : take.standing)
+      whole.standing.push_back({foot.part, placed.frames(own.numbers(foot.frames)).within(places[index])});
+  }
+  whole.before = pooled(pieces, &Take::before);
+  whole.after = measure_quality(whole.motion, whole.standing);
+  whole.after.distance_mm = pooled(pieces, &Take::after).distance_mm;
+}
+
+/// A piece's notes count its own frames, which mean nothing in the whole.
+void add_notes_of(const Baked& piece, Notes& notes) {
+  for (const Notes* own : {&piece.notes, &piece.takes.front().notes}) {
+    for (Note note : *own) {
+      note.frames.clear();
+      note.spots.clear();
+      if (!piece.source.name.empty())
+        note.text = fmt::format("{}: {}", printable(piece.source.name), note.text);
+      notes.push_back(std::move(note));
+    }
   }
 }
 
@@ -70,35 +125,24 @@ void apply_edits(Baked& baked, const Settings& settings) {
   }
 }
 
-Baked joined_takes(std::vector<Baked> pieces, const Settings& settings) {
+Baked joined_takes(std::vector<Baked> pieces, const Settings& settings, Detail detail) {
   if (pieces.size() < 2) fail("a join needs at least two takes");
   Baked result;
-  result.takes.push_back({"1"});
-  Motion& motion = result.takes.front().motion;
+  std::vector<Motion> motions;
   std::vector<std::string> names;
-  Note seams{"join", "seams", counted(size_of(pieces) - 1, "seam") + " closed", size_of(pieces) - 1};
   for (Baked& piece : pieces) {
-    Take& take = piece.takes.front();
-    // A piece's notes count its own frames, which mean nothing in the whole.
-    for (const Notes* notes : {&piece.notes, &take.notes}) {
-      for (Note note : *notes) {
-        note.frames.clear();
-        note.spots.clear();
-        if (!piece.source.name.empty())
-          note.text = fmt::format("{}: {}", printable(piece.source.name), note.text);
-        result.notes.push_back(std::move(note));
-      }
-    }
-    if (names.empty()) {
-      motion = std::move(take.motion);
-    } else {
-      seams.frames.push_back({motion.frames(), motion.frames() + 1});
-      join(motion, std::move(take.motion), settings.join, settings.feet.fade_s);
-    }
+    add_notes_of(piece, result.notes);
+    motions.push_back(std::move(piece.takes.front().motion));
     names.push_back(piece.source.name);
   }
+  Joined whole = join(std::move(motions), settings.join, settings.feet);
+  Note seams{"join", "seams", counted(size_of(pieces) - 1, "seam") + " closed", size_of(pieces) - 1};
+  for (const Span place : std::span(whole.pieces).subspan(1))
+    seams.frames.push_back({place.begin, place.begin + 1});
   result.notes.push_back(std::move(seams));
-  result.takes.front().seen = {0, motion.frames()};
+  Take& take = result.takes.emplace_back("1", std::move(whole.motion));
+  if (detail != Detail::Motion) assess_join(pieces, whole.pieces, take);
+  const Motion& motion = take.motion;
   result.source = {.name = joined(names, " + "),
                    .format = "join",
                    .frames = motion.frames(),
@@ -108,7 +152,7 @@ Baked joined_takes(std::vector<Baked> pieces, const Settings& settings) {
   return result;
 }
 
-Baked bake_joined(const std::vector<std::filesystem::path>& files, const Settings& settings) {
+Baked bake_joined(const std::vector<std::filesystem::path>& files, const Settings& settings, Detail detail) {
   if (settings.person == "all") fail("a join takes one person of each file; give --person an id");
   Settings unedited = settings;
   unedited.mirror.enabled = unedited.turn.enabled = unedited.loop.enabled = unedited.in_place.enabled =
@@ -116,11 +160,10 @@ Baked bake_joined(const std::vector<std::filesystem::path>& files, const Setting
   std::vector<Baked> pieces;
   for (const std::filesystem::path& file : files) {
     Input input(file);
-    pieces.push_back(bake(input, unedited));
+    pieces.push_back(bake(input, unedited, std::min(detail, Detail::Quality)));
+    pieces.back().takes.front().input.reset();
   }
-  Baked result = joined_takes(std::move(pieces), settings);
-  Take& take = result.takes.front();
-  take.before = take.after = measure_quality(take.motion, take.motion.contacts, nullptr);
+  Baked result = joined_takes(std::move(pieces), settings, detail);
   apply_edits(result, settings);
   return result;
 }

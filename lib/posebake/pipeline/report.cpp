@@ -33,8 +33,9 @@ Json quality_json(const Quality& quality) {
   Json figures;
   Json unmeasured = Json::array();
   for (const QualityFigure& figure : kQualityFigures) {
-    figures[figure.key] = rounded((quality.*figure.value).value_or(0));
-    if (!(quality.*figure.value)) unmeasured.push_back(figure.key);
+    const std::optional<double>& value = quality.*figure.value;
+    figures[figure.key] = value ? Json(rounded(*value)) : Json();
+    if (!value) unmeasured.push_back(figure.key);
   }
   figures["not_measured"] = std::move(unmeasured);
   return figures;

@@ -48,7 +48,8 @@ Table input_settings(Settings& s) {
        "Its horizontal field of view; 0 estimates or assumes one (`--input-fov`).", 0, 160},
       {"input.distrust", &s.distrust,
        "Parts to take as unseen, as PART or PART@A:B with commas between (`--distrust`)."},
-      {"input.frames", &s.frames, "The source frames A:B to convert, from 0, both included (`--frames`)."},
+      {"input.frames", &s.frames,
+       "The frames A:B to convert, as messages number them, both included (`--frames`)."},
   };
 }
 
@@ -125,8 +126,6 @@ Table solver_settings(Settings& s) {
       {"limits.ankle_deg", &limits.ankle_deg, "The most that a tracked foot bends in the air.", 0, 180},
       {"limits.arm_roll_deg", &limits.arm_roll_deg, "The most that an upper arm rolls either way.", 0, 180},
       {"limits.leg_roll_deg", &limits.leg_roll_deg, "The most that a thigh rolls either way.", 0, 180},
-      {"limits.roll_deg_per_s", &limits.roll_deg_per_s,
-       "Scales how fast a limb is expected to roll. A roll that is seen clearly is not capped.", 1, 100000},
       {"limits.turn_deg_per_s", &limits.turn_deg_per_s,
        "A faster turn of the hips is taken for a cut, and gets a transition.", 1, 100000},
       {"head.enabled", &s.solve.head.enabled, "Turn the neck and head. Off, they follow the chest."},

@@ -12,7 +12,7 @@
 namespace posebake {
 namespace {
 
-constexpr int kPipelineVersion = 1;
+constexpr int kPipelineVersion = 2;
 /// Degrees. A smaller field of view was most likely given in radians.
 constexpr double kLeastFov = 4;
 
@@ -60,27 +60,53 @@ void assign(const Setting& setting, std::string_view text, Number& value) {
   value = static_cast<Number>(*number);
 }
 
+std::string setting_text(const Json& value) {
+  return value.is_string() ? value.get<std::string>() : value.dump();
+}
+
 void apply(const std::vector<Setting>& table, std::string_view key, std::string_view text) {
   const auto setting = std::ranges::find(table, key, &Setting::key);
   if (setting == table.end()) refuse_key(table, key);
   std::visit([&](auto* value) { assign(*setting, text, *value); }, setting->value);
 }
 
+/// Version 1 had `limits.roll_deg_per_s`, which did the work of `roll.steadiness` a second time: the
+/// steadiness was multiplied by the square of its default over its value.
+void migrate_from_version_1(Json& document, const Settings& settings) {
+  constexpr const char* kRollSpeed = "roll_deg_per_s";
+  constexpr float kUsualRollSpeed = 1140;
+  if (!document.contains("limits") || !document["limits"].contains(kRollSpeed)) return;
+  const auto number = [](const Setting& setting, const Json& given) {
+    float value = 0;
+    assign(setting, setting_text(given), value);
+    return value;
+  };
+  const float speed =
+      number({.key = "limits.roll_deg_per_s", .least = 1, .most = 1e5}, document["limits"][kRollSpeed]);
+  document["limits"].erase(kRollSpeed);
+  if (speed == kUsualRollSpeed || (document.contains("roll") && !document["roll"].is_object())) return;
+  Settings before = settings;
+  const std::vector<Setting> table = setting_table(before);
+  const Setting& steadiness = *std::ranges::find(table, "roll.steadiness", &Setting::key);
+  Json& slot = document["roll"]["steadiness"];
+  const float given = slot.is_null() ? settings.solve.roll.steadiness : number(steadiness, slot);
+  slot = std::clamp<double>(given * square(kUsualRollSpeed / speed), steadiness.least, steadiness.most);
+}
+
 void apply_json(Settings& settings, std::string_view text, const std::string& file) {
-  const Json document = parse_json(text, file);
+  Json document = parse_json(text, file);
   check_version(document, kPipelineVersion, file);
   const std::vector<Setting> table = setting_table(settings);
   blaming(file, [&] {
+    // A file that states no version may have been written for any.
+    if (document.value("version", 1) == 1) migrate_from_version_1(document, settings);
     for (const auto& stage : document.items()) {
       if (stage.key() == "version") continue;
       if (std::ranges::find(table, stage.key(), &Setting::stage) == table.end())
         refuse_key(table, stage.key());
       if (!stage.value().is_object()) fail("{} must be an object of settings", quote(stage.key()));
-      for (const auto& item : stage.value().items()) {
-        const Json& value = item.value();
-        apply(table, stage.key() + '.' + item.key(),
-              value.is_string() ? value.get<std::string>() : value.dump());
-      }
+      for (const auto& item : stage.value().items())
+        apply(table, stage.key() + '.' + item.key(), setting_text(item.value()));
     }
   });
 }

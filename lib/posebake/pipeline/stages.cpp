@@ -231,6 +231,7 @@ PointTracks joints_of(const Motion& motion) {
   for (const Limb& limb : kLimbs) points.insert(points.end(), {limb.root(), limb.joint(), limb.end()});
   PointTracks joints(points, {motion.frames(), size_of(points), Vec3::Zero()},
                      {motion.frames(), size_of(points), 1.0F}, motion.fps);
+  joints.timeline = motion.timeline;
   for (int frame = 0; frame < motion.frames(); ++frame) {
     for (const Limb& limb : kLimbs) {
       const LimbPose pose = limb_pose(motion, frame, limb);
@@ -242,11 +243,11 @@ PointTracks joints_of(const Motion& motion) {
   return joints;
 }
 
-Contacts contacts_of(const Motion& motion) {
+Contacts contacts_of(const Motion& motion, const FeetOptions& feet) {
   Performer performer = performer_of(motion);
   Notes ignored;
   performer.calibration.has_steps = find_floor({&performer, 1}, {}, true, ignored).has_steps;
-  return find_contacts(performer, 1, 0);
+  return find_contacts(performer, feet.tolerance, 0);
 }
 
 }  // namespace posebake

@@ -33,6 +33,6 @@ Scene clean_motion(Motion motion, const Settings& settings, bool is_estimate = f
 PointTracks joints_of(const Motion& motion);
 
 /// The contacts of a finished motion, on a floor at Y = 0.
-Contacts contacts_of(const Motion& motion);
+Contacts contacts_of(const Motion& motion, const FeetOptions& feet);
 
 }  // namespace posebake

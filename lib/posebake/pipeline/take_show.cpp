@@ -29,57 +29,45 @@ Bone bone_at(Point point) {
   return on(side_of(point).value_or(Side::Left), bone);
 }
 
-/// Between the frames of a take and those that are shown, which may have another rate and a T-pose before
-/// them.
-struct Timing {
-  Timing(const Take& take, const Motion& shown, const Settings& settings)
-      : lead(settings.t_pose_first ? 1 : 0),
-        ratio(take.motion.fps / shown.fps),
-        take_frames(take.motion.frames()),
-        shown_frames(shown.frames()) {}
+/// The frames of a shown motion that have these numbers. There is at least one, unless they lie outside the
+/// take.
+Span shown_frames(Span numbers, const Take& take, const Motion& shown) {
+  numbers = numbers.within(take.whole);
+  if (numbers.length() == 0) return {};
+  const Span frames = shown.timeline.frames(numbers);
+  const int after_t_pose =
+      static_cast<int>(std::ceil(shown.timeline.frame_at(take.whole.begin) - Timeline::kRounding));
+  const int begin = std::clamp(frames.begin, after_t_pose, shown.frames() - 1);
+  return {begin, std::clamp(frames.end, begin + 1, shown.frames())};
+}
 
-  int in_take(int frame) const { return std::clamp(nearest_int((frame - lead) * ratio), 0, take_frames - 1); }
-  /// Empty for a span that lies outside the take.
-  Span shown(Span span) const {
-    if (span.end <= 0 || span.begin >= take_frames || span.length() <= 0) return {};
-    const auto edge = [&](int frame) {
-      return std::clamp(static_cast<int>(std::ceil((frame - 0.5) / ratio)) + lead, lead, shown_frames);
-    };
-    const int begin = std::min(edge(span.begin), shown_frames - 1);
-    return {begin, std::max(begin + 1, edge(span.end))};
-  }
+/// What a page calls a frame. It is -1 for one that was put before the take.
+int shown_number(int frame, const Take& take, const Motion& shown) {
+  if (shown.timeline.number_at(frame) < take.whole.begin - Timeline::kRounding) return -1;
+  return std::clamp(shown.timeline.number(frame), -1, take.whole.end - 1);
+}
 
-  int lead;
-  double ratio;
-  int take_frames;
-  int shown_frames;
-};
-
-/// The tracked points, scaled about the hips to the legs of the body that is shown.
-PointTracks fitted_input(const Take& take, const Motion& shown, const Timing& timing) {
-  const PointTracks& input = *take.input;
+/// The tracked points in each frame that is shown, scaled about the hips to the legs of that body.
+PointTracks fitted_input(const PointTracks& input, const Take& take, const Motion& shown) {
   const float scale = shown.skeleton.leg_length() / take.motion.skeleton.leg_length();
-  const Span frames = timing.shown({input.first_frame, input.first_frame + input.frames()});
   const int columns = size_of(input.list());
-  PointTracks fitted(input.list(), Grid<Vec3>(frames.length(), columns, Vec3::Zero()),
-                     Grid<float>(frames.length(), columns, 0), shown.fps);
-  fitted.first_frame = frames.begin;
-  for (int row = 0; row < frames.length(); ++row) {
-    const int at = timing.in_take(frames.begin + row);
-    const int from = std::clamp(at - input.first_frame, 0, input.frames() - 1);
+  PointTracks fitted(input.list(), Grid<Vec3>(shown.frames(), columns, Vec3::Zero()),
+                     Grid<float>(shown.frames(), columns, 0), shown.fps);
+  const Span frames = shown_frames(take.seen, take, shown);
+  for (int frame = frames.begin; frame < frames.end; ++frame) {
+    const int number = std::clamp(shown.timeline.number(frame), take.seen.begin, take.seen.end - 1);
+    const int row = input.timeline.frame(number);
+    const Vec3& hips = take.motion.hips[take.motion.timeline.frame(number)];
     for (const Point point : input.list()) {
-      fitted.at(row, point) =
-          shown.hips[frames.begin + row] + scale * (input.at(from, point) - take.motion.hips[at]);
-      fitted.confidence_at(row, point) = input.confidence_at(from, point);
+      fitted.at(frame, point) = shown.hips[frame] + scale * (input.at(row, point) - hips);
+      fitted.confidence_at(frame, point) = input.confidence_at(row, point);
     }
   }
   return fitted;
 }
 
-std::vector<Mark> marks_of(const Take& take, const Timing& timing, bool is_mirrored) {
-  const auto shown = [&](Span span) {
-    return timing.shown({span.begin + take.note_shift, span.end + take.note_shift});
-  };
+std::vector<Mark> marks_of(const Take& take, const Motion& motion, bool is_mirrored) {
+  const auto shown = [&](Span numbers) { return shown_frames(numbers, take, motion); };
   std::vector<Mark> marks;
   for (const Note& note : take.notes) {
     Mark mark{note.text, note.warning};
@@ -124,13 +112,12 @@ Show show_of(Baked& baked, const Settings& settings, const std::optional<Rig>& a
     }
     add_output_notes(std::move(said), take);
 
-    const Timing timing(take, figure.motion, settings);
-    figure.seen = baked.takes.size() > 1 ? timing.shown(take.seen) : Span{0, figure.motion.frames()};
-    if (take.input) figure.input = fitted_input(take, figure.motion, timing);
-    figure.marks = marks_of(take, timing, settings.mirror.enabled);
+    figure.seen = baked.takes.size() > 1 ? shown_frames(take.seen, take, figure.motion)
+                                         : Span{0, figure.motion.frames()};
+    if (take.input) figure.input = fitted_input(*take.input, take, figure.motion);
+    figure.marks = marks_of(take, figure.motion, settings.mirror.enabled);
     for (int frame = show.frames(); frame < figure.motion.frames(); ++frame)
-      show.numbers.push_back(frame < timing.lead ? -1
-                                                 : std::max(-1, timing.in_take(frame) - take.note_shift));
+      show.numbers.push_back(shown_number(frame, take, figure.motion));
     show.figures.push_back(std::move(figure));
   }
   const bool has_skin = avatar && avatar->mesh;
@@ -146,9 +133,10 @@ void put_beside(Show before, Show& after) {
   std::vector<Vec3> shifts(after.frames());
   for (int frame = 0; frame < after.frames(); ++frame)
     shifts[frame] = gap + after.centre(frame) - before.centre(frame);
-  for (int frame = 0; frame < after.frames(); ++frame) raw.motion.hips[frame] += shifts[frame];
-  for (int row = 0; raw.input && row < raw.input->frames(); ++row)
-    raw.input->shift(row, shifts[raw.input->first_frame + row]);
+  for (int frame = 0; frame < after.frames(); ++frame) {
+    raw.motion.hips[frame] += shifts[frame];
+    if (raw.input) raw.input->shift(frame, shifts[frame]);
+  }
   raw.motion.contacts.clear();
   raw.label = "before";
   clean.label = "after";

@@ -103,10 +103,9 @@ json sticks_of(const PointTracks& input, const Motion& main, const Slots& slots)
   for (const Link link : point_tree(input))
     sticks.link(input.column(link.parent), input.column(link.child), side_of(link.child));
   for (const int frame : slots.frames) {
-    const int row = frame - input.first_frame;
     for (const Point point : input.list()) {
-      if (row >= 0 && row < input.frames() && input.is_seen(row, point)) {
-        sticks.add(input.at(row, point), main.hips[frame]);
+      if (input.is_seen(frame, point)) {
+        sticks.add(input.at(frame, point), main.hips[frame]);
       } else {
         sticks.add_unseen();
       }

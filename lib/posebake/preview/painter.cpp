@@ -66,13 +66,11 @@ void draw_skeleton(Canvas& canvas, const View& view, const Motion& motion, int f
 }
 
 void draw_input(Canvas& canvas, const View& view, const PointTracks& input, int frame) {
-  const int row = frame - input.first_frame;
-  if (row < 0 || row >= input.frames()) return;
   for (const Link link : point_tree(input)) {
-    if (!input.is_seen(row, link.child)) continue;
-    const Pixel at = view.at(input.at(row, link.child));
-    if (input.is_seen(row, link.parent))
-      canvas.line(view.at(input.at(row, link.parent)), at, 0.7F, kInputColour);
+    if (!input.is_seen(frame, link.child)) continue;
+    const Pixel at = view.at(input.at(frame, link.child));
+    if (input.is_seen(frame, link.parent))
+      canvas.line(view.at(input.at(frame, link.parent)), at, 0.7F, kInputColour);
     canvas.line(at, at, 4, kInputColour);
   }
 }

@@ -27,7 +27,7 @@ struct Figure {
   Motion motion;
   Character character;
   Span seen;
-  std::optional<PointTracks> input;  ///< The tracked points, at the body's size, from their first_frame on.
+  std::optional<PointTracks> input;  ///< The tracked points, at the body's size.
   std::optional<Motion> expected;    ///< The motion that it was compared with, at the same rate.
   std::vector<Mark> marks;
 };

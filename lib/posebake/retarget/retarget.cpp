@@ -4,8 +4,8 @@
 
 #include "posebake/core/parallel.hpp"
 #include "posebake/core/text.hpp"
-#include "posebake/fit/plant.hpp"
 #include "posebake/kinematics/forward.hpp"
+#include "posebake/kinematics/hand_pose.hpp"
 #include "posebake/kinematics/rotation.hpp"
 #include "posebake/kinematics/sole.hpp"
 #include "posebake/kinematics/t_pose.hpp"
@@ -36,7 +36,9 @@ void share_rotations(const Skeleton& source, const WorldPose& pose, const Rig& r
 Motion copied(const Motion& motion, const Rig& rig, const Skeleton& skeleton, bool fits_feet,
               const BodyShape* skin, const Staging& staging) {
   const Skeleton& source = motion.skeleton;
-  Motion result(skeleton, motion.fps, motion.frames());
+  Motion result = motion;
+  if (source.has_fingers && !skeleton.has_fingers) drop_fingers(result);
+  result.skeleton = skeleton;
   const PerSide<Sole> soles{{Sole(skeleton, Side::Left, skin), Sole(skeleton, Side::Right, skin)}};
   const float scale = skeleton.leg_length() / source.leg_length();
   // Scaled about the height of a standing ankle, so that a standing leg stays as bent as it was.
@@ -45,7 +47,7 @@ Motion copied(const Motion& motion, const Rig& rig, const Skeleton& skeleton, bo
   const Vec3 to_hip_joints =
       midpoint(skeleton.offset[Bone::LeftUpperLeg], skeleton.offset[Bone::RightUpperLeg]);
 
-  result.contacts = motion.contacts;
+  if (result.loop_shift) *result.loop_shift *= travel;
   for (Contact& contact : result.contacts) {
     contact.place =
         scale * contact.place + (on(Side::Left, contact.part) == Bone::LeftFoot ? shift : Vec3::Zero());
@@ -60,7 +62,8 @@ Motion copied(const Motion& motion, const Rig& rig, const Skeleton& skeleton, bo
     result.hips[frame] = hip_joints.cwiseProduct(Vec3(travel, scale, travel)) + shift -
                          pose.rotation[Bone::Hips] * to_hip_joints;
     if (!staging.shift.empty())
-      result.hips[frame] += at_time(staging.shift, frame * staging.fps / motion.fps - staging.first_frame);
+      result.hips[frame] +=
+          at_time(staging.shift, staging.timeline.frame_at(motion.timeline.number_at(frame)));
     for (const Side side : kSides) {
       const Bone foot = on(side, Bone::LeftFoot);
       const Bone toes = on(side, Bone::LeftToes);
@@ -90,8 +93,8 @@ void note_touches(const ArmGoals& goals, int frames, Notes& notes) {
 
 }  // namespace
 
-Motion retarget(const Motion& motion, const Rig& rig, const RetargetOptions& options, const Staging& staging,
-                Notes* notes) {
+Motion retarget(const Motion& motion, const Rig& rig, const RetargetOptions& options, const FeetOptions& feet,
+                const Staging& staging, Notes* notes) {
   Skeleton skeleton = t_pose_skeleton(rig);
   skeleton.has_fingers &= motion.skeleton.has_fingers;
   if (skeleton == motion.skeleton && staging.travel_scale == 0) return motion;  // It was made for this rig.
@@ -100,16 +103,18 @@ Motion retarget(const Motion& motion, const Rig& rig, const RetargetOptions& opt
   Motion result = copied(motion, rig, skeleton, options.enabled, skin, staging);
   if (!options.enabled) return result;
 
-  Notes ignored;
-  Notes& said = notes != nullptr ? *notes : ignored;
+  Notes said;
+  if (!feet.enabled) result.contacts.clear();
   if (shape != nullptr && options.feet_gap) keep_feet_gap(motion, *shape, result, said);
-  plant(result, FeetOptions().fade_s, 0, skin);
+  plant(result, feet.fade_s, 0, skin);
   if (shape == nullptr) return result;
 
   ArmGoals goals = options.touches ? find_touches(motion, result, *shape) : ArmGoals();
   add_meetings(staging, result, *shape, goals);
   note_touches(goals, result.frames(), said);
   fit_arms(result, *shape, goals, options.collisions, said);
+  number_frames(said, result.timeline);
+  if (notes != nullptr) notes->insert(notes->end(), said.begin(), said.end());
   return result;
 }
 

@@ -3,6 +3,7 @@
 
 #include "posebake/core/motion.hpp"
 #include "posebake/core/rig.hpp"
+#include "posebake/fit/plant.hpp"
 
 namespace posebake {
 
@@ -21,11 +22,10 @@ struct Goal {
   float weight = 0;  ///< From 0 for no wish to 1 for a firm one.
 };
 
-/// What the other people of a scene ask of one. Its frames run at `fps`, and an empty track asks nothing.
+/// What the other people of a scene ask of one. An empty track asks nothing.
 struct Staging {
-  float travel_scale = 0;  ///< The same for everyone; 0 leaves it to the rig's leg.
-  double fps = 30;
-  int first_frame = 0;      ///< Where the tracks start.
+  float travel_scale = 0;   ///< The same for everyone; 0 leaves it to the rig's leg.
+  Timeline timeline;        ///< Of the tracks.
   std::vector<Vec3> shift;  ///< Of the whole body, along the floor.
   PerSide<std::vector<Goal>> wrists;
 };
@@ -33,8 +33,9 @@ struct Staging {
 /// The same motion on the rig's T-pose skeleton. Limbs point where they did, travel scales with the leg, and
 /// the feet are planted on the rig's own legs. A bone that the rig lacks stays at rest, and its neighbours
 /// take its rotation. On a rig with a body shape the arms stay out of the body, and what touched still does.
-/// The frames of the notes are the motion's.
+/// The notes have the numbers of the motion's timeline.
 [[nodiscard]] Motion retarget(const Motion& motion, const Rig& rig, const RetargetOptions& options = {},
-                              const Staging& staging = {}, Notes* notes = nullptr);
+                              const FeetOptions& feet = {}, const Staging& staging = {},
+                              Notes* notes = nullptr);
 
 }  // namespace posebake

@@ -29,9 +29,9 @@ class Wrists {
 
   Vec3 at(std::size_t actor, int frame, Side side) {
     if (!on_rigs_[actor])
-      on_rigs_[actor] =
-          retarget(*actors_[actor].motion, *actors_[actor].rig, {.enabled = false}, {.travel_scale = scale_});
-    return wrist(*on_rigs_[actor], frame - actors_[actor].first_frame, side);
+      on_rigs_[actor] = retarget(*actors_[actor].motion, *actors_[actor].rig, {.enabled = false}, {},
+                                 {.travel_scale = scale_});
+    return wrist(*on_rigs_[actor], frame, side);
   }
 
  private:
@@ -45,22 +45,22 @@ void find_meetings(const std::vector<Actor>& actors, std::array<std::size_t, 2> 
   const Actor& one = actors[pair[0]];
   const Actor& other = actors[pair[1]];
   const float leg = (one.motion->skeleton.leg_length() + other.motion->skeleton.leg_length()) / 2;
-  for (int frame = std::max(one.seen.begin, other.seen.begin); frame < std::min(one.seen.end, other.seen.end);
-       ++frame) {
-    const int own = frame - one.first_frame;
-    const int theirs = frame - other.first_frame;
+  const Span together = one.seen.within(other.seen);
+  for (int number = together.begin; number < together.end; ++number) {
+    const int own = one.motion->timeline.frame(number);
+    const int theirs = other.motion->timeline.frame(number);
     if ((one.motion->hips[own] - other.motion->hips[theirs]).norm() > kOutOfReach * leg) continue;
     for (const Side side : kSides) {
       for (const Side others : kSides) {
         const Vec3 gap = wrist(*one.motion, own, side) - wrist(*other.motion, theirs, others);
         const float weight = kPartnersHandsMeet(gap.norm() * kTypicalLeg / leg);
         if (weight == 0) continue;
-        const Vec3 middle = midpoint(wrists.at(pair[0], frame, side), wrists.at(pair[1], frame, others));
+        const Vec3 middle = midpoint(wrists.at(pair[0], own, side), wrists.at(pair[1], theirs, others));
         for (const std::size_t which : {0, 1}) {
           Staging& staging = stagings[pair[which]];
           std::vector<Goal>& goals = staging.wrists[which == 0 ? side : others];
           goals.resize(actors[pair[which]].motion->frames());
-          if (Goal& goal = goals[frame - staging.first_frame]; weight > goal.weight)
+          if (Goal& goal = goals[which == 0 ? own : theirs]; weight > goal.weight)
             goal = {middle + (which == 0 ? 0.5F : -0.5F) * staging.travel_scale * gap, weight};
         }
       }
@@ -79,8 +79,7 @@ void drift_to_meetings(const Motion& motion, std::size_t actor, Wrists& wrists, 
     for (const Side side : kSides) {
       if (staging.wrists[side].empty() || staging.wrists[side][frame].weight == 0) continue;
       const Goal& goal = staging.wrists[side][frame];
-      fit.add_goal(frame, to_lanes(goal.place - wrists.at(actor, staging.first_frame + frame, side)),
-                   Lanes::Constant(goal.weight));
+      fit.add_goal(frame, to_lanes(goal.place - wrists.at(actor, frame, side)), Lanes::Constant(goal.weight));
     }
   }
   for (const Lanes& shift : fit.solve()) staging.shift.emplace_back(shift[0], 0, shift[2]);
@@ -105,9 +104,9 @@ std::vector<Staging> stage_together(const std::vector<Actor>& actors) {
     performers += static_cast<double>(actor.motion->skeleton.leg_length()) * actor.seen.length();
   }
   const auto scale = static_cast<float>(rigs / performers);
-  std::vector<Staging> stagings(actors.size(), {.travel_scale = scale, .fps = actors.front().motion->fps});
-  for (std::size_t actor = 0; actor < actors.size(); ++actor)
-    stagings[actor].first_frame = actors[actor].first_frame;
+  std::vector<Staging> stagings;
+  stagings.reserve(actors.size());
+  for (const Actor& actor : actors) stagings.push_back({scale, actor.motion->timeline});
   Wrists wrists(actors, scale);
   for (std::size_t one = 0; one < actors.size(); ++one) {
     for (std::size_t other = one + 1; other < actors.size(); ++other)
@@ -124,8 +123,8 @@ void add_meetings(const Staging& staging, const Motion& on_rig, const BodyShape&
     if (wanted.empty()) continue;
     goals.palms[side].resize(on_rig.frames());
     for (int frame = 0; frame < on_rig.frames(); ++frame) {
-      const Goal& goal = wanted[std::clamp(
-          nearest_int(frame * staging.fps / on_rig.fps) - staging.first_frame, 0, size_of(wanted) - 1)];
+      const Goal& goal = wanted[std::clamp(staging.timeline.frame(on_rig.timeline.number_at(frame)), 0,
+                                           size_of(wanted) - 1)];
       if (goal.weight <= goals.palms[side][frame].weight) continue;
       goals.palms[side][frame] = {
           goal.place + limb_pose(on_rig, frame, {side, false}).extremity * shape.arms[side].palm,

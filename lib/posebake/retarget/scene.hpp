@@ -6,10 +6,9 @@
 namespace posebake {
 
 struct Actor {
-  const Motion* motion;  ///< All have one rate.
+  const Motion* motion;  ///< All are at the input's rate.
   const Rig* rig;
-  Span seen;            ///< On the scene's timeline. Outside these frames the actor only holds a pose.
-  int first_frame = 0;  ///< Where `motion` starts on that timeline.
+  Span seen;  ///< The numbers of the frames outside which the actor only holds a pose.
 };
 
 /// One for each actor. They share one scale of travel, and hands that met meet again: the bodies take up the

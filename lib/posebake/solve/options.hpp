@@ -25,7 +25,6 @@ struct LimitOptions {
   float ankle_deg = 60;
   float arm_roll_deg = 150;  ///< Either way from the natural roll.
   float leg_roll_deg = 90;
-  float roll_deg_per_s = 1140;  ///< Of a limb bone about itself.
   float turn_deg_per_s = 2100;  ///< Of the hips.
 };
 

@@ -31,8 +31,6 @@ constexpr float kTrackedArmError = radians(20);
 constexpr Ramp kPlausibleTrackedRoll{radians(95), radians(65)};
 constexpr float kErrorPerJump = 3;
 
-/// The default of `limits.roll_deg_per_s`, for which kWander holds.
-constexpr float kUsualRollSpeed = 1140;
 /// In radians a second. The natural roll turns this fast only near its singular direction.
 constexpr Ramp kSuddenTurn{radians(100), radians(400)};
 /// Of the roll's range, against that of its steadiness.
@@ -109,8 +107,7 @@ std::vector<float> fit_roll(const std::vector<RollSighting>& seen, const Limb& l
   // A limb passes through the direction in which its natural roll turns right over only by a fault in depth.
   // The steps make up for that turn, and each goal is taken the short way round from the fit before.
   const float usual = usual_roll(seen, limb);
-  const float damping = options.steadiness *
-                        square(job.performer.fps() / 30 / kWander * kUsualRollSpeed / limits.roll_deg_per_s);
+  const float damping = options.steadiness * square(job.performer.fps() / 30 / kWander);
   std::vector<float> turns(frames, 0);
   for (int frame = 1; frame < frames; ++frame)
     turns[frame] =

@@ -9,9 +9,9 @@
 #include "posebake/formats/mmd/model.hpp"
 #include "posebake/formats/mmd/vmd_key.hpp"
 #include "posebake/formats/rigs/avatar.hpp"
+#include "posebake/kinematics/hand_pose.hpp"
 #include "posebake/kinematics/rig_pose.hpp"
 #include "posebake/kinematics/rotation.hpp"
-#include "posebake/kinematics/timeline.hpp"
 #include "posebake/kinematics/two_bone.hpp"
 
 namespace posebake {

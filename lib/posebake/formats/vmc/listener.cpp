@@ -5,10 +5,10 @@
 #include "posebake/formats/frame_rate.hpp"
 #include "posebake/formats/joints/dump.hpp"
 #include "posebake/formats/vmc/messages.hpp"
+#include "posebake/kinematics/hand_pose.hpp"
 #include "posebake/kinematics/limbs.hpp"
 #include "posebake/kinematics/rotation.hpp"
 #include "posebake/kinematics/t_pose.hpp"
-#include "posebake/kinematics/timeline.hpp"
 #include "posebake/kinematics/typical.hpp"
 
 namespace posebake {

@@ -6,7 +6,7 @@
 #include "posebake/core/parallel.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/formats/input_formats.hpp"
-#include "posebake/kinematics/timeline.hpp"
+#include "posebake/kinematics/retime.hpp"
 #include "posebake/pipeline/adapt.hpp"
 #include "posebake/pipeline/bake.hpp"
 #include "posebake/pipeline/batch/paths.hpp"
@@ -66,7 +66,7 @@ bool holds_motion(Input& input, const Settings& settings) {
 Compared from_joints(Input& input, const Settings& settings) {
   Compared side{whole_motion(bake(input, settings).takes.front())};
   if (const std::optional<Rig> avatar = avatar_of(settings))
-    side = {retarget(side.motion, *avatar, settings.retarget), lacking_bones(*avatar)};
+    side = {retarget(side.motion, *avatar, settings.retarget, settings.feet), lacking_bones(*avatar)};
   if (settings.t_pose_first) prepend_t_pose(side.motion);
   return side;
 }

@@ -3,7 +3,7 @@
 #include "posebake/core/built_in.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/formats/io/json.hpp"
-#include "posebake/kinematics/timeline.hpp"
+#include "posebake/kinematics/retime.hpp"
 #include "posebake/pipeline/diff/diff.hpp"
 #include "posebake/preview/page.hpp"
 
