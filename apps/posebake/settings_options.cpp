@@ -49,7 +49,7 @@ std::vector<NamedFlag> named_flags() {
        "input.size"},
       {{"--input-fov", "DEG", "The video's horizontal field of view (default: estimated, or a usual one)"},
        "input.fov_deg"},
-      {{"--distrust", "PART[@A:B]",
+      {{"--distrust", "[ID:]PART[@A:B]",
         "Take all, legs, arms, head, hands or one (left-arm) as unseen, throughout or in those frames", false,
         true},
        "input.distrust"},

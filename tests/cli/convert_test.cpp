@@ -150,7 +150,7 @@ TEST_CASE_METHOD(WithDance, "settings apply as preset, file, --set, flag, wherev
       "posebake pipeline --fps 24 --set output.fps=12 --set smooth.strength=2 --pipeline mine.json --preset "
       "raw");
   const json settings = json::parse(printed);
-  CHECK(settings["version"] == 1);
+  CHECK(settings["version"] == 2);
   CHECK(settings["feet"]["enabled"] == false);
   CHECK(settings["smooth"] == json{{"enabled", true}, {"strength", 2}});
   CHECK(settings["output"]["fps"] == 24);

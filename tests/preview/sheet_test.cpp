@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "posebake/pipeline/labels.hpp"
+#include "posebake/interpret/labels.hpp"
 #include "posebake/preview/page.hpp"
 #include "preview/looks.hpp"
 

@@ -3,7 +3,6 @@
 #include "posebake/core/error.hpp"
 #include "posebake/core/limits.hpp"
 #include "posebake/core/text.hpp"
-#include "posebake/interpret/time_grid.hpp"
 
 namespace posebake {
 namespace {
@@ -19,9 +18,13 @@ struct Part {
 };
 
 constexpr std::array<Part, 3> kSidedParts{
-    {{"leg", "legs", Point::LeftKnee, Point::LeftToe, Bone::LeftUpperLeg, Bone::LeftToes},
-     {"arm", "arms", Point::LeftElbow, Point::LeftPinky, Bone::LeftUpperArm, Bone::LeftHand},
-     {"hand", "hands", Point::LeftHand, Point::LeftPinky, Bone::LeftHand, Bone::LeftHand}}};
+    {{"hand", "hands", Point::LeftHand, Point::LeftPinky, Bone::LeftHand, Bone::LeftHand},
+     {"leg", "legs", Point::LeftKnee, Point::LeftToe, Bone::LeftUpperLeg, Bone::LeftToes},
+     {"arm", "arms", Point::LeftElbow, Point::LeftPinky, Bone::LeftUpperArm, Bone::LeftHand}}};
+
+std::string sided_name(const Part& part, Side side) {
+  return fmt::format("{}-{}", side == Side::Left ? "left" : "right", part.name);
+}
 
 template <class Enum>
 void add_run(std::vector<Enum>& list, Side side, Enum first, Enum last) {
@@ -41,8 +44,7 @@ Distrust part_named(const std::string& name) {
       add_run(found.bones, side, Bone::Neck, Bone::Head);
     }
     for (const Part& part : kSidedParts) {
-      if (name != part.both && name != fmt::format("{}-{}", side == Side::Left ? "left" : "right", part.name))
-        continue;
+      if (name != part.both && name != sided_name(part, side)) continue;
       add_run(found.points, side, part.first, part.last);
       add_run(found.bones, side, part.first_bone, part.last_bone);
       if (part.last_bone == Bone::LeftHand)
@@ -54,6 +56,29 @@ Distrust part_named(const std::string& name) {
         "input.distrust has no part {}; use all, legs, arms, head, hands, or a side of one, such as left-arm",
         quote(name));
   return found;
+}
+
+void hide(Observations& person, const Distrust& part) {
+  PointTracks& points = person.points;
+  Grid<float>& weights = person.orientations.weight;
+  const Span frames = points.timeline.frames(part.frames).within({0, points.frames()});
+  for (int frame = frames.begin; frame < frames.end; ++frame) {
+    for (const Point point : part.points) {
+      if (points.has(point)) points.confidence_at(frame, point) = 0;
+    }
+    for (const Bone bone : part.bones) {
+      if (index_of(bone) < weights.columns()) weights(frame, bone) = 0;
+    }
+  }
+}
+
+void drop_unseen(Cast& cast) {
+  for (int index = size_of(cast.people) - 1; index >= 0; --index) {
+    if (std::ranges::max(cast.people[index].points.confidence.cells()) > 0) continue;
+    cast.people.erase(cast.people.begin() + index);
+    cast.identities.erase(cast.identities.begin() + index);
+  }
+  if (cast.people.empty()) fail("--distrust leaves nobody in the frames to convert");
 }
 
 }  // namespace
@@ -77,8 +102,11 @@ std::vector<Distrust> parse_distrust(std::string_view text) {
   for (const std::string_view item :
        trimmed(text).empty() ? std::vector<std::string_view>() : split(text, ',')) {
     const std::size_t at = item.find('@');
-    const std::string name = lowercase(trimmed(item.substr(0, at)));
+    const std::size_t colon = item.substr(0, at).rfind(':');
+    const bool has_person = colon != std::string_view::npos;
+    const std::string name = lowercase(trimmed(item.substr(0, at).substr(has_person ? colon + 1 : 0)));
     Distrust& one = all.emplace_back(part_named(name));
+    if (has_person) one.person = trimmed(item.substr(0, colon));
     one.frames = parse_frame_range(at == std::string_view::npos ? ":" : trimmed(item.substr(at + 1)),
                                    "input.distrust's range");
     if (name == "all" && one.frames == Span{0, kMaxFrames})
@@ -87,29 +115,45 @@ std::vector<Distrust> parse_distrust(std::string_view text) {
   return all;
 }
 
-void distrust(Recording& recording, std::string_view text, Notes& notes) {
-  std::vector<Span> frames;
+std::vector<std::string> distrust_parts() {
+  std::vector<std::string> names;
+  for (const Part& part : kSidedParts)
+    names.insert(names.end(),
+                 {sided_name(part, Side::Left), sided_name(part, Side::Right), std::string(part.both)});
+  names.insert(names.end(), {"head", "all"});
+  return names;
+}
+
+std::string distrust_part_of(Point point) {
+  for (const std::string& name : distrust_parts()) {
+    if (name != "all" && std::ranges::count(part_named(name).points, point) > 0) return name;
+  }
+  return "";
+}
+
+void distrust(Cast& cast, std::string_view text, int frames, Notes& notes) {
+  std::vector<Span> spans;
   for (const Distrust& part : parse_distrust(text)) {
-    const int count = grid_frames(recording);
-    if (part.frames.begin >= count)
-      fail("--distrust starts at frame {}, and the last is {}", part.frames.begin, count - 1);
-    frames.push_back(part.frames.within({0, count}));
-    for (Body& body : recording.bodies) {
-      const Span rows = rows_of(body, recording, part.frames);
-      for (int row = rows.begin; row < rows.end; ++row) {
-        for (const Point point : part.points) {
-          if (const int column = recording.column_of(point); column >= 0) body.confidence(row, column) = 0;
-        }
-        for (const Bone bone : part.bones) {
-          if (index_of(bone) < body.orientations.weight.columns()) body.orientations.weight(row, bone) = 0;
-        }
+    if (part.frames.begin >= frames)
+      fail("--distrust starts at frame {}, and the last is {}", part.frames.begin, frames - 1);
+    spans.push_back(part.frames.within({0, frames}));
+    std::vector<std::string> others;
+    for (std::size_t index = 0; index < cast.people.size(); ++index) {
+      if (part.person.empty() || cast.identities[index].answers_to(part.person)) {
+        hide(cast.people[index], part);
+      } else {
+        others.push_back(cast.identities[index].label);
       }
     }
+    if (others.size() == cast.people.size())
+      fail("has no person {} to distrust in the frames to convert; there is {}", quote(part.person),
+           joined(others));
   }
-  frames = merged(std::move(frames));
-  if (!frames.empty())
-    notes.push_back({"input", "distrusted", fmt::format("{} taken as unseen", printable(text)),
-                     total_length(frames), frames});
+  if (spans.empty()) return;
+  drop_unseen(cast);
+  spans = merged(std::move(spans));
+  notes.push_back({"input", "distrusted", fmt::format("{} taken as unseen", printable(text)),
+                   total_length(spans), spans});
 }
 
 }  // namespace posebake

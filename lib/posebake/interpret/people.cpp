@@ -4,6 +4,7 @@
 #include "posebake/core/limits.hpp"
 #include "posebake/core/statistics.hpp"
 #include "posebake/core/text.hpp"
+#include "posebake/interpret/labels.hpp"
 #include "posebake/interpret/time_grid.hpp"
 
 namespace posebake {
@@ -179,7 +180,11 @@ void note_repeated_times(const Recording& recording, Notes& notes) {
 
 void crop(Recording& recording, Span numbers) {
   for (Body& body : recording.bodies) {
-    const Span rows = rows_of(body, recording, numbers);
+    const auto first_row = [&](int number) {
+      const auto is_before = [&](int frame) { return grid_frame(recording, frame) < number; };
+      return static_cast<int>(std::ranges::partition_point(body.frames, is_before) - body.frames.begin());
+    };
+    const Span rows{first_row(numbers.begin), first_row(numbers.end)};
     body.crop(rows.begin, rows.end);
     body.frames = {body.frames.begin() + rows.begin, body.frames.begin() + rows.end};
   }
@@ -203,9 +208,11 @@ Cast find_people(Recording recording, const PeopleOptions& options, Notes& notes
   if (spanned > std::max<double>(1e5, static_cast<double>(kMaxBodiesInFrame) * grid_frames(recording))) {
     fail("has more people present at a time than the limit of {}", kMaxBodiesInFrame);
   }
+  std::vector<std::string> all_ids;
+  for (const Person& person : people) all_ids.insert(all_ids.end(), person.ids.begin(), person.ids.end());
   for (Person& person : people) {
     cast.people.push_back(on_time_grid(std::move(person.body), recording));
-    cast.ids.push_back(std::move(person.ids));
+    cast.identities.push_back({person.ids, short_label(person.ids.front(), all_ids)});
   }
   return cast;
 }

@@ -14,10 +14,21 @@ struct PeopleOptions {
   float flicker_s = 0.6F;  ///< One that is seen for less, beside someone who stays, is nobody.
 };
 
+/// What one person is called.
+struct Identity {
+  /// Tells whether `--person` and `--distrust` mean this person by that name.
+  bool answers_to(std::string_view name) const {
+    return name == label || std::ranges::find(ids, name) != ids.end();
+  }
+
+  std::vector<std::string> ids;  ///< The first is the one that names the person.
+  std::string label = "1";       ///< What messages and previews call the person.
+};
+
 struct Cast {
   /// Whoever is seen longest comes first. Each spans their own sightings, and has the first of their ids.
   std::vector<Observations> people;
-  std::vector<std::vector<std::string>> ids;  ///< All of each person's.
+  std::vector<Identity> identities;
 };
 
 /// Keeps only the sightings in the frames with these numbers. Those keep their numbers.

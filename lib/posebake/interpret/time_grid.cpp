@@ -55,14 +55,6 @@ Samples resampled(const Body& body, const Recording& recording) {
 
 }  // namespace
 
-Span rows_of(const Body& body, const Recording& recording, Span numbers) {
-  const auto first_row = [&](int number) {
-    const auto is_before = [&](int frame) { return grid_frame(recording, frame) < number; };
-    return static_cast<int>(std::ranges::partition_point(body.frames, is_before) - body.frames.begin());
-  };
-  return {first_row(numbers.begin), first_row(numbers.end)};
-}
-
 Observations on_time_grid(Body body, const Recording& recording) {
   const int first = grid_frame(recording, body.frames.front());
   const bool is_even =

@@ -19,9 +19,6 @@ inline int grid_frames(const Recording& recording) {
   return grid_frame(recording, recording.frame_count - 1) + 1;
 }
 
-/// The rows of a body whose frames have these numbers.
-Span rows_of(const Body& body, const Recording& recording, Span numbers);
-
 /// The body from its first sighting to its last. A sighting near a grid time is taken as it is, and a time
 /// between two consecutive ones is interpolated; any other is missing. Of two at one time the later counts.
 Observations on_time_grid(Body body, const Recording& recording);

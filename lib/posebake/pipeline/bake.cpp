@@ -9,7 +9,6 @@
 #include "posebake/kinematics/retime.hpp"
 #include "posebake/pipeline/assess.hpp"
 #include "posebake/pipeline/edits.hpp"
-#include "posebake/pipeline/labels.hpp"
 #include "posebake/pipeline/stages.hpp"
 
 namespace posebake {
@@ -29,8 +28,6 @@ Span chosen_frames(const Settings& settings, int frames, Notes& notes) {
 }
 
 std::vector<Appearance> appearances(const Cast& cast) {
-  std::vector<std::string> all_ids;
-  for (const auto& own : cast.ids) all_ids.insert(all_ids.end(), own.begin(), own.end());
   std::vector<Appearance> people;
   for (const Observations& person : cast.people) {
     const PointTracks& points = person.points;
@@ -38,7 +35,7 @@ std::vector<Appearance> appearances(const Cast& cast) {
       return std::ranges::any_of(points.confidence.row(frame), [](float c) { return c > 0; });
     });
     for (Span& span : seen) span = points.timeline.numbers(span);
-    people.push_back({cast.ids[people.size()], std::move(seen), short_label(person.person, all_ids)});
+    people.push_back({cast.identities[people.size()], std::move(seen)});
   }
   return people;
 }
@@ -50,8 +47,7 @@ std::vector<int> chosen_people(const std::vector<Appearance>& people, const std:
   std::vector<std::string> others;
   for (int index = 0; index < size_of(people); ++index) {
     const Appearance& person = people[index];
-    const bool is_named = wanted == person.label || std::ranges::find(person.ids, wanted) != person.ids.end();
-    if (wanted == "all" || is_named || (wanted == "auto" && index == 0)) {
+    if (wanted == "all" || person.answers_to(wanted) || (wanted == "auto" && index == 0)) {
       chosen.push_back(index);
     } else {
       others.push_back(person.label);
@@ -133,12 +129,13 @@ Baked bake(Recording recording, const Settings& settings, Detail detail) {
                                    .traits = recording.traits,
                                    .frames = grid_frames(recording),
                                    .fps = recording.fps,
-                                   .start_frame = recording.start_frame};
+                                   .start_frame = recording.start_frame,
+                                   .takes_distrust = true};
   source.seconds = source.frames / source.fps;
   Span whole = chosen_frames(settings, source.frames, baked.notes);
-  distrust(recording, settings.distrust, baked.notes);
   crop(recording, whole);
   Cast cast = find_people(std::move(recording), settings.people, baked.notes);
+  distrust(cast, settings.distrust, source.frames, baked.notes);
   source.people = appearances(cast);
   const std::vector<int> chosen = chosen_people(source.people, settings.person, baked.notes);
 
@@ -176,7 +173,7 @@ Baked bake(Motion motion, Source source, const Settings& settings, Detail detail
   source.frames = motion.frames();
   source.fps = motion.fps;
   source.seconds = motion.frames() / motion.fps;
-  source.people = {{{"1"}, {{0, motion.frames()}}}};
+  source.people = {{{.ids = {"1"}}, {motion.numbers()}}};
   Baked baked;
   const bool cleans = settings.clean_motion || source.is_estimate;
   if (settings.floor.enabled && !cleans) raise_to_floor(motion, baked.notes);

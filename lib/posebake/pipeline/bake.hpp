@@ -51,10 +51,8 @@ void hold_ends(Take& take);
 /// Such a motion, leaving the take as it is.
 Motion whole_motion(const Take& take);
 
-struct Appearance {
-  std::vector<std::string> ids;  ///< The first is the one that names the person.
+struct Appearance : Identity {
   std::vector<Span> seen;
-  std::string label = "1";  ///< What messages and previews call the person. `--person` takes it too.
 };
 
 /// What the input turned out to be.
@@ -70,6 +68,7 @@ struct Source {
   int start_frame = 0;
   std::vector<Appearance> people;
   std::vector<Bone> lacking;     ///< Of a motion file.
+  bool takes_distrust = false;   ///< `--distrust` has an effect on it.
   bool is_estimate = false;      ///< That motion comes from a tracker, and is always cleaned.
   bool lacks_by_format = false;  ///< Its format has no place for the body's bones among `lacking`.
 };

@@ -148,7 +148,7 @@ Baked joined_takes(std::vector<Baked> pieces, const Settings& settings, Detail d
                    .frames = motion.frames(),
                    .fps = motion.fps,
                    .seconds = motion.frames() / motion.fps,
-                   .people = {{{"1"}, {{0, motion.frames()}}}}};
+                   .people = {{{.ids = {"1"}}, {motion.numbers()}}}};
   return result;
 }
 

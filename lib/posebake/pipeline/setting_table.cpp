@@ -47,7 +47,7 @@ Table input_settings(Settings& s) {
       {"input.fov_deg", &s.read.fov_deg,
        "Its horizontal field of view; 0 estimates or assumes one (`--input-fov`).", 0, 160},
       {"input.distrust", &s.distrust,
-       "Parts to take as unseen, as PART or PART@A:B with commas between (`--distrust`)."},
+       "Parts to take as unseen, as [ID:]PART[@A:B] with commas between (`--distrust`)."},
       {"input.frames", &s.frames,
        "The frames A:B to convert, as messages number them, both included (`--frames`)."},
   };

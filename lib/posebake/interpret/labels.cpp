@@ -1,4 +1,4 @@
-#include "posebake/pipeline/labels.hpp"
+#include "posebake/interpret/labels.hpp"
 
 #include <algorithm>
 
