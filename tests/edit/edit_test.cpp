@@ -4,6 +4,7 @@
 #include "posebake/edit/travel.hpp"
 #include "posebake/kinematics/retime.hpp"
 #include "posebake/pipeline/adapt.hpp"
+#include "posebake/pipeline/edits.hpp"
 #include "posebake/posebake.hpp"
 #include "support/motions.hpp"
 #include "support/players.hpp"
@@ -54,7 +55,7 @@ TEST_CASE("a loop keeps a stride, closes in pose and speed, and keeps its feet p
   const Motion take = stroll();
   const Span kept = find_loop({&take});
   Motion loop = take;
-  make_loop(loop, kept, 0.1F);
+  make_loop(loop, kept);
   CHECK(std::ranges::count(loop.contacts, Bone::LeftFoot, &Contact::part) >= 1);
   CHECK(loop.loop_shift.value_or(Vec3::Zero()).z() > 0.4F);
   const Motion twice = retime(loop, Span{0, 2 * loop.frames()});
@@ -79,6 +80,69 @@ TEST_CASE("a dance on the spot ends where it began, also on a rig at another rat
                    bake_bytes(sample("dance.txt"), settings_with({"loop.enabled=true", "input.frames=0:3"}));
                  }),
                  "needs at least 6 frames");
+}
+
+TEST_CASE("a loop of a take that stands, walks and stands is of the walk, however long it stands") {
+  const Motion walk = generator::walk({Vec3::Zero(), {0, 0, 3}});
+  const int rest = GENERATE(10, 60, 900);
+  PointTracks points = generator::track(retime(walk, Span{-rest, walk.frames() + rest}));
+  generator::add_shake(points, 0.003F, 1);
+  const Motion loop = baked(points, settings_with({"loop.enabled=true"}));
+  const Motion twice = retime(loop, Span{0, 2 * loop.frames()});
+  constexpr int kStep = 16;  // In frames. It is 0.4 m long.
+  CHECK(worst({0, loop.frames()}, [&](int frame) {
+          return 0.4F - (twice.hips[frame + kStep] - twice.hips[frame]).norm();
+        }) < 0.1F);
+}
+
+TEST_CASE("a loop holds no frames from start_frame.txt, in the library either") {
+  const Scratch scratch;
+  scratch.write("pos.txt", sample("dance.txt"));
+  Pipeline looping;
+  looping.set("loop.enabled", "true");
+  const std::string expected = looping.encode(looping.run(scratch / "pos.txt"), "bvh");
+  scratch.write("start_frame.txt", "300");
+  CHECK((looping.encode(looping.run(scratch / "pos.txt"), "bvh") == expected));
+  CHECK((looping.encode(looping.edit(Pipeline().run(scratch / "pos.txt")), "bvh") == expected));
+}
+
+TEST_CASE("a dance that wanders within one area loops back to where it began") {
+  Motion dance = generator::dance(24);
+  for (int frame = 0; frame < dance.frames(); ++frame)
+    dance.hips[frame].x() += 0.0015F * static_cast<float>(frame);
+  make_loop(dance, find_loop({&dance}));
+  CHECK(dance.loop_shift == Vec3::Zero());
+}
+
+TEST_CASE("the root of a loop starts at the origin, wherever the loop was cut from") {
+  Motion far = stroll();
+  place(far, {{2, 0, -3}, 1});
+  const Motion loop = bake(far, {}, settings_with({"loop.enabled=true"})).takes.front().motion;
+  const std::optional<Rig> rig =
+      GENERATE(std::optional<Rig>(), avatar_from(glb_of(generator::with_figure(shaped_rig(0.7F)))));
+  const Played played =
+      play_with_assimp(written(loop, "glb", settings_with({"output.root_motion=true"}), rig), "glb", 1);
+  CHECK(played.front().at("root").norm() < 0.001F);
+  CHECK(played.back().at("root").norm() > 0.4F);
+}
+
+TEST_CASE("a join reports the slide that converting its takes does") {
+  const Scratch scratch;
+  scratch.write("pos.txt", sample("dance.txt"));
+  const Settings settings = settings_with({GENERATE("feet.enabled=true", "feet.enabled=false")});
+  const Take alone = bake_bytes(sample("dance.txt"), settings, Detail::Quality).takes.front();
+  const Take both =
+      bake_joined({scratch / "pos.txt", scratch / "pos.txt"}, settings, Detail::Quality).takes.front();
+  CHECK_NEAR(both.before.slide_cm_per_s.value_or(-1), alone.before.slide_cm_per_s.value_or(0), 1e-6);
+  CHECK_NEAR(both.after.slide_cm_per_s.value_or(-1), alone.after.slide_cm_per_s.value_or(0), 0.3);
+}
+
+TEST_CASE("many takes join, each seam as well as the first") {
+  const Joined joined = join(std::vector(40, stroll()));
+  const int length = stroll().frames();
+  REQUIRE(joined.pieces.back() == Span{39 * length, 40 * length});
+  CHECK(slide(joined.motion) < slide(stroll()) + 0.001F);
+  CHECK(jolt(joined.motion, {1, 40 * length - 1}) < 1.2F * jolt(joined.motion, {1, 2 * length - 1}));
 }
 
 TEST_CASE("two pieces of one dance join into it again, wherever the second lay") {

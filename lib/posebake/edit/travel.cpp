@@ -26,12 +26,15 @@ std::vector<Footprint> smooth_path(const Motion& motion) {
   const int margin = motion.loop_shift ? nearest_int(kLoopMargin * motion.fps) : 0;
   CurveFit<Lanes> fit(frames + 2 * margin);
   fit.add_smoothness(0, stiffness_for(kPathBandwidth, motion.fps));
+  const Vec3 to_hip_joints =
+      midpoint(motion.skeleton.offset[Bone::LeftUpperLeg], motion.skeleton.offset[Bone::RightUpperLeg]);
   float heading = 0;
   for (int at = -margin; at < frames + margin; ++at) {
     const int frame = (at % frames + frames) % frames;
     const int round = (at - frame) / frames;
-    const Vec3 hips =
-        motion.hips[frame] + static_cast<float>(round) * motion.loop_shift.value_or(Vec3::Zero());
+    // A rig's Hips may lie anywhere, but the middle of its hip joints keeps to the performer's path.
+    const Vec3 hips = motion.hips[frame] + motion.rotation(frame, Bone::Hips) * to_hip_joints +
+                      static_cast<float>(round) * motion.loop_shift.value_or(Vec3::Zero());
     heading += wrap_angle(heading_of(motion, frame) - heading);
     const bool is_end = margin == 0 && (at == 0 || at == frames - 1);
     fit.add_goal(at + margin, Lanes(hips.x(), 0, hips.z(), heading),

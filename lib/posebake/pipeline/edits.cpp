@@ -41,11 +41,15 @@ void loop_takes(Baked& baked, const Settings& settings) {
                          kept.length(),
                          {kept}});
   for (Take& take : baked.takes) {
-    make_loop(take.motion, frames, settings.feet.fade_s);
+    make_loop(take.motion, frames, settings.feet);
     take.input.reset();
     take.whole = kept;
     take.seen = take.seen.within(kept);
   }
+  // A loop is cut from anywhere in the room. Everyone moves alike, so that the first person's root starts at
+  // the origin.
+  const Vec3 start = smooth_path(baked.takes.front().motion).front().place;
+  for (Take& take : baked.takes) translate(take.motion, -start);
 }
 
 /// The figures of several takes as those of one. Each counts by the frames that it was measured on.
