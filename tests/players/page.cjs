@@ -4,6 +4,7 @@ const { pathToFileURL } = require('node:url');
 const { withBrowser } = require('./browser.cjs');
 
 const text = (page, selector) => page.$eval(selector, (node) => node.value || node.innerText);
+const isPlaying = async (page) => (await page.$eval('#play', (button) => button.textContent)) === 'Pause';
 const picture = (page) => page.$eval('#view', (canvas) => canvas.toDataURL());
 
 /** Whether the view looks different after `act`. */
@@ -43,7 +44,6 @@ async function byMouse(page) {
 
 async function byKeyboard(page) {
   const press = (key) => page.keyboard.press(key);
-  const isPlaying = async () => (await page.$eval('#play', (button) => button.textContent)) === 'Pause';
   const first = await picture(page);
   await page.focus('#view');
   const worked = { orbit: await changes(page, () => press('ArrowLeft')) };
@@ -52,23 +52,31 @@ async function byKeyboard(page) {
   await press('0');
   worked.reset = first === (await picture(page));
   await page.focus('#overlay');
-  worked.checkbox = (await changes(page, () => press(' '))) && !(await isPlaying());
+  worked.checkbox = (await changes(page, () => press(' '))) && !(await isPlaying(page));
   await page.focus('#forward');
-  worked.step = (await changes(page, () => press(' '))) && !(await isPlaying());
+  worked.step = (await changes(page, () => press(' '))) && !(await isPlaying(page));
   await page.focus('#view');
   const clock = await text(page, '#clock');
   await press(' ');
   await page.waitForFunction((node, old) => node.textContent !== old, {}, await page.$('#clock'), clock);
   await press(' ');
-  worked.pause = !(await isPlaying());
+  worked.pause = !(await isPlaying(page));
   return worked;
+}
+
+async function playsOnSpace(page) {
+  await page.keyboard.press(' ');
+  const started = await isPlaying(page);
+  await page.keyboard.press(' ');
+  return started && !(await isPlaying(page));
 }
 
 /** Goes down the table by keyboard, and says what each row led to. */
 async function visitRows(page) {
   const tableTop = () => page.$eval('#ranking', (node) => node.offsetTop);
   const [top, rows] = [await tableTop(), []];
-  await page.focus('#rows button');
+  await page.focus('#rows button[tabindex="0"]');
+  await page.keyboard.press('Home');
   for (let left = (await page.$$('#rows tr')).length; left > 0; --left) {
     await page.keyboard.press('Enter');
     const isShown = (selector) => page.$eval(selector, (node) => !node.hidden);
@@ -77,6 +85,7 @@ async function visitRows(page) {
       clock: (await isShown('#player')) ? await text(page, '#clock') : '',
       now: await text(page, '#now'),
       command: (await isShown('#elsewhere')) ? await text(page, '#command') : '',
+      tabStops: await page.$$eval('#rows button', (buttons) => buttons.filter((button) => button.tabIndex === 0).length),
       moved: top !== (await tableTop()),
     });
     await page.keyboard.press('ArrowDown');
@@ -90,6 +99,30 @@ const greenPixels = (page) =>
     const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
     return data.filter((red, at) => at % 4 === 0 && red < 20 && data[at + 1] > 80 && data[at + 2] < 20 && data[at + 3] === 255).length;
   });
+
+/** How many of the view's pixels have exactly this colour. */
+const coloured = (page, colour) =>
+  page.$eval(
+    '#view',
+    (canvas, rgb) => {
+      const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+      return data.filter((_, at) => at % 4 === 0 && rgb.every((part, channel) => data[at + channel] === part)).length;
+    },
+    colour,
+  );
+
+/** The height in metres of the highest mark of a contact that the page draws in its last frame. */
+const contactHeight = (page) =>
+  page.evaluate(`(() => {
+    const [line, scrub] = [WorldPen.prototype.line, input('scrub')];
+    const [start, heights] = [scrub.value, [0]];
+    const go = (slot) => Object.assign(scrub, { value: slot }).oninput();
+    WorldPen.prototype.line = (from, to, colour) => colour.startsWith('#009e73') && heights.push(from[1]);
+    go(scrub.max);
+    WorldPen.prototype.line = line;
+    go(start);
+    return Math.max(...heights);
+  })()`);
 
 async function drive(browser, file, width, screenshot) {
   const page = await browser.newPage();
@@ -105,6 +138,9 @@ async function drive(browser, file, width, screenshot) {
   seen.scripts = (await page.$$('script')).length;
   seen.scrollsSideways = await page.$$eval('html, #ranking', (nodes) => nodes.some((node) => node.scrollWidth > node.clientWidth));
   seen.opensAt = await text(page, '#clock');
+  seen.opensWith = { distrust: await text(page, '#distrust'), expected: await coloured(page, [176, 48, 144]), actual: await coloured(page, [230, 120, 0]) };
+  seen.contactHeight = await contactHeight(page);
+  seen.wholeRows = await page.$eval('#ranking', (box) => [...box.querySelectorAll('tbody tr')].filter((row) => row.getBoundingClientRect().bottom <= box.getBoundingClientRect().bottom).length);
   seen.hasWebGl = await page.$eval('#no-webgl', (node) => node.hidden);
   seen.mouse = await byMouse(page);
   seen.keyboard = await byKeyboard(page);
@@ -114,7 +150,7 @@ async function drive(browser, file, width, screenshot) {
   await page.keyboard.press('Home');
   seen.startsAt = await text(page, '#clock');
   await page.keyboard.press('n');
-  seen.repair = { clock: await text(page, '#clock'), now: await text(page, '#now'), distrust: await text(page, '#distrust') };
+  seen.repair = { clock: await text(page, '#clock'), name: await text(page, '#repair'), distrust: await text(page, '#distrust') };
   seen.worst = [];
   for (const link of await page.$$('#worst button')) {
     await link.click();
@@ -123,6 +159,9 @@ async function drive(browser, file, width, screenshot) {
   await page.screenshot({ path: screenshot, fullPage: true });
   await page.click('#forward');
   seen.rows = await visitRows(page);
+  await page.focus('#rows .playable button');
+  await page.keyboard.press('Enter');
+  seen.playsFromRow = await playsOnSpace(page);
   await page.close();
   return seen;
 }

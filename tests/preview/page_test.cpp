@@ -1,5 +1,8 @@
 #include <nlohmann/json.hpp>
 
+#include "generator/estimators.hpp"
+#include "generator/postures.hpp"
+#include "posebake/kinematics/retime.hpp"
 #include "preview/looks.hpp"
 #include "support/texts.hpp"
 
@@ -27,7 +30,13 @@ void drive(const Scratch& scratch, const std::string& names, const std::function
         CHECK(seen.at("scrollsSideways") == false);
         CHECK(std::count(seen.at("mouse").begin(), seen.at("mouse").end(), true) == 6);
         CHECK(std::count(seen.at("keyboard").begin(), seen.at("keyboard").end(), true) == 7);
-        for (const json& row : seen.at("rows")) CHECK(row.at("moved") == false);
+        CHECK(seen.at("playsFromRow") == true);
+        CHECK(seen.at("opensWith").at("distrust") == "");
+        CHECK(seen.at("wholeRows") >= std::min<std::size_t>(5, seen.at("rows").size()));
+        for (const json& row : seen.at("rows")) {
+          CHECK(row.at("moved") == false);
+          CHECK(row.at("tabStops") == 1);
+        }
         if (browser == "chromium") CHECK(seen.at("hasWebGl") == true);
       }
       CAPTURE(browser, width);
@@ -43,24 +52,31 @@ void save_previews(const Scratch& scratch) {
   save_green_model(scratch);
   save_two_people(scratch);
   scratch.output_of("posebake preview *.txt --frames 60:100 --set limits.enabled=false -o preview.html");
-  scratch.output_of("posebake preview *.txt --avatar 緑.pmx --fps 60 --t-pose-first -o avatar.html");
   scratch.output_of("posebake preview two.json --person all -o people.html");
+  scratch.write("stairs.npy", generator::npy(generator::estimated(generator::posture("stairs"), "smpl-24")));
+  scratch.output_of(
+      "posebake preview stairs.npy --frames 20: --avatar 緑.pmx --fps 60 --t-pose-first -o avatar.html");
 }
 
-void check_previews(const json& pages) {
+void check_previews(const Scratch& scratch, const json& pages) {
   const json& plain = pages.at("preview");
   CHECK_CONTAINS(plain["text"], "<!--<script>踊り.txt");
   CHECK_CONTAINS(plain["text"], "How fast a standing foot moves");
   CHECK(plain["opensAt"] == "frame 60, 0.00 s");
   CHECK(plain["repair"]["clock"] == "frame 75, 0.50 s");
-  CHECK_CONTAINS(plain["repair"]["now"], "replaced (left wrist)");
+  CHECK_CONTAINS(plain["repair"]["name"], "replaced (left wrist), frame 75.");
   CHECK(plain["repair"]["distrust"] == "--distrust left-arm@75:75");
+  const std::string mended =
+      scratch.output_of("posebake info *.txt " + plain["repair"]["distrust"].get<std::string>());
+  CHECK_CONTAINS(mended, "bridged (frames 75)");
+  CHECK(mended.find("stray") == std::string::npos);
   CHECK(plain["greenPixels"] == 0);
 
   const json& avatar = pages.at("avatar");
   CHECK_CONTAINS(avatar["text"], "on 緑.pmx");
   CHECK(avatar["opensAt"] == "before the take, 0.00 s");
   CHECK((avatar["greenPixels"] > 5000) == avatar["hasWebGl"].get<bool>());
+  CHECK(avatar["contactHeight"] > 0.3);
 
   const json& people = pages.at("people").at("rows");
   REQUIRE(people.size() == 2);
@@ -99,6 +115,10 @@ void save_diffs(const Scratch& scratch) {
   motion.hips[30].y() += 0.2F;
   scratch.write("new.bvh", written(motion, "bvh"));
   scratch.output_of("posebake convert new.bvh --fps 60 --set floor.enabled=false -o fast.bvh");
+  Motion far = generator::dance(4);
+  translate(far, {7, 3, -2});
+  scratch.write("far.bvh", written(far, "bvh"));
+  CHECK(scratch.run("posebake diff '<script>.bvh' far.bvh --html apart.html").status == 1);
   CHECK(scratch.run("posebake diff '<script>.bvh' fast.bvh --html diff.html").status == 1);
 
   // The page keeps every second frame of this one.
@@ -131,10 +151,11 @@ TEST_CASE("each page works by mouse and by keyboard, wide and narrow, in Chromiu
   save_diffs(scratch);
   // The sanitizers watch the pages being made, but can see nothing of a browser.
   if constexpr (POSEBAKE_SANITIZED == 1) return;
-  drive(scratch, "preview avatar people batch diff", [](const json& pages) {
-    check_previews(pages);
+  drive(scratch, "preview avatar people batch diff apart", [&](const json& pages) {
+    check_previews(scratch, pages);
     check_batch(pages.at("batch"));
     check_diff(pages.at("diff"));
+    for (const char* figure : {"expected", "actual"}) CHECK(pages.at("apart")["opensWith"][figure] > 10);
   });
 }
 

@@ -1,6 +1,7 @@
 #include "posebake/pipeline/take_show.hpp"
 
 #include "posebake/core/text.hpp"
+#include "posebake/pipeline/advice.hpp"
 #include "posebake/pipeline/cast.hpp"
 #include "posebake/pipeline/summary.hpp"
 
@@ -70,6 +71,8 @@ std::vector<Mark> marks_of(const Take& take, const Motion& motion, bool is_mirro
   const auto shown = [&](Span numbers) { return shown_frames(numbers, take, motion); };
   std::vector<Mark> marks;
   for (const Note& note : take.notes) {
+    if (note.kind == "contacts")
+      continue;  // A planted foot is no repair, and has a mark of its own under it.
     Mark mark{note.text, note.warning};
     for (const Span span : note.frames) {
       if (shown(span).length() > 0) mark.frames.push_back(shown(span));
@@ -81,7 +84,11 @@ std::vector<Mark> marks_of(const Take& take, const Motion& motion, bool is_mirro
       if (shown(spot.frames).length() > 0)
         mark.joints.push_back({name_of(spot.joint), crosses ? mirrored(bone) : bone, shown(spot.frames)});
     }
-    if (!mark.frames.empty() && (!mark.joints.empty() || total_length(note.frames) < take.motion.frames()))
+    for (Repair& repair : repairs_of(note, take.motion.fps)) {
+      repair.frames = shown(repair.numbers);
+      if (repair.frames.length() > 0) mark.repairs.push_back(std::move(repair));
+    }
+    if (!mark.frames.empty() && (!mark.joints.empty() || total_length(note.frames) < take.seen.length()))
       marks.push_back(std::move(mark));
   }
   return marks;
@@ -93,7 +100,7 @@ Show show_of(Baked& baked, const Settings& settings, const std::optional<Rig>& a
   const Casting casting(baked.takes, settings, avatar);
   const std::vector<Staging> stagings = casting.stagings(kPreviewFormat);
   const std::vector<std::string> paths = avatar_paths(settings);
-  Show show{.title = to_utf8(to_path(baked.source.name).filename())};
+  Show show{.title = to_utf8(to_path(baked.source.name).filename()), .parts = distrust_parts()};
   for (std::size_t index = 0; index < baked.takes.size(); ++index) {
     Take& take = baked.takes[index];
     hold_ends(take);
@@ -116,6 +123,7 @@ Show show_of(Baked& baked, const Settings& settings, const std::optional<Rig>& a
                                          : Span{0, figure.motion.frames()};
     if (take.input) figure.input = fitted_input(*take.input, take, figure.motion);
     figure.marks = marks_of(take, figure.motion, settings.mirror.enabled);
+    figure.distrust = distrust_option(baked.source, take.person);
     for (int frame = show.frames(); frame < figure.motion.frames(); ++frame)
       show.numbers.push_back(shown_number(frame, take, figure.motion));
     show.figures.push_back(std::move(figure));

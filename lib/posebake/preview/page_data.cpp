@@ -176,12 +176,30 @@ json mark_data(const Mark& mark, const Slots& slots) {
   json data{{"label", mark.label},
             {"warning", mark.is_warning},
             {"spans", json::array()},
-            {"joints", json::array()}};
+            {"joints", json::array()},
+            {"repairs", json::array()}};
   for (const Span span : mark.frames) data["spans"].push_back(slots.of(span));
   for (const MarkedJoint& joint : mark.joints)
     data["joints"].push_back(
         {{"name", joint.name}, {"bone", index_of(joint.bone)}, {"span", slots.of(joint.frames)}});
+  for (const Repair& repair : mark.repairs) {
+    data["repairs"].push_back({{"slot", slots.of(repair.frames.begin)},
+                               {"first", repair.numbers.begin},
+                               {"last", repair.numbers.end - 1},
+                               {"joints", repair.joints},
+                               {"part", repair.part}});
+  }
   return data;
+}
+
+/// In each frame, the height of what a part rests on. It is NaN while the part is free.
+std::vector<float> grounds_under(const Motion& motion, Bone part) {
+  std::vector<float> heights(motion.frames(), std::numeric_limits<float>::quiet_NaN());
+  for (const Contact& contact : motion.contacts) {
+    if (contact.part == part)
+      std::fill_n(heights.begin() + contact.frames.begin, contact.frames.length(), contact.ground);
+  }
+  return heights;
 }
 
 json figure_data(const Figure& figure, const Slots& slots, std::vector<std::string>& characters) {
@@ -192,12 +210,12 @@ json figure_data(const Figure& figure, const Slots& slots, std::vector<std::stri
   if (known == size_of(characters)) characters.push_back(std::move(character));
 
   std::vector<float> hips;
-  std::vector<std::uint8_t> contacts;
-  const std::vector<bool> left = resting_frames(motion.contacts, Bone::LeftFoot, motion.frames());
-  const std::vector<bool> right = resting_frames(motion.contacts, Bone::RightFoot, motion.frames());
+  std::vector<float> grounds;
+  const PerSide<std::vector<float>> under{
+      {grounds_under(motion, Bone::LeftFoot), grounds_under(motion, Bone::RightFoot)}};
   for (const int frame : slots.frames) {
     append(hips, motion.hips[frame]);
-    contacts.insert(contacts.end(), {left[frame], right[frame]});
+    for (const Side side : kSides) grounds.push_back(under[side][frame]);
   }
   json data{{"label", figure.label},
             {"colour", figure.colour},
@@ -205,7 +223,8 @@ json figure_data(const Figure& figure, const Slots& slots, std::vector<std::stri
             {"seen", slots.of(figure.seen)},
             {"skin", skin_data(figure.character, skinning, slots)},
             {"hips", base64(hips)},
-            {"contacts", base64(contacts)},
+            {"grounds", base64(grounds)},
+            {"distrust", figure.distrust},
             {"ankles", {index_of(Bone::LeftFoot), index_of(Bone::RightFoot)}},
             {"skeleton", sticks_of(motion, motion, slots)},
             {"marks", json::array()}};
@@ -231,27 +250,46 @@ json plot_data(const Plot& plot, double fps, const Slots& slots) {
             {"span", slots.of(Span{plot.worst_frame, plot.worst_frame + 1})}}}};
 }
 
+/// How far the bodies reach from the place that the camera follows, in metres.
+struct Extent {
+  void add(const Motion& motion, int frame, const Vec3& centre) {
+    const WorldPose pose = body_pose(motion, std::min(frame, motion.frames() - 1));
+    spread = std::max(spread, ground_length(pose.position[Bone::Hips] - centre));
+    for (const Bone bone : motion.skeleton.bones().first(kBodyBoneCount)) {
+      lowest = std::min(lowest, pose.position[bone].y());
+      highest = std::max(highest, pose.position[bone].y());
+    }
+  }
+
+  float spread = 0;  ///< Of the hips, over the floor.
+  float lowest = 0;
+  float highest = 0;
+};
+
 }  // namespace
 
 int Page::add(const Show& show) {
   const Slots slots(show);
   std::vector<int> numbers;
   std::vector<float> centres;
-  float spread = 0;
+  Extent extent;
   for (const int frame : slots.frames) {
     numbers.push_back(show.numbers[frame]);
     const Vec3 centre = show.centre(frame);
     append(centres, centre);
     for (const Figure& figure : show.figures) {
-      if (frame >= figure.seen.begin && frame < figure.seen.end)
-        spread = std::max(spread, ground_length(figure.motion.hips[frame] - centre));
+      if (!figure.seen.contains(frame)) continue;
+      for (const Motion* motion : motions_of(figure)) extent.add(*motion, frame, centre);
     }
   }
   json data{{"fps", show.fps()},
             {"frames", base64(slots.frames)},
             {"numbers", base64(numbers)},
             {"centres", base64(centres)},
-            {"spread", spread},
+            {"spread", extent.spread},
+            {"lowest", extent.lowest},
+            {"highest", extent.highest},
+            {"parts", show.parts},
             {"start", slots.of(show.start_frame)},
             {"skeleton", show.overlays.skeleton},
             {"overlay", show.overlays.input},

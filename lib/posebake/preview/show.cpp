@@ -2,6 +2,11 @@
 
 namespace posebake {
 
+std::vector<const Motion*> motions_of(const Figure& figure) {
+  if (figure.expected) return {&figure.motion, &*figure.expected};
+  return {&figure.motion};
+}
+
 Vec3 Show::centre(int frame) const {
   // A camera that took every sway of the hips would make planted feet seem to slide.
   constexpr double kReachSeconds = 0.3;
@@ -10,9 +15,11 @@ Vec3 Show::centre(int frame) const {
   float count = 0;
   for (const Figure& figure : figures) {
     const int end = std::min(figure.seen.end, frame + reach + 1);
-    for (int at = std::max(figure.seen.begin, frame - reach); at < end; ++at) {
-      sum += figure.motion.hips[at];
-      ++count;
+    for (const Motion* motion : motions_of(figure)) {
+      for (int at = std::max(figure.seen.begin, frame - reach); at < end; ++at) {
+        sum += motion->hips[std::min(at, motion->frames() - 1)];
+        ++count;
+      }
     }
   }
   const Vec3 mean = count > 0 ? Vec3(sum / count) : figures.front().motion.hips[frame];

@@ -12,12 +12,22 @@ struct MarkedJoint {
   Span frames;
 };
 
-/// A repair, or a fault that is left, as a lane on the timeline.
+/// One place that "Next repair" goes to.
+struct Repair {
+  Span frames;
+  Span numbers;  ///< Of the input's frames, which a page may thin or show at another rate.
+  std::vector<std::string> joints;
+  std::string part;  ///< What to give `--distrust` if the result is still wrong there. Empty where that would
+                     ///< not help.
+};
+
+/// A kind of repair, or a fault that is left, as a lane on the timeline.
 struct Mark {
   std::string label;
   bool is_warning = false;
   std::vector<Span> frames;
   std::vector<MarkedJoint> joints;
+  std::vector<Repair> repairs;
 };
 
 /// One body. All of its frames are those of its motion.
@@ -30,7 +40,12 @@ struct Figure {
   std::optional<PointTracks> input;  ///< The tracked points, at the body's size.
   std::optional<Motion> expected;    ///< The motion that it was compared with, at the same rate.
   std::vector<Mark> marks;
+  /// The option that distrusts a part of this person alone, up to the part's name. Empty where there is none.
+  std::string distrust;
 };
+
+/// The motions that a view of the figure has to take in: its own, and the one that it was compared with.
+std::vector<const Motion*> motions_of(const Figure& figure);
 
 /// A curve on the timeline.
 struct Plot {
@@ -54,6 +69,7 @@ struct Show {
   /// take.
   std::vector<int> numbers;
   Overlays overlays;
+  std::vector<std::string> parts;  ///< Those that `--distrust` takes.
   std::vector<Plot> plots;
   int start_frame = 0;
 

@@ -8,12 +8,14 @@
  * @typedef {[number, number]} Span
  * @typedef {{links: Vector[], points: string}} PackedSticks
  * @typedef {{name: string, bone: number, span: Span}} Joint
- * @typedef {{label: string, warning: boolean, spans: Span[], joints: Joint[]}} Mark
+ * @typedef {{slot: number, first: number, last: number, joints: string[], part: string}} Repair
+ * @typedef {{label: string, warning: boolean, spans: Span[], joints: Joint[], repairs: Repair[]}} Mark
  * @typedef {{drivers: {parent: number, rest: Vector, turns: string}[], mover: number, path: string}} PackedSkin
  * @typedef {{label: string, colour: Vector, character: number, seen: Span, skin: PackedSkin, hips: string,
- *   contacts: string, ankles: number[], skeleton: PackedSticks, overlay?: PackedSticks, marks: Mark[]}} PackedFigure
+ *   grounds: string, distrust: string, ankles: number[], skeleton: PackedSticks, overlay?: PackedSticks,
+ *   marks: Mark[]}} PackedFigure
  * @typedef {{fps: number, frames: string, numbers: string, centres: string, spread: number, start: number,
- *   skeleton: boolean, overlay: boolean, figures: PackedFigure[],
+ *   lowest: number, highest: number, parts: string[], skeleton: boolean, overlay: boolean, figures: PackedFigure[],
  *   plots: {label: string, limit: number, values: string, worst: Joint}[]}} PackedShow
  * @typedef {{name: string, height: number, vertices: string, triangles: string, textures: string[],
  *   materials: {colour: number[], triangles: number, doubleSided: boolean, texture: number}[]}} Character
@@ -84,7 +86,8 @@ class Figure {
     this.packed = packed;
     this.character = character;
     this.hips = new Float32Array(bytesOf(packed.hips));
-    this.contacts = new Uint8Array(bytesOf(packed.contacts));
+    /** For each slot and foot, the height of what it is planted on, or NaN. */
+    this.grounds = new Float32Array(bytesOf(packed.grounds));
     this.skeleton = new Sticks(packed.skeleton, this.hips);
     this.overlay = packed.overlay && new Sticks(packed.overlay, this.hips);
     this.drivers = packed.skin.drivers.map((driver) => ({ ...driver, turns: new Int16Array(bytesOf(driver.turns)) }));

@@ -1,6 +1,5 @@
 // The player: which show and frame are on view, and the controls that change that.
-/* global element, input, make, within, Camera, SkinRenderer, drawView, drawTimeline */
-/* global findings, neighbour, setStretch, showStretch, offerParts */
+/* global element, input, make, within, Camera, SkinRenderer, drawView, drawTimeline, findings, RepairTour */
 /* exported Player */
 
 class Player {
@@ -8,13 +7,14 @@ class Player {
   renderer = SkinRenderer.create(() => this.draw());
   /** @type {{show: Show, figure: Figure} | null} */
   shown = null;
+  /** @type {RepairTour | null} */
+  tour = null;
   slot = 0;
   /** When slot 0 was due, while playing. @type {number | null} */
   startedAt = null;
 
   constructor() {
     element('no-webgl').hidden = this.renderer !== null;
-    offerParts();
     this.listenToControls();
     this.listenToPointer();
     document.onkeydown = (event) => this.press(event);
@@ -23,17 +23,16 @@ class Player {
   /** Another figure of the same show keeps the frame and the camera. @param {Show | null} show @param {number} index */
   open(show, index) {
     const isNew = show !== this.shown?.show;
+    const isOtherFigure = show?.figures[index] !== this.shown?.figure;
     this.shown = show && { show, figure: show.figures[index] };
     element('player').hidden = !show;
     if (isNew) this.startedAt = null;
     if (!show) return;
-    const { overlay, packed } = show.figures[index];
+    const { overlay } = show.figures[index];
     const isDiff = show.plots.length > 0;
     element('overlay-label').hidden = !overlay;
     element('overlay-name').textContent = `${isDiff ? 'expected' : 'input'} (purple)`;
     element('stretch').hidden = isDiff;
-    element('repairs').hidden = packed.marks.length === 0;
-    element('lane').replaceChildren(make('option', 'of any kind'), ...packed.marks.map((mark) => make('option', mark.label)));
     element('worst').replaceChildren(
       ...show.plots.map(({ label, worst }) => {
         const button = make('button', `Worst ${label.split(',')[0]}: ${worst.name}, frame ${show.numbers[worst.span[0]]}`);
@@ -47,8 +46,8 @@ class Player {
       input('skeleton').checked = show.packed.skeleton;
       input('overlay').checked = show.packed.overlay;
       input('scrub').max = String(show.slots - 1);
-      setStretch(show, [this.slot, this.slot + 1], []);
     }
+    if (isOtherFigure) this.tour = new RepairTour(show, show.figures[index], this.slot);
     this.draw();
   }
 
@@ -98,20 +97,14 @@ class Player {
 
   /** @param {1 | -1} direction */
   goToRepair(direction) {
-    if (!this.shown) return;
-    const lane = /** @type {HTMLSelectElement} */ (element('lane')).selectedIndex - 1;
-    const marks = this.shown.figure.packed.marks.filter((_, index) => lane < 0 || index === lane);
-    const found = neighbour(marks, this.slot, direction);
-    if (!found) return;
-    setStretch(this.shown.show, found.span, found.mark.joints.filter((joint) => within(found.span, joint.span[0])));
-    this.stopAt(found.span[0]);
+    if (this.tour) this.stopAt(this.tour.step(this.slot, direction));
   }
 
   listenToControls() {
     /** @param {string} id */
     const here = (id) => {
       input(id).valueAsNumber = Math.max(0, this.shown?.show.numbers[this.slot] ?? 0);
-      showStretch();
+      this.tour?.offer();
     };
     /** @type {Record<string, () => void>} */
     const clicks = {
@@ -134,7 +127,7 @@ class Player {
     }
     element('scrub').oninput = () => this.stopAt(input('scrub').valueAsNumber);
     element('overlay').onchange = element('skeleton').onchange = window.onresize = () => this.draw();
-    element('from').oninput = element('to').oninput = element('part').oninput = showStretch;
+    element('from').oninput = element('to').oninput = element('part').oninput = () => this.tour?.offer();
   }
 
   listenToPointer() {
@@ -166,7 +159,8 @@ class Player {
     if (target.matches('select, input[type=number], input[readonly]')) return;
     /** @type {Record<string, string>} */
     const buttons = { ',': 'back', '.': 'forward', n: 'next', p: 'previous', '+': 'closer', '=': 'closer', '-': 'further', 0: 'reset' };
-    if (!target.matches('button, input[type=checkbox]')) buttons[' '] = 'play';
+    // The row that is chosen already has no more use for Space.
+    if (!target.matches('button, input[type=checkbox]') || target.matches('tr.chosen button')) buttons[' '] = 'play';
     if (!target.matches('#view, #scrub')) Object.assign(buttons, { arrowleft: 'back', arrowright: 'forward' });
     /** @type {Record<string, [number, number]>} */
     const drags = { arrowleft: [-20, 0], arrowright: [20, 0], arrowup: [0, -20], arrowdown: [0, 20] };

@@ -3,7 +3,7 @@
 
 /** @param {Table['columns'][number]} column @param {string} tag */
 function heading({ name, meaning }, tag) {
-  const label = make(tag, name, 'column');
+  const label = make(tag, name);
   if (meaning) label.append(make('small', meaning));
   return label;
 }
@@ -13,7 +13,7 @@ function lineOf(row, table) {
   const line = make('tr', '', row.level);
   line.classList.toggle('playable', row.show >= 0);
   const name = line.appendChild(make('td'));
-  name.append(make('button', row.cells[0]));
+  name.append(Object.assign(make('button', row.cells[0]), { tabIndex: -1 }));
   // A row with fewer cells than columns has room for its reason beside them.
   const isShort = row.cells.length < table.columns.length;
   if (row.reason && !isShort) name.append(make('div', row.reason, 'reason'));
@@ -23,10 +23,16 @@ function lineOf(row, table) {
       box.setAttribute('colspan', String(table.columns.length - 1));
       box.append(`${cell}: ${row.reason}`);
     } else {
-      box.append(heading(table.columns[index + 1], 'span'), cell);
+      box.append(make('span', `${table.columns[index + 1].name}: `, 'column'), cell);
     }
   });
   return line;
+}
+
+/** A narrow table has room for one figure, so all of the chosen row's stand below. @param {Row} row @param {Table} table */
+function showFigures(row, table) {
+  const cells = row.cells.length < table.columns.length ? [] : row.cells.slice(1);
+  element('figures').replaceChildren(...cells.flatMap((cell, index) => [heading(table.columns[index + 1], 'dt'), make('dd', cell)]));
 }
 
 /** @param {string} id */
@@ -42,9 +48,14 @@ function main() {
   /** @type {Show[]} */
   const unpacked = [];
   const lines = table.rows.map((row) => lineOf(row, table));
+  const buttons = lines.map((line) => /** @type {HTMLButtonElement} */ (line.querySelector('button')));
+  /** The table is one stop for Tab, and the arrows move within it. @param {number} index */
+  const makeTabStop = (index) => buttons.forEach((button, at) => (button.tabIndex = at === index ? 0 : -1));
   /** @param {number} index */
   const choose = (index) => {
     const row = table.rows[index];
+    makeTabStop(index);
+    showFigures(row, table);
     lines.forEach((line, at) => line.classList.toggle('chosen', at === index));
     const show = row.show < 0 ? null : (unpacked[row.show] ??= new Show(shows[row.show], characters));
     const avatar = show?.figures[row.figure].character.name;
@@ -59,10 +70,12 @@ function main() {
   lines.forEach((line, index) => {
     line.onclick = () => choose(index);
     line.onkeydown = (event) => {
-      const step = event.key === 'ArrowDown' ? 1 : event.key === 'ArrowUp' ? -1 : 0;
-      if (step === 0) return;
+      const goal = { ArrowDown: index + 1, ArrowUp: index - 1, Home: 0, End: lines.length - 1 }[event.key];
+      if (goal === undefined) return;
       event.preventDefault();
-      lines[index + step]?.querySelector('button')?.focus();
+      if (!(goal in buttons)) return;
+      makeTabStop(goal);
+      buttons[goal].focus();
     };
   });
 

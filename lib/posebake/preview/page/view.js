@@ -30,7 +30,7 @@ class Camera {
 
   /**
    * The matrix, by rows, from the world to clip space, and the direction of the light. At first the view takes in
-   * everyone, with room for raised arms.
+   * everyone, and the expected figure of a diff, with room for raised arms and for those above or below the floor.
    * @param {Show} show @param {number} slot @param {number} aspect
    */
   lens(show, slot, aspect) {
@@ -38,8 +38,10 @@ class Camera {
     const right = [cosYaw, 0, -sinYaw];
     const up = [-sinYaw * sinPitch, cosPitch, -cosYaw * sinPitch];
     const near = [sinYaw * cosPitch, sinPitch, cosYaw * cosPitch];
-    const target = [show.centres[3 * slot], 0.56 * show.height, show.centres[3 * slot + 2]];
-    const halfHeight = Math.max(0.7 * show.height + 0.2 * show.packed.spread, (show.packed.spread + 0.5 * show.height) / aspect);
+    const [above, below] = [Math.max(0, show.packed.highest - 1.1 * show.height), -show.packed.lowest];
+    const target = [show.centres[3 * slot], 0.56 * show.height + (above - below) / 2, show.centres[3 * slot + 2]];
+    const halfHeight = Math.max(0.7 * show.height + 0.6 * (above + below) + 0.2 * show.packed.spread,
+      (show.packed.spread + 0.5 * show.height) / aspect);
     const distance = 5 * halfHeight + 2 * show.packed.spread;
     const scale = (this.zoom * distance) / halfHeight;
     /** @param {number[]} axis @param {number} offset @param {number} factor */
@@ -120,7 +122,7 @@ function drawLabels(world, show, slot) {
     const text = packed.label + (isThere ? '' : slot < packed.seen[0] ? ': not yet seen' : ': gone');
     const width = pen.measureText(text).width + 10;
     const at = isThere
-      ? world.project([hips[3 * slot], 1.06 * character.height, hips[3 * slot + 2]])
+      ? world.project([hips[3 * slot], Math.max(1.06 * character.height, hips[3 * slot + 1] + 0.5 * character.height), hips[3 * slot + 2]])
       : { x: 6 + width / 2, y: 22 * ++lines };
     if (!at) continue;
     pen.fillStyle = `rgb(${packed.colour.join(' ')} / ${isThere ? 0.8 : 0.3})`;
@@ -145,7 +147,8 @@ function drawView(show, slot, camera, renderer, chosen, marked) {
   for (const figure of present) {
     figure.packed.ankles.forEach((ankle, side) => {
       const [x, , z] = /** @type {Vector} */ (figure.skeleton.point(slot, ankle));
-      if (figure.contacts[2 * slot + side]) world.line([x - 0.04, 0, z], [x + 0.04, 0, z], '#009e7399', 16);
+      const ground = figure.grounds[2 * slot + side];
+      if (!Number.isNaN(ground)) world.line([x - 0.04, ground, z], [x + 0.04, ground, z], '#009e7399', 16);
     });
   }
   if (renderer) on.pen.drawImage(renderer.draw(present, slot, lens, on.pen.canvas), 0, 0, on.width, on.height);
