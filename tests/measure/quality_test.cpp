@@ -47,6 +47,7 @@ TEST_CASE("a figure that was not measured is null, and is named") {
   CHECK(!one_frame.takes.front().after.slide_cm_per_s);
   std::string json = info_json(one_frame);
   std::erase_if(json, [](char c) { return c == ' ' || c == '\n'; });
+  CHECK_CONTAINS(json, R"({"version":2,)");
   CHECK_CONTAINS(json, R"("slide_cm_per_s":null)");
   CHECK_CONTAINS(
       json, R"("not_measured":["slide_cm_per_s","shake_mm_per_frame2","pops_per_minute","whips_per_minute")");

@@ -8,7 +8,7 @@
 namespace posebake {
 namespace {
 
-constexpr int kReportVersion = 1;
+constexpr int kReportVersion = 2;
 
 /// [[first, last], ...], both included.
 Json spans_json(const std::vector<Span>& spans) {
