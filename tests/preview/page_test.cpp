@@ -31,7 +31,7 @@ void drive(const Scratch& scratch, const std::string& names, const std::function
         CHECK(std::count(seen.at("mouse").begin(), seen.at("mouse").end(), true) == 6);
         CHECK(std::count(seen.at("keyboard").begin(), seen.at("keyboard").end(), true) == 7);
         CHECK(seen.at("playsFromRow") == true);
-        CHECK(seen.at("opensWith").at("distrust") == "");
+        CHECK(seen.at("opensWith").at("distrust").get<std::string>().empty());
         CHECK(seen.at("wholeRows") >= std::min<std::size_t>(5, seen.at("rows").size()));
         for (const json& row : seen.at("rows")) {
           CHECK(row.at("moved") == false);
