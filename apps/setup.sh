@@ -42,7 +42,7 @@ install_packages() {
 install_build_packages() {
   install_packages g++ cmake ninja-build ccache libeigen3-dev libfmt-dev libspdlog-dev libcli11-dev \
     nlohmann-json3-dev libfast-float-dev libsimdjson-dev libstb-dev libtinygltf-dev libgif-dev fonts-mplus \
-    zlib1g-dev libminizip-dev libutfcpp-dev libasio-dev "$@"
+    zlib1g-dev libminizip-dev libutfcpp-dev rapidjson-dev libasio-dev "$@"
 }
 
 # Debian renamed Catch2's package when it went to version 3.

@@ -58,12 +58,14 @@ ExitStatus run_batch(const Arguments& arguments) {
   catch_interrupts();
   run_batch(batch, plan, [&](const BatchTake& take) {
     const bool is_news = take.status == Status::Converted;
-    if (take.status == Status::Failed || (is_news && !take.warnings.empty()) ||
+    if (take.status == Status::Failed || (is_news && !take.warnings.empty()) || !take.set_aside.empty() ||
         verbosity() == Verbosity::Verbose)
       bar.clear();
     if (take.status == Status::Failed) tell_error(take.error);
     for (const std::string& text : is_news ? take.warnings : std::vector<std::string>())
       tell_warning(to_utf8(take.input), text);
+    for (const auto& place : take.set_aside)
+      tell_warning(to_utf8(take.input), "a stale output is moved to " + to_utf8(place));
     ++done;
     if ((is_news && !bar.is_shown()) || verbosity() == Verbosity::Verbose)
       tell(fmt::format("[{}/{}] {}: {}", done, total, take.name, name_of(take.status)));

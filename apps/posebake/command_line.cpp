@@ -8,6 +8,7 @@
 #include "posebake/core/limits.hpp"
 #include "posebake/core/parallel.hpp"
 #include "posebake/core/text.hpp"
+#include "posebake/formats/io/read_log.hpp"
 
 namespace posebake::cli {
 namespace {
@@ -43,6 +44,7 @@ ExitStatus run(const Command& command, const CLI::App& parsed) {
                 : arguments.has("--verbose") ? Verbosity::Verbose
                                              : Verbosity::Normal);
   const ThreadBudget threads(static_cast<int>(arguments.number("--threads", 0, 0, kMaxThreads)));
+  const ReadLog inputs;
   return command.run(arguments);
 }
 

@@ -9,12 +9,35 @@ namespace {
 
 std::string where_it_is_kept(const Journal& journal) {
   const std::string name = to_utf8(journal.path());
-  if (journal.failure().empty()) return fmt::format("the recording is kept in {}, which convert reads", name);
+  if (journal.failure().empty()) return fmt::format("the recording is kept in {}", name);
   return fmt::format("only the start of the recording is kept, in {}: {}", name, journal.failure());
 }
 
+/// Whether the settings would change a motion on its way to a file.
+bool changes_motion(const Settings& settings) {
+  Settings plain = preset("auto");
+  plain.read.avatar = settings.read.avatar;
+  plain.read.bone_map = settings.read.bone_map;
+  return pipeline_json(plain) != pipeline_json(settings);
+}
+
+/// The journal goes only if the outputs hold all of it.
+void finish(Journal& journal, const Converted& converted, const Settings& settings) {
+  const auto replay = std::ranges::find(converted.files, "vmc", &WrittenFile::format);
+  const bool has_replay = replay != converted.files.end();
+  if (has_replay || std::ranges::count(converted.baked.notes, "left_out", &Note::kind) == 0) {
+    journal.discard();
+  } else {
+    journal.keep();
+    tell_warning(converted.baked.source.name,
+                 "no output has a place for some of the messages, so " + where_it_is_kept(journal));
+  }
+  if (has_replay && changes_motion(settings))
+    tell_warning(replay->name, "it holds the messages as they arrived; use convert to apply options to it");
+}
+
 ExitStatus run_record(const Arguments& arguments) {
-  const Conversion conversion = conversion_from(arguments);
+  Conversion conversion = conversion_from(arguments);
   const double seconds = arguments.number("--seconds", 1e6, 0.01, 1e6);
   const std::optional<Rig> sender =
       load_avatar(conversion.settings.read.avatar, conversion.settings.read.bone_map);
@@ -22,6 +45,7 @@ ExitStatus run_record(const Arguments& arguments) {
                    static_cast<int>(arguments.number("--port", 39539, 0, 65535)));
 
   std::optional<Journal> journal;
+  conversion.write_replay = [&](Sink& out) { journal->copy_to(out); };
   const auto listen = [&](Detail detail) {
     catch_interrupts();
     journal.emplace(conversion.outputs.front());
@@ -35,10 +59,10 @@ ExitStatus run_record(const Arguments& arguments) {
   };
   try {
     const Converted converted = convert(conversion, avatar_of(conversion.settings), listen);
-    if (journal) journal->discard();
     tell_converted(converted);
+    finish(*journal, converted, conversion.settings);
   } catch (const Error& error) {
-    if (journal && journal->has_bones()) fail("{}; {}", error.what(), where_it_is_kept(*journal));
+    if (journal && !journal->is_empty()) fail("{}; {}", error.what(), where_it_is_kept(*journal));
     if (journal) journal->discard();
     throw;
   }

@@ -167,5 +167,63 @@ TEST_CASE_METHOD(WithTakes, "a dump that is long empty is a take, and a table wi
   CHECK(summary() == "4 converted, 0 unchanged, 1 failed");
 }
 
+TEST_CASE_METHOD(WithTakes, "the outputs of a take that now fails are moved aside, and none is lost") {
+  write("in/take.json", sample("kinect.json"));
+  output_of("posebake batch in --out-dir out && cp -r out golden");
+  for (const char* place : {"out/.posebake/stale/take.bvh", "out/.posebake/stale/take-2.bvh"}) {
+    write("in/take.json", "It is no take any more.");
+    const Ran ran = run("posebake batch in --out-dir out --report r.json");
+    CHECK(ran.status == 1);
+    CHECK_CONTAINS(ran.err, place);
+    CHECK(nlohmann::json::parse(read("r.json"))["files"][0]["set_aside"] == Names{place});
+    CHECK(read(place) == read("golden/take.bvh"));
+    CHECK(run("posebake diff golden out").status == 1);
+    write("in/take.json", sample("kinect.json"));
+    CHECK(summary() == "1 converted, 3 unchanged, 0 failed");
+    CHECK(run("posebake diff golden out").status == 0);
+  }
+}
+
+TEST_CASE("a batch moves aside the output of a person who has left, and of a take that has changed") {
+  const Scratch scratch;
+  Motion other = generator::dance(1);
+  for (Vec3& hips : other.hips) hips.x() += 2;
+  const auto outputs_after = [&](const std::string& flags) {
+    return scratch.output_of("posebake batch in --out-dir out --person all " + flags + " && echo $(ls out)");
+  };
+  scratch.write("in/a.json", generator::mmpose_json({generator::dance(1), other}));
+  outputs_after("--to bvh");
+  CHECK(outputs_after("--to vmd --mirror") ==
+        "a.person-1.bvh a.person-1.vmd a.person-2.bvh a.person-2.vmd\n");
+  scratch.write("in/a.json", generator::mmpose_json({generator::dance(1)}));
+  CHECK(outputs_after("--to bvh") == "a.person-1.bvh\n");
+  CHECK(scratch.output_of("echo $(ls out/.posebake/stale)") ==
+        "a.person-1.vmd a.person-2.bvh a.person-2.vmd\n");
+}
+
+TEST_CASE_METHOD(WithTakes,
+                 "a truncated file of a known format fails, and a whole one of something else does not") {
+  const Motion dance = generator::dance(1);
+  const std::string array = generator::npy(generator::estimated(dance, "smpl-24"));
+  const std::map<std::string, std::string> sound{{"npy", array},
+                                                 {"npz", generator::npz({{"joints.npy", array}}, true)},
+                                                 {"glb", written(dance, "glb")},
+                                                 {"fbx", written(dance, "fbx")},
+                                                 {"json", generator::mmpose_json({dance}).substr(0, 600)}};
+  const std::size_t percent = GENERATE(10, 60);
+  for (const auto& [format, bytes] : sound)
+    write(fmt::format("in/{0}.{0}", format), bytes.substr(0, bytes.size() * percent / 100));
+  write("in/empty.npy", "");
+  write("in/labels.npy", generator::npy({7}, [](const std::vector<int>& /*index*/) { return 1; }));
+  write("in/model.glb", vrm_of(shaped_rig(), 1));
+  write("in/settings.json", R"({"fps": 30})");
+  const Ran ran = run("posebake batch in --out-dir out");
+  CHECK_CONTAINS(ran.err, "3 converted, 0 unchanged, 6 failed, 3 other files passed over");
+  for (const auto& file : sound) {
+    const std::size_t start = ran.err.find(fmt::format("in/{0}.{0}:", file.first));
+    CHECK_CONTAINS(ran.err.substr(start, ran.err.find('\n', start) - start), "is truncated");
+  }
+}
+
 }  // namespace
 }  // namespace posebake::test

@@ -69,10 +69,9 @@ TEST_CASE("a user's text is made safe for a one-line message") {
   CHECK_FALSE(is_utf8("\xC0\xAF"));
 }
 
-TEST_CASE("UTF-16 is read in either byte order, and half of a surrogate pair is refused") {
+TEST_CASE("UTF-16 is read, and half of a surrogate pair is refused") {
   using namespace std::string_view_literals;
   CHECK(from_utf16("\x0A\x8E\x3D\xD8\x83\xDC"sv) == "踊💃");
-  CHECK(from_utf16("\x8E\x0A\xD8\x3D\xDC\x83"sv, std::endian::big) == "踊💃");
   CHECK_FALSE(from_utf16("\x3D\xD8\x41\x00"sv).has_value());
 }
 

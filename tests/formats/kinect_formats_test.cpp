@@ -75,7 +75,9 @@ TEST_CASE("offline_processor JSON reads the same however it was saved") {
       replaced(text, "\"num_bodies\"", R"("imu":{"acc":[NaN,-Infinity,"]}\""]},"num_bodies")");
   variants["confidences"] = replaced(text, "joint_confidence", "joint_confidences");
   variants["numbers as text"] = std::regex_replace(text, std::regex(R"(-?\d+\.\d+(e-?\d+)?)"), "\"$&\"");
-  variants["a CP932 name"] = replaced(text, "generated", "\x97\x78\x82\xE8");
+  variants["a Japanese name"] = replaced(text, "generated", "踊り");
+  CHECK_CONTAINS(error_of([&] { bake_bytes(replaced(text, "generated", "\x97\x78\x82\xE8")); }),
+                 "is not UTF-8");
   variants["only frames"] = text.substr(0, text.find("\"joint_names\"")) + "\"a\":0}";
   for (const auto& variant : variants) {
     CAPTURE(variant.first);

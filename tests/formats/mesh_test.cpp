@@ -14,6 +14,7 @@
 #include "support/pmx.hpp"
 #include "support/rigs.hpp"
 #include "support/shell.hpp"
+#include "support/texts.hpp"
 
 namespace posebake::test {
 namespace {
@@ -149,6 +150,100 @@ TEST_CASE("--with-mesh writes a valid character that an outside reader plays") {
   const Motion expected =
       retarget(bake_bytes(scratch.read("take.bvh")).takes[0].motion, avatar_from(scratch.read("figure.glb")));
   CHECK(worst_distance(play_with_assimp(scratch.read("out.glb"), "glb", 1), expected) < 0.001F);
+}
+
+/// A PMX and a .gltf in the folder "model", whose one texture is tex/skin.png.
+struct WithModels : Scratch {
+  WithModels() {
+    const Rig rig = with_changed_mesh(with_figure(stock_mmd_rig()),
+                                      [](Mesh& mesh) { mesh.materials[0].texture = "tex/skin.png"; });
+    write("model/me.pmx", pmx_of(rig));
+    write("take.bvh", written(generator::dance(0.2), "bvh"));
+    gltf.document["images"] = {{{"uri", "tex/skin.png"}}};
+    gltf.document["textures"] = {{{"source", 0}}};
+    gltf.document["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["index"] = 0;
+    save_gltf();
+  }
+
+  void save_gltf() {
+    gltf.save(*this, "me");
+    output_of("mv me.gltf *.bin model");
+  }
+  /// The GLB, the FBX and the page of the take on a model.
+  std::string outputs_on(const std::string& model) const {
+    return output_of(
+        fmt::format("posebake convert take.bvh --avatar {0} --with-mesh -o a.glb -o a.fbx && "
+                    "posebake preview take.bvh --avatar {0} -o a.html && cat a.glb a.fbx a.html",
+                    model));
+  }
+
+  Glb gltf{glb_of(with_figure(shaped_rig()))};
+};
+
+TEST_CASE_METHOD(WithModels,
+                 "a link out of the model's folder is a missing texture, and one within it is not") {
+  const std::string model = GENERATE("model/me.pmx", "model/me.gltf");
+  const std::string without = outputs_on(model);
+  write("private/skin.png", png_of("abc", 1, 1, 3));
+  for (const char* link :
+       {"ln -s ../private model/tex", "mkdir model/tex; ln -s ../../private/skin.png model/tex"}) {
+    output_of(std::string("rm -rf model/tex; ") + link);
+    CHECK((outputs_on(model) == without));
+  }
+  output_of("rm -r model/tex; mv private model; ln -s private model/tex; ln -s model alias");
+  CHECK(outputs_on(replaced(model, "model", "alias")).find(png_of("abc", 1, 1, 3)) != std::string::npos);
+}
+
+TEST_CASE_METHOD(WithModels,
+                 "a GLB gets no file of the model's folder that is not an image or part of the mesh") {
+  const std::string secret = "RIFF and then a private text";
+  write("model/tex/skin.png", secret);
+  write("model/notes.txt", secret);
+  json& document = gltf.document;
+  document["buffers"].push_back({{"uri", "notes.txt"}, {"byteLength", secret.size()}});
+  const std::size_t view = document["bufferViews"].size();
+  document["bufferViews"].push_back({{"buffer", 1}, {"byteLength", secret.size()}});
+  document["accessors"].push_back(
+      {{"bufferView", view}, {"componentType", 5121}, {"count", 4}, {"type", "SCALAR"}});
+  document["images"].push_back({{"bufferView", view}, {"mimeType", "image/png"}});
+  save_gltf();
+  CHECK(outputs_on("model/me.gltf").find("private text") == std::string::npos);
+  CHECK(output_of(node_command("validate.mjs", "a.glb")).empty());
+}
+
+TEST_CASE_METHOD(WithModels, "no output replaces a texture or a buffer") {
+  write("model/tex/skin.png", png_of("abc", 1, 1, 3));
+  const std::string before = output_of("cat model/*.* model/tex/*");
+  for (const char* command : {"preview take.bvh --avatar model/me.pmx -o model/tex/skin.png",
+                              "convert take.bvh --avatar model/me.pmx --to bvh -o model/tex/skin.png",
+                              "convert take.bvh --avatar model/me.gltf -o a.bvh --report model/the*.bin",
+                              "convert model/me.gltf -o a.bvh --report model/the*.bin",
+                              "join take.bvh model/me.gltf --to bvh -o model/the*.bin"}) {
+    CAPTURE(command);
+    CHECK_CONTAINS(run(std::string("posebake ") + command).err, "is an input");
+  }
+  CHECK((output_of("cat model/*.* model/tex/*") == before));
+  CHECK_FALSE(std::filesystem::exists(*this / "a.bvh"));
+}
+
+TEST_CASE_METHOD(WithModels,
+                 "a batch converts again when a texture comes or changes, or a take's buffer changes") {
+  const auto converts = [&](const std::string& words) {
+    return run("posebake batch --out-dir out --to glb " + words).err.find("1 converted") != std::string::npos;
+  };
+  const std::string on_model =
+      "take.bvh --with-mesh --avatar model/" + std::string(GENERATE("me.pmx", "me.gltf"));
+  CHECK(converts(on_model));
+  for (const char* pixel : {"abc", "def"}) {
+    CHECK_FALSE(converts(on_model));
+    write("model/tex/skin.png", png_of(pixel, 1, 1, 3));
+    CHECK(converts(on_model));
+  }
+  CHECK(converts("model/me.gltf"));
+  output_of("cp -r model copy");
+  CHECK_FALSE(converts("copy/me.gltf"));
+  output_of("printf x | dd of='copy/the data.bin' conv=notrunc");
+  CHECK(converts("copy/me.gltf"));
 }
 
 TEST_CASE("a GLB keeps its avatar's joints and bind pose, and a mesh named Head is no bone") {

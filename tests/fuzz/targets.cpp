@@ -185,7 +185,7 @@ std::vector<FuzzTarget> fuzz_targets() {
       avatar("glb-mesh", {glb_of(generator::with_figure(shaped_rig(), {.rings = 2}))}),
       reader("fbx", {saved(pair, "fbx")}),
       avatar("fbx-mesh", {saved(pair, "fbx", generator::with_figure(shaped_rig(), {.rings = 2}))}),
-      avatar("bone-list", {bone_list_of(stock_mmd_rig(), "Bone")}),
+      avatar("bone-list", {*to_cp932(bone_list_of(stock_mmd_rig(), "Bone"))}),
       avatar("vrm",
              {vrm_of(shaped_rig(), 0), vrm_of(with_bone_roll(shaped_rig(), 1), 1), saved(pair, "bvh")}),
       file_reader("pipeline", pipeline_json(preset("auto")), run_pipeline),

@@ -105,6 +105,34 @@ TEST_CASE_METHOD(Recorded, "the recording is kept, and named, when one of two ou
   CHECK(error_of(output_of("posebake convert heard.unfinished.vmc --to bvh -o -")) < 0.0002F);
 }
 
+TEST_CASE_METHOD(
+    Recorded,
+    "a recorded replay has every message with all its digits, and a journal stays where no output has them") {
+  const std::string others =
+      "send() { oscsend 127.0.0.1 $port \"$@\"; }\n"
+      "send /VMC/Ext/Blend/Val sf 笑い 1e-9; send /VMC/Ext/Blend/Apply\n"
+      "send /VMC/Ext/Bone/Pos sfffffff LeftEye 0 0 0 0 0 0 1; send /VMC/Ext/Con isis 16777217 $'a\\nb' 2 'c "
+      "d'\n";
+  output_of(recording(others + sender, "INT", "-o heard.vmc"));
+  const std::string replay = read("heard.vmc");
+  for (const char* line :
+       {" /VMC/Ext/Blend/Val sf \"笑い\" 1e-09\n", " /VMC/Ext/Blend/Apply \n", "\"LeftEye\" 0 0 0 0 0 0 1\n",
+        " /VMC/Ext/Con isis 16777217 \"a\\x0Ab\" 2 \"c d\"\n"})
+    CHECK_CONTAINS(replay, line);
+  CHECK(std::ranges::count(replay, '\n') == 4 + std::ranges::count(read("take.vmc"), '\n'));
+  CHECK(files() == std::vector<std::string>{"heard.bvh", "heard.vmc", "log", "take.vmc"});
+  CHECK(error_of(output_of("posebake convert heard.vmc --to bvh -o -")) < 0.0002F);
+  output_of("rm log\n" + recording(others + sender));
+  CHECK_CONTAINS(read("log"), "kept in heard.recorded.vmc");
+  CHECK_CONTAINS(read("heard.recorded.vmc"), "\"笑い\" 1e-09\n");
+  CHECK(output_of("stat -c %a heard.recorded.vmc") == "600\n");
+}
+
+TEST_CASE_METHOD(Recorded, "a face without a body is kept too") {
+  CHECK(run(recording("oscsend 127.0.0.1 $port /VMC/Ext/Blend/Val sf Joy 1")).status == 2);
+  CHECK_CONTAINS(read("heard.unfinished.vmc"), "\"Joy\" 1\n");
+}
+
 TEST_CASE("a T without new bones makes no frame") {
   VmcListener listener;
   for (int tick = 0; tick <= 120; ++tick) {

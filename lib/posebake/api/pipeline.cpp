@@ -3,6 +3,7 @@
 #include "posebake/core/parallel.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/formats/input_formats.hpp"
+#include "posebake/formats/io/read_log.hpp"
 #include "posebake/pipeline/cast.hpp"
 #include "posebake/pipeline/convert.hpp"
 #include "posebake/pipeline/edits.hpp"
@@ -198,6 +199,7 @@ std::vector<Remark> Pipeline::write_scene(const std::vector<Clip>& clips, const 
   }
   protect_inputs(file, inputs);
 
+  const ReadLog avatar_files;
   OutputFile out(file);
   const Notes notes = blaming(to_utf8(file), [&] { return write_clips(clips, format, settings, out); });
   out.commit();

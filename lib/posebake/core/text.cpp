@@ -61,13 +61,9 @@ std::string quote(std::string_view text) {
 
 bool is_utf8(std::string_view text) { return utf8::is_valid(text.begin(), text.end()); }
 
-std::optional<std::string> from_utf16(std::string_view bytes, std::endian order) {
-  const std::size_t high = order == std::endian::little ? 1 : 0;
+std::optional<std::string> from_utf16(std::string_view bytes) {
   std::u16string units(bytes.size() / 2, 0);
-  for (std::size_t at = 0; at < units.size(); ++at) {
-    units[at] = static_cast<char16_t>(256 * static_cast<unsigned char>(bytes[2 * at + high]) +
-                                      static_cast<unsigned char>(bytes[2 * at + 1 - high]));
-  }
+  bytes.copy(reinterpret_cast<char*>(units.data()), 2 * units.size());
   try {
     return utf8::utf16to8(units);
   } catch (const utf8::exception&) {

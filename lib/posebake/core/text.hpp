@@ -1,7 +1,6 @@
 // Small helpers for UTF-8 text. None depends on the locale.
 #pragma once
 
-#include <bit>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -28,8 +27,8 @@ std::string quote(std::string_view text);
 std::string printable(std::string_view text);
 bool is_utf8(std::string_view text);
 
-/// Nothing if half of a surrogate pair stands alone.
-std::optional<std::string> from_utf16(std::string_view bytes, std::endian order = std::endian::little);
+/// Little-endian, as a PMX has it. Nothing if half of a surrogate pair stands alone.
+std::optional<std::string> from_utf16(std::string_view bytes);
 
 /// The whole of `text` as a number. Takes a leading plus sign, exponents, "nan" and "inf".
 std::optional<double> parse_number(std::string_view text);

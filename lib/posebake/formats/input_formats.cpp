@@ -20,10 +20,7 @@
 namespace posebake {
 namespace {
 
-bool has_gltf_animation(Input& input) {
-  return input.window().find("\"animations\"") != std::string_view::npos;
-}
-bool has_fbx_curve(Input& input) { return input.rest().find("KeyValueFloat") != std::string_view::npos; }
+bool always(Input& /*input*/) { return true; }
 
 /// A pickle can run any code when it is loaded.
 void refuse_pickle(const Input& input) {
@@ -54,7 +51,7 @@ std::span<const InputFormat> input_formats() {
                   .recognises = is_gltf,
                   .read_motion = read_gltf,
                   .has_clips = true,
-                  .holds_take = has_gltf_animation},
+                  .holds_take = gltf_holds_take},
       InputFormat{.name = "smpl",
                   .recognises = is_smpl,
                   .read_motion = read_smpl,
@@ -64,23 +61,26 @@ std::span<const InputFormat> input_formats() {
                   .recognises = is_fbx,
                   .read_motion = read_fbx,
                   .has_clips = true,
-                  .holds_take = has_fbx_curve},
-      InputFormat{"c3d", is_c3d, read_c3d},
-      InputFormat{"npy", is_npy, read_npy},
+                  .holds_take = fbx_holds_take},
+      InputFormat{.name = "c3d", .recognises = is_c3d, .read_joints = read_c3d, .holds_take = always},
+      InputFormat{
+          .name = "npy", .recognises = is_npy, .read_joints = read_npy, .is_cut_short = npy_is_cut_short},
       InputFormat{"npz", is_npz, read_npz},
-      InputFormat{"trc", is_trc, read_trc},
+      InputFormat{.name = "trc", .recognises = is_trc, .read_joints = read_trc, .holds_take = always},
       InputFormat{.name = "bvh",
                   .recognises = is_bvh,
                   .read_motion = read_bvh,
                   .has_open_up = true,
                   .has_open_unit = true},
       InputFormat{.name = "vmc", .recognises = is_vmc, .read_motion = read_vmc, .lacks_rig = true},
-      InputFormat{.name = "json", .recognises = is_json, .read_joints = read_json, .may_start_empty = true},
+      InputFormat{.name = "json",
+                  .recognises = is_json,
+                  .read_joints = read_json,
+                  .is_cut_short = json_is_cut_short,
+                  .may_start_empty = true},
       InputFormat{"ntu", is_ntu, read_ntu},
-      InputFormat{.name = "pos-txt",
-                  .recognises = is_pos_txt,
-                  .read_joints = read_pos_txt,
-                  .holds_take = [](Input& /*input*/) { return true; }},
+      InputFormat{
+          .name = "pos-txt", .recognises = is_pos_txt, .read_joints = read_pos_txt, .holds_take = always},
       InputFormat{"joint-list", is_joint_list, read_joint_list},
       InputFormat{"table", is_table, read_table},
   };

@@ -20,8 +20,11 @@ struct InputFormat {
   bool has_open_unit = false;
   bool lacks_rig = false;
   bool has_fixed_bones = false;  ///< Some of the body's bones have no place in it.
-  /// Whether a file of this format holds a take, where that can be told without reading it as one.
+  /// Whether a file of this format holds a take, where that can be told without reading it as one. It
+  /// throws if the file is damaged.
   bool (*holds_take)(Input&) = nullptr;
+  /// For a format that holds other things too: whether the file lacks its end.
+  bool (*is_cut_short)(Input&) = nullptr;
   bool may_start_empty = false;  ///< Any number of frames may pass before the first with a body.
 };
 

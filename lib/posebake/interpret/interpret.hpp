@@ -11,7 +11,4 @@ namespace posebake {
 /// Says in `notes` what it had to guess.
 Recording interpret(Dump dump, const ReadOptions& options, Notes& notes);
 
-/// Whether a file, or its start, reads as joints or as a motion. A Kinect dump counts even if it does not.
-bool seems_to_hold_motion(const std::filesystem::path& file, const ReadOptions& options);
-
 }  // namespace posebake

@@ -3,6 +3,7 @@
 #include <list>
 
 #include "posebake/core/text.hpp"
+#include "posebake/formats/io/places.hpp"
 #include "posebake/formats/pos_txt/reader.hpp"
 #include "posebake/pipeline/cast.hpp"
 #include "posebake/pipeline/report.hpp"
@@ -68,9 +69,8 @@ const OutputFormat& format_for_output(const fs::path& output, const std::string&
 
 void protect_inputs(const fs::path& output, const std::vector<fs::path>& inputs) {
   for (const fs::path& input : inputs) {
-    if (output != "-" && (input == "-" ? is_file_on_standard_input(output) : same_file(output, input))) {
-      fail_at({to_utf8(output)}, "is an input, and is not replaced; choose another name for the output");
-    }
+    if (output != "-" && (input == "-" ? is_file_on_standard_input(output) : same_file(output, input)))
+      refuse_to_replace(to_utf8(output));
   }
 }
 
@@ -122,7 +122,11 @@ Converted convert(const Conversion& conversion, const std::optional<Rig>& avatar
       for (std::size_t person = first; person < first + together; ++person)
         members.push_back({held[person - first] ? *held[person - first] : takes[person].motion,
                            takes[person].person, casting.avatar(person), stagings[index][person]});
-      blaming(to_utf8(path), [&] { write_scene(members, *formats[index], conversion.settings, file); });
+      if (conversion.write_replay && formats[index]->name == "vmc") {
+        conversion.write_replay(file);
+      } else {
+        blaming(to_utf8(path), [&] { write_scene(members, *formats[index], conversion.settings, file); });
+      }
       for (std::size_t member = 0; member < together; ++member)
         add_output_notes(std::move(members[member].notes), takes[first + member]);
       file.close();

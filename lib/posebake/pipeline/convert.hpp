@@ -15,6 +15,8 @@ struct Conversion {
   std::filesystem::path report;                     ///< Empty for none.
   std::vector<std::filesystem::path> other_inputs;  ///< Such as a pipeline file: never to be replaced.
   Settings settings;
+  /// For a live recording. It writes the messages as they arrived, which is then what a VMC output holds.
+  std::function<void(Sink&)> write_replay;
 };
 
 struct WrittenFile {

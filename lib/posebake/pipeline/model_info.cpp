@@ -1,6 +1,7 @@
 #include "posebake/pipeline/model_info.hpp"
 
 #include "posebake/core/built_in.hpp"
+#include "posebake/core/limits.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/formats/io/json.hpp"
 #include "posebake/formats/rigs/avatar.hpp"
@@ -30,9 +31,9 @@ std::vector<std::pair<std::string, float>> proportions_of(const Rig& rig) {
 Contents contents_of(Input& input, const Settings& settings, Detail detail) {
   Contents contents{.name = input.name(), .rig_format = std::string(avatar_format(input))};
   if (!contents.rig_format.empty()) {
-    const std::string_view bytes = input.rest();
+    input.limit_size(kMaxModelBytes);
     // The readers use up their input, so one of them gets a copy.
-    Input again = input.path().empty() ? Input(input.name(), bytes) : Input(input.path());
+    Input again = input.path().empty() ? Input(input.name(), input.rest()) : Input(input.path());
     contents.rig = read_avatar(again, load_bone_map(settings.read.bone_map));
     if (contents.rig->clips.empty()) return contents;
   }

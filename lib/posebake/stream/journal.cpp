@@ -2,46 +2,56 @@
 
 #include "posebake/core/error.hpp"
 #include "posebake/core/text.hpp"
-#include "posebake/formats/vmc/messages.hpp"
+#include "posebake/formats/io/input.hpp"
+#include "posebake/formats/io/places.hpp"
 #include "posebake/formats/vmc/writer.hpp"
 
 namespace posebake {
-namespace {
 
 namespace fs = std::filesystem;
-
-/// Only what the listener reads, since a sender's other arguments and its name for the root could be
-/// anything.
-OscMessage essence_of(const OscMessage& message) {
-  if (message.address == kVmcTime) return {message.address, "f", "", message.numbers};
-  return {message.address, "sfffffff", message.address == kVmcRoot ? "root" : message.text, message.numbers};
-}
-
-}  // namespace
 
 Journal::Journal(const fs::path& output) {
   std::error_code unknown;
   const bool is_stream = output == "-" || fs::is_other(output, unknown);
-  const fs::path beside = is_stream ? fs::temp_directory_path() / "posebake" : output;
-  for (int number = 1; path_.empty() || fs::exists(fs::symlink_status(path_, unknown)); ++number) {
-    path_ = fs::path(beside).replace_extension(number == 1 ? ".unfinished.vmc"
-                                                           : fmt::format(".unfinished-{}.vmc", number));
-  }
-  file_ = open_file(path_, OpenMode::Write);
+  beside_ = is_stream ? fs::temp_directory_path() / "posebake" : output;
+  path_ = free_name(fs::path(beside_).replace_extension(".unfinished.vmc"));
+  file_ = open_file(path_, OpenMode::CreatePrivate);
   if (!file_) fail_at({to_utf8(path_)}, "cannot be written: {}", last_system_error());
 }
 
 void Journal::add(std::span<const OscMessage> messages, double arrival) {
-  if (messages.empty() || !failure_.empty()) return;
-  const std::string time_tag = vmc_time_tag(arrival);
-  std::string lines;
-  for (const OscMessage& message : messages) {
-    append_vmc_line(lines, time_tag, essence_of(message));
-    has_bones_ |= message.address == kVmcBone;
-  }
-  if (std::fwrite(lines.data(), 1, lines.size(), file_.get()) != lines.size() ||
-      std::fflush(file_.get()) != 0)
+  unwritten_ += replay_lines(messages, arrival);
+  if (unwritten_.empty() || !failure_.empty()) return;
+  if (std::fwrite(unwritten_.data(), 1, unwritten_.size(), file_.get()) != unwritten_.size() ||
+      std::fflush(file_.get()) != 0) {
     failure_ = last_system_error();
+    return;
+  }
+  written_bytes_ += unwritten_.size();
+  unwritten_.clear();
+}
+
+void Journal::copy_to(Sink& out) const {
+  if (std::uintmax_t left = written_bytes_; left > 0) {
+    Input file(path_);
+    do {
+      const std::string_view block = file.window().substr(0, left);
+      out.write(block);
+      left -= block.size();
+      file.consume(block.size());
+    } while (left > 0 && file.extend());
+    if (left > 0) fail_at(file.at(), "is truncated: another program has changed it");
+  }
+  out.write(unwritten_);
+}
+
+void Journal::keep() {
+  file_.reset();
+  if (!failure_.empty()) return;
+  const fs::path kept = free_name(fs::path(beside_).replace_extension(".recorded.vmc"));
+  std::error_code failure;
+  fs::rename(path_, kept, failure);
+  if (!failure) path_ = kept;
 }
 
 void Journal::discard() {

@@ -15,11 +15,8 @@ Motion record(UdpSocket& socket, double seconds, const Rig* sender, Notes& notes
     messages.clear();
     if (packet && !parse_osc(*packet, messages)) listener.count_malformed();
     const double arrival = clock.now() - start;
-    std::vector<OscMessage> used;
-    for (OscMessage& message : messages) {
-      if (listener.hear(message, arrival)) used.push_back(std::move(message));
-    }
-    if (journal != nullptr) journal->add(used, arrival);
+    if (journal != nullptr) journal->add(messages, arrival);
+    for (const OscMessage& message : messages) listener.hear(message, arrival);
     return packet.has_value();
   };
   while (!clock.should_stop() && clock.now() - start < seconds && !listener.is_full()) hear(0.02);

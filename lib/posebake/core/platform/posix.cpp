@@ -77,6 +77,10 @@ std::optional<std::string> recoded(std::string_view text, const char* from, cons
 
 FileHandle open_file(const std::filesystem::path& path, OpenMode mode) {
   if (path == "-") return FileHandle(mode == OpenMode::Read ? stdin : stdout);
+  if (mode == OpenMode::CreatePrivate) {
+    const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    return FileHandle(descriptor < 0 ? nullptr : fdopen(descriptor, "wb"));
+  }
   return FileHandle(std::fopen(path.c_str(), mode == OpenMode::Read ? "rb" : "wb"));
 }
 
@@ -136,6 +140,12 @@ std::string describe(const std::error_code& failure) { return failure.message();
 std::string native_name(std::string_view utf8) { return std::string(utf8); }
 
 std::string comparable_name(const std::filesystem::path& path) { return path.native(); }
+
+std::optional<std::filesystem::path> resolved(const std::filesystem::path& path) {
+  std::error_code missing;
+  std::filesystem::path real = canonical(path, missing);
+  return missing ? std::nullopt : std::optional(std::move(real));
+}
 
 bool is_standard_input(const std::filesystem::path& path) { return is_open_as(STDIN_FILENO, path); }
 

@@ -21,7 +21,9 @@ struct FileCloser {
 };
 using FileHandle = std::unique_ptr<std::FILE, FileCloser>;
 
-enum class OpenMode { Read, Write };
+/// CreatePrivate fails where the name is taken. Its file is for the owner alone, or on Windows has the rights
+/// of its folder.
+enum class OpenMode { Read, Write, CreatePrivate };
 
 /// In binary mode; the path "-" is standard input or output. Null, with errno set, on failure.
 FileHandle open_file(const std::filesystem::path& path, OpenMode mode);
@@ -35,6 +37,9 @@ inline std::string last_system_error() { return describe({errno, std::generic_ca
 std::filesystem::path::string_type native_name(std::string_view utf8);
 /// The same for two paths that this system's file names do not tell apart.
 std::string comparable_name(const std::filesystem::path& path);
+
+/// Where a path leads, through all links and junctions. Nothing if no file or folder is there.
+std::optional<std::filesystem::path> resolved(const std::filesystem::path& path);
 
 /// Whether standard input is read from this file.
 bool is_standard_input(const std::filesystem::path& path);

@@ -80,10 +80,11 @@ FileHandle open_file(const std::filesystem::path& path, OpenMode mode) {
     _setmode(_fileno(reads ? stdin : stdout), _O_BINARY);
     return FileHandle(reads ? stdin : stdout);
   }
+  const DWORD creation = reads ? OPEN_EXISTING : mode == OpenMode::Write ? CREATE_ALWAYS : CREATE_NEW;
   // Unlike _wfopen this lets another program replace a file that is being read.
   return stream_of(CreateFileW(path.c_str(), reads ? GENERIC_READ : GENERIC_WRITE,
-                               FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
-                               reads ? OPEN_EXISTING : CREATE_ALWAYS, FILE_ATTRIBUTE_NORMAL, nullptr),
+                               FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr, creation,
+                               FILE_ATTRIBUTE_NORMAL, nullptr),
                    reads ? "rb" : "wb");
 }
 
@@ -156,6 +157,22 @@ std::string comparable_name(const std::filesystem::path& path) {
   std::wstring name = path.generic_wstring();
   CharUpperBuffW(name.data(), static_cast<DWORD>(name.size()));
   return narrowed(name);
+}
+
+// MinGW's std::filesystem::canonical follows neither links nor junctions.
+std::optional<std::filesystem::path> resolved(const std::filesystem::path& path) {
+  HANDLE handle = CreateFileW(path.c_str(), 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                              nullptr, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, nullptr);
+  if (handle == INVALID_HANDLE_VALUE) return std::nullopt;
+  std::wstring name(GetFinalPathNameByHandleW(handle, nullptr, 0, 0), L'\0');
+  name.resize(GetFinalPathNameByHandleW(handle, name.data(), static_cast<DWORD>(name.size()), 0));
+  CloseHandle(handle);
+  // The name comes in the form for long paths, which std::filesystem does not take apart.
+  constexpr std::wstring_view kShare = LR"(\\?\UNC\)";
+  constexpr std::wstring_view kDrive = LR"(\\?\)";
+  if (name.starts_with(kShare)) return LR"(\\)" + name.substr(kShare.size());
+  if (name.starts_with(kDrive)) return name.substr(kDrive.size());
+  return std::nullopt;
 }
 
 bool is_standard_input(const std::filesystem::path& path) {

@@ -53,7 +53,7 @@ class BvhParser {
     rest_.remove_prefix(name.size());
     if (size_of(nodes()) == kMaxBones)
       fail_at(lines_.at(), "there are more joints than the limit of {}", kMaxBones);
-    nodes().push_back({.name = decoded(trimmed(name)),
+    nodes().push_back({.name = blaming(lines_.at(), [&] { return checked_name(trimmed(name)); }),
                        .parent = parent,
                        .position = parent == kNoNode ? Vec3::Zero() : nodes()[parent].position});
   }

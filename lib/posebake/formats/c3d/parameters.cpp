@@ -24,7 +24,7 @@ C3dParameter read_value(C3dNumbers in) {
   for (auto left = static_cast<std::size_t>(count); left > 0; left -= width) {
     if (type == -1) {
       const std::string_view text = in.take(width);
-      value.texts.push_back(decoded(trimmed(text.substr(0, text.find('\0')))));
+      value.texts.emplace_back(trimmed(text.substr(0, text.find('\0'))));
     } else {
       value.numbers.push_back(type == 4 ? in.real()
                                         : static_cast<float>(type == 2 ? in.word() : in.get<std::uint8_t>()));

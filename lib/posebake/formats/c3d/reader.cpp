@@ -107,15 +107,18 @@ bool is_c3d(std::string_view head) {
 }
 
 Dump read_c3d(Input& input, const ReadOptions& /*options*/, Notes& notes) {
-  const std::string_view bytes = input.rest();
+  constexpr std::size_t kMostHeadBytes =
+      512 * kC3dBlockBytes;  // One byte finds the parameters, and one counts them.
+  while (input.window().size() < kMostHeadBytes && input.extend()) continue;
+  const std::string_view bytes = input.window();
   if (!is_c3d(bytes)) fail("has no C3D header");
   const std::size_t start = (static_cast<std::uint8_t>(bytes[0]) - 1U) * kC3dBlockBytes;
   const auto processor = static_cast<C3dProcessor>(bytes[start + 3]);
   C3dNumbers records(bytes.substr(0, start + 256 * kC3dBlockBytes), processor);
   records.skip(start + 4);
   Parameters parameters = read_c3d_parameters(records);
-  C3dNumbers in(bytes, processor);
-  const Header header = read_header(in, parameters);
+  const Header header = read_header(C3dNumbers(bytes, processor), parameters);
+  C3dNumbers in(input.rest(), processor);
 
   Dump dump;
   dump.fps = header.fps;

@@ -1,9 +1,9 @@
 #include "posebake/formats/fbx/document.hpp"
 
+#include "posebake/core/error.hpp"
 #include "posebake/core/grid.hpp"
 #include "posebake/core/limits.hpp"
 #include "posebake/core/text.hpp"
-#include "posebake/formats/io/input.hpp"
 #include "posebake/kinematics/rotation.hpp"
 
 namespace posebake {
@@ -95,7 +95,7 @@ double FbxDocument::fps() const {
 
 std::string fbx_name(const FbxRecord& object) {
   const std::string_view name = object.value(1).text();
-  return printable(decoded(name.substr(0, name.find('\0'))));
+  return printable(name.substr(0, name.find('\0')));
 }
 
 std::optional<Affine> fbx_matrix(const FbxValue& value) {

@@ -141,7 +141,7 @@ class FbxMeshReader {
       material.colour[part] = colour[part] > 0 ? static_cast<float>(std::min(colour[part], 1.0)) : 0;
     for (const Object texture : file_.children(source, "Texture", "DiffuseColor")) {
       material.colour = {1, 1, 1, 1};  // A texture replaces the colour.
-      material.texture = decoded(texture->child("RelativeFilename").value().text());
+      material.texture = texture->child("RelativeFilename").value().text();
       for (const Object video : file_.children(texture, "Video")) {
         if (const std::string_view bytes = video->child("Content").value().text(); !bytes.empty())
           mesh_.embedded.try_emplace(material.texture, bytes);

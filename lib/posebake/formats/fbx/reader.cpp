@@ -144,7 +144,13 @@ bool is_fbx(std::string_view head) {
          (!is_binary(head) && head.substr(0, 1024).find("FBXHeaderExtension:") != std::string_view::npos);
 }
 
+bool fbx_holds_take(Input& input) {
+  input.limit_size(kMaxModelBytes);
+  return !FbxDocument(input.rest()).objects("AnimationCurve").empty();
+}
+
 MotionFile read_fbx(Input& input, const ReadOptions& options, Notes& notes) {
+  input.limit_size(kMaxModelBytes);
   const std::string_view bytes = input.rest();
   const FbxDocument file(bytes);
   const FbxRig skeleton = fbx_rig(file, load_bone_map(options.bone_map));

@@ -7,6 +7,8 @@ namespace posebake {
 
 /// Also true for a text FBX, which the readers refuse by name.
 bool is_fbx(std::string_view head);
+/// False for a model without animation. Throws if the file is damaged.
+bool fbx_holds_take(Input& input);
 
 MotionFile read_fbx(Input& input, const ReadOptions& options, Notes& notes);
 Rig read_fbx_rig(Input& input, const BoneMap& chosen);

@@ -164,7 +164,6 @@ const FbxRecord& FbxRecord::child(std::string_view wanted) const {
 }
 
 FbxRecord parse_fbx(std::string_view bytes) {
-  if (bytes.size() > kMaxModelBytes) fail("has {} bytes; the limit is {}", bytes.size(), kMaxModelBytes);
   FbxRecord root;
   RecordParser(bytes).read_children(root, bytes.size(), 0);
   return root;

@@ -1,7 +1,7 @@
 #include "posebake/formats/gltf/character.hpp"
 
 #include "posebake/core/mesh.hpp"
-#include "posebake/core/text.hpp"
+#include "posebake/formats/gltf/copy.hpp"
 #include "posebake/formats/gltf/document.hpp"
 #include "posebake/formats/rigs/output_rig.hpp"
 #include "posebake/formats/rigs/skin.hpp"
@@ -18,64 +18,6 @@ void set_rest(Json& node, const Rig& rig, int index, const Transform& rest) {
     node["rotation"] = {turn.x(), turn.y(), turn.z(), turn.w()};
   if (const float scale = rig.nodes[index].scale / rig.parent_scale(index); scale != 1)
     node["scale"] = {scale, scale, scale};
-}
-
-/// The source's nodes and skins, without what refers to its meshes, cameras and extensions.
-void copy_skeleton(GlbBuilder& glb, const Rig& rig) {
-  const GltfDocument& source = *rig.gltf;
-  for (const Json& node : source.json.at("nodes")) {
-    Json& copy = glb.json["nodes"].emplace_back(Json::object());
-    for (const char* key : {"name", "children", "matrix", "translation", "rotation", "scale"}) {
-      if (node.contains(key)) copy[key] = node[key];
-    }
-  }
-  for (const tinygltf::Skin& skin : source.model.skins) {
-    Json copy{{"joints", skin.joints}};
-    if (!skin.name.empty()) copy["name"] = skin.name;
-    if (skin.skeleton >= 0) copy["skeleton"] = skin.skeleton;
-    if (skin.inverseBindMatrices >= 0) {
-      const Grid<float> binds = source.read(skin.inverseBindMatrices, 16);
-      ByteWriter values;
-      for (const float value : binds.cells()) values.put(value);
-      copy["inverseBindMatrices"] = glb.add_accessor(values, binds.rows(), "MAT4");
-    }
-    glb.json["skins"].push_back(std::move(copy));
-  }
-}
-
-/// The whole source but its animations, with every buffer and image inside the one file.
-void copy_document(GlbBuilder& glb, const GltfDocument& source, Notes& notes) {
-  glb.json = source.json;
-  glb.json.erase("animations");
-  if (const int count = size_of(source.model.animations); count > 0)
-    notes.push_back({"write", "left_out", counted(count, "animation") + " of the avatar left out", count});
-  std::vector<std::size_t> starts;
-  starts.reserve(source.model.buffers.size());
-  for (const tinygltf::Buffer& buffer : source.model.buffers)
-    starts.push_back(glb.append({reinterpret_cast<const char*>(buffer.data.data()), buffer.data.size()}));
-  for (std::size_t index = 0; index < source.model.bufferViews.size(); ++index) {
-    const tinygltf::BufferView& view = source.model.bufferViews[index];
-    glb.json["bufferViews"][index].update(
-        {{"buffer", 0}, {"byteOffset", gltf_item(starts, view.buffer, "buffer") + view.byteOffset}});
-  }
-  for (int index = 0; index < size_of(source.model.images); ++index) {
-    const tinygltf::Image& image = source.model.images[index];
-    if (image.bufferView >= 0) continue;
-    Image own;
-    try {
-      if (!source.images.contains(index)) fail("it is not in the model's folder");
-      const std::string& bytes = source.images.at(index);
-      own = bytes.starts_with("RIFF")      ? Image{bytes, "image/webp"}
-            : bytes.starts_with("\xABKTX") ? Image{bytes, "image/ktx2"}
-                                           : portable_image(bytes);
-    } catch (const Error& error) {
-      notes.push_back(lost_texture(image.uri, error.what()));
-      own = {png_of("\xFF\xFF\xFF", 1, 1, 3), "image/png"};  // Its materials still need one.
-    }
-    const std::size_t view = glb.add_view(own.bytes);
-    glb.json["images"][index].erase("uri");
-    glb.json["images"][index].update({{"bufferView", view}, {"mimeType", own.mime_type}});
-  }
 }
 
 /// Writes a mesh as posebake holds it.
@@ -231,7 +173,7 @@ std::size_t add_nodes(GlbBuilder& glb, const Rig& rig) {
 std::vector<std::size_t> add_character(GlbBuilder& glb, const Rig& rig, bool with_mesh, Notes& notes) {
   std::vector<std::size_t> indices;
   if (rig.gltf) {
-    expecting_gltf([&] { with_mesh ? copy_document(glb, *rig.gltf, notes) : copy_skeleton(glb, rig); });
+    expecting_gltf([&] { with_mesh ? copy_document(glb, *rig.gltf, notes) : copy_skeleton(glb, *rig.gltf); });
     const NodePose rest = rest_locals(rig);
     for (int index = 0; index < size_of(rig.nodes); ++index) {
       const RigNode& own = rig.nodes[index];

@@ -38,12 +38,10 @@ void check_required_extensions(const Json& json) {
 struct Companions {
   static bool read(std::vector<unsigned char>* out, std::string* cause, const std::string& name, void* self) {
     auto& companions = *static_cast<Companions*>(self);
-    const std::optional<std::string> bytes = read_companion(companions.folder, name);
+    const std::optional<std::string> bytes = read_companion(companions.folder, name, companions.bytes);
     if (!bytes) *cause += "it is not in the model's folder";
     if (!bytes) return false;
     companions.bytes += bytes->size();
-    if (companions.bytes > kMaxModelBytes)
-      fail("its files are larger than the limit of {} bytes", kMaxModelBytes);
     out->assign(bytes->begin(), bytes->end());
     return true;
   }
@@ -81,10 +79,7 @@ bool keep_image(tinygltf::Image* image, int index, std::string* /*error*/, std::
 void read_elements(const tinygltf::Model& model, int view_index, std::size_t offset, int type,
                    bool is_normalised, Grid<float>& out) {
   const tinygltf::BufferView& view = gltf_item(model.bufferViews, view_index, "buffer view");
-  const std::vector<unsigned char>& data = gltf_item(model.buffers, view.buffer, "buffer").data;
-  ByteReader buffer({reinterpret_cast<const char*>(data.data()), data.size()});
-  buffer.skip(view.byteOffset);
-  ByteReader in(buffer.take(view.byteLength));
+  ByteReader in(gltf_view_bytes(model, view_index));
   in.skip(offset);
   const auto read_all = [&]<class Number>(Number /*kind*/) {
     const std::size_t size = sizeof(Number) * out.columns();
@@ -120,6 +115,20 @@ void read_elements(const tinygltf::Model& model, int view_index, std::size_t off
 
 }  // namespace
 
+std::string_view gltf_view_bytes(const tinygltf::Model& model, int index) {
+  const tinygltf::BufferView& view = gltf_item(model.bufferViews, index, "buffer view");
+  const std::vector<unsigned char>& data = gltf_item(model.buffers, view.buffer, "buffer").data;
+  ByteReader buffer({reinterpret_cast<const char*>(data.data()), data.size()});
+  buffer.skip(view.byteOffset);
+  return buffer.take(view.byteLength);
+}
+
+std::optional<std::string_view> GltfDocument::image_bytes(int image) const {
+  if (const int view = gltf_item(model.images, image, "image").bufferView; view >= 0)
+    return gltf_view_bytes(model, view);
+  return images.contains(image) ? std::optional<std::string_view>(images.at(image)) : std::nullopt;
+}
+
 Grid<float> GltfDocument::read(int accessor, int width) const {
   const tinygltf::Accessor& own = gltf_item(model.accessors, accessor, "accessor");
   if (tinygltf::GetNumComponentsInType(own.type) != width)
@@ -149,8 +158,15 @@ Grid<float> GltfDocument::read(int accessor, int width) const {
   return values;
 }
 
+bool gltf_holds_take(Input& input) {
+  input.limit_size(kMaxModelBytes);
+  const std::string_view bytes = input.rest();
+  const Json json = parse_json(is_glb(bytes) ? json_chunk(bytes) : bytes, input.name());
+  return json.contains("animations") && !json["animations"].empty();
+}
+
 std::shared_ptr<const GltfDocument> load_gltf(Input& input) {
-  if (input.size() > kMaxModelBytes) fail("has {} bytes; the limit is {}", input.size(), kMaxModelBytes);
+  input.limit_size(kMaxModelBytes);
   std::string bytes(input.rest());
   const bool is_binary = is_glb(bytes);
   auto document = std::make_shared<GltfDocument>();

@@ -14,6 +14,8 @@ namespace posebake {
 struct GltfDocument {
   /// A row for each element of an accessor that has `width` components. It throws unless all are numbers.
   Grid<float> read(int accessor, int width) const;
+  /// Nothing for an image whose file was not found.
+  std::optional<std::string_view> image_bytes(int image) const;
 
   tinygltf::Model model;
   Json json;  ///< As it was written, with every extension, so that it can be written again.
@@ -23,6 +25,9 @@ struct GltfDocument {
 
 /// A GLB or a .gltf. Throws if it is damaged, or requires an extension that changes its numbers.
 std::shared_ptr<const GltfDocument> load_gltf(Input& input);
+
+/// Throws if the buffer view reaches past its buffer.
+std::string_view gltf_view_bytes(const tinygltf::Model& model, int index);
 
 /// `items[index]`. It throws, naming `what`, where there is none.
 template <class T>

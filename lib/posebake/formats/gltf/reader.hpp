@@ -12,6 +12,9 @@ inline bool is_vrma(std::string_view head) {
   return is_glb(head) && head.find("VRMC_vrm_animation") != std::string_view::npos;
 }
 
+/// False for a model without animation. Throws if the file is damaged.
+bool gltf_holds_take(Input& input);
+
 /// With its mesh.
 Rig read_gltf_rig(Input& input, const BoneMap& chosen);
 

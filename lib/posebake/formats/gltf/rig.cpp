@@ -112,16 +112,7 @@ class GltfMeshReader {
     const int source = texture < 0 ? -1 : gltf_item(model.textures, texture, "texture").source;
     if (source < 0) return material;
     material.texture = fmt::format("image {}", source);
-    if (const int view = gltf_item(model.images, source, "image").bufferView;
-        view >= 0 && !mesh_.embedded.contains(material.texture)) {
-      const tinygltf::BufferView& place = gltf_item(model.bufferViews, view, "buffer view");
-      const std::vector<unsigned char>& data = gltf_item(model.buffers, place.buffer, "buffer").data;
-      const std::string_view bytes(reinterpret_cast<const char*>(data.data()), data.size());
-      mesh_.embedded[material.texture] =
-          bytes.substr(std::min(place.byteOffset, bytes.size()), place.byteLength);
-    } else if (file_.images.contains(source)) {
-      mesh_.embedded.try_emplace(material.texture, file_.images.at(source));
-    }
+    if (const auto bytes = file_.image_bytes(source)) mesh_.embedded.try_emplace(material.texture, *bytes);
     return material;
   }
 

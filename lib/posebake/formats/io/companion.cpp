@@ -5,7 +5,10 @@
 
 #include "posebake/core/error.hpp"
 #include "posebake/core/limits.hpp"
+#include "posebake/core/platform/system.hpp"
 #include "posebake/core/text.hpp"
+#include "posebake/formats/io/places.hpp"
+#include "posebake/formats/io/read_log.hpp"
 
 namespace posebake {
 namespace {
@@ -29,18 +32,30 @@ fs::path in_any_case(fs::path folder, const fs::path& relative) {
 
 }  // namespace
 
-std::optional<std::string> read_companion(const fs::path& folder, std::string name) {
+std::optional<fs::path> find_companion(const fs::path& folder, std::string name) {
   std::ranges::replace(name, '\\', '/');
   const fs::path relative = to_path(printable(name)).lexically_normal();
   if (folder.empty() || relative.empty() || relative.has_root_path() || *relative.begin() == "..")
     return std::nullopt;
   const fs::path path = in_any_case(folder, relative);
-  std::error_code missing;
-  const std::uintmax_t size = fs::file_size(path, missing);
-  if (missing) return std::nullopt;
-  if (size > kMaxModelBytes) fail("{} has {} bytes; the limit is {}", quote(name), size, kMaxModelBytes);
+  std::optional<fs::path> real = resolved(path);
+  if (std::error_code unknown;
+      !real || !is_within(*real, real_path(folder)) || !is_regular_file(*real, unknown))
+    return std::nullopt;
+  log_read(path);
+  return real;
+}
+
+std::optional<std::string> read_companion(const fs::path& folder, const std::string& name,
+                                          std::size_t bytes_before) {
+  const std::optional<fs::path> path = find_companion(folder, name);
+  std::error_code unknown;
+  const std::uintmax_t size = path ? fs::file_size(*path, unknown) : 0;
+  if (!path || unknown) return std::nullopt;
+  if (bytes_before + size > kMaxModelBytes)
+    fail("{} has {} bytes; the limit for a model with its files is {}", quote(name), size, kMaxModelBytes);
   std::string bytes(size, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) return std::nullopt;
+  if (!std::ifstream(*path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) return std::nullopt;
   return bytes;
 }
 

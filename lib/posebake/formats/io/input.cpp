@@ -1,26 +1,39 @@
 #include "posebake/formats/io/input.hpp"
 
+#include <rapidjson/encodedstream.h>
+
 #include <algorithm>
 #include <cstring>
 #include <utility>
 
 #include "posebake/core/progress.hpp"
 #include "posebake/core/text.hpp"
+#include "posebake/formats/io/read_log.hpp"
 
 namespace posebake {
 namespace {
 
 constexpr std::size_t kBlockBytes = std::size_t{1} << 17U;
 
-/// Whether the first characters are ASCII in UTF-16, with the zero byte of each at `zero_at`.
-bool is_ascii_utf16(std::string_view bytes, std::size_t zero_at) {
-  constexpr std::size_t kChecked = 16;
-  if (bytes.size() < kChecked) return false;
-  for (std::size_t at = 0; at < kChecked; ++at) {
-    if ((bytes[at] == '\0') != (at % 2 == zero_at)) return false;
-  }
-  return true;
-}
+/// An input's bytes as RapidJSON takes them. It consumes none, and gives zeros past the end.
+struct InputBytes {
+  using Ch = char;
+
+  bool has_more() { return place < input.window().size() || input.extend(); }
+  char Take() { return has_more() ? input.window()[place++] : '\0'; }
+  const char* Peek4() const { return input.window().size() < 4 ? nullptr : input.window().data(); }
+
+  Input& input;
+  std::size_t place = 0;
+};
+
+struct Utf8Text {
+  using Ch = char;
+
+  void Put(char byte) { bytes += byte; }
+
+  std::string bytes;
+};
 
 }  // namespace
 
@@ -32,6 +45,7 @@ Input::Input(const std::filesystem::path& path) : name_(path == "-" ? "standard 
     if (status.type() == std::filesystem::file_type::not_found) fail_at(at(), "no such file");
     if (is_directory(status)) fail_at(at(), "is a folder, not a file");
     if (is_regular_file(status)) size_ = std::filesystem::file_size(path, unknown);
+    log_read(path);
   }
   file_ = open_file(path, OpenMode::Read);
   if (!file_) fail_at(at(), "cannot be read: {}", last_system_error());
@@ -45,15 +59,27 @@ Input::Input(std::string name, std::string_view bytes)
 }
 
 void Input::decode() {
-  const bool is_little = window().starts_with("\xFF\xFE") || is_ascii_utf16(window(), 1);
-  if (is_little || window().starts_with("\xFE\xFF") || is_ascii_utf16(window(), 0)) {
-    std::optional<std::string> text = from_utf16(rest(), is_little ? std::endian::little : std::endian::big);
-    if (!text) fail_at(at(), "starts as UTF-16, but holds half of a surrogate pair");
-    buffer_ = std::move(*text);
+  InputBytes bytes{*this};
+  rapidjson::AutoUTFInputStream<unsigned, InputBytes> characters(bytes);
+  has_byte_order_mark_ = characters.HasBOM();
+  if (characters.GetType() == rapidjson::kUTF8) {
+    consume(has_byte_order_mark_ ? 3 : 0);
+  } else {
+    Utf8Text text;
+    while (characters.Peek() != 0 || bytes.has_more()) {
+      if (!rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>::Transcode(characters,
+                                                                                             text))
+        fail_at(at(), "is damaged UTF-16 or UTF-32, or binary data of no format that posebake reads");
+    }
+    buffer_ = std::move(text.bytes);
     end_ = buffer_.size();
   }
-  if (window().starts_with("\xEF\xBB\xBF")) consume(3);
   if (trimmed(window()).empty() && !extend()) fail_at(at(), "is empty");
+}
+
+void Input::limit_size(std::uintmax_t most_bytes) {
+  if (size_ > most_bytes) fail_at(at(), "has {} bytes; the limit is {}", size_, most_bytes);
+  most_bytes_ = most_bytes;
 }
 
 bool Input::extend() {
@@ -66,6 +92,7 @@ bool Input::extend() {
   const std::size_t count = std::fread(buffer_.data() + end_, 1, kBlockBytes, file_.get());
   if (std::ferror(file_.get()) != 0) fail_at(at(), "cannot be read: {}", last_system_error());
   bytes_read_ += count;
+  if (bytes_read_ > most_bytes_) fail_at(at(), "has more bytes than the limit of {}", most_bytes_);
   report_progress("read", size_ > 0 ? static_cast<double>(bytes_read_) / static_cast<double>(size_) : 0);
   if (count < kBlockBytes) file_.reset();
   end_ += count;
@@ -82,9 +109,9 @@ bool is_binary(std::string_view head) {
   return std::any_of(head.begin(), head.end(), [](char c) { return c >= 0 && c < ' ' && !is_space(c); });
 }
 
-std::string decoded(std::string_view bytes) {
-  if (is_utf8(bytes)) return std::string(bytes);
-  return from_cp932(bytes).value_or(printable(bytes));
+std::string checked_name(std::string_view name) {
+  if (!is_utf8(name)) fail("the name {} is not UTF-8; save the file again as UTF-8", quote(name));
+  return std::string(name);
 }
 
 }  // namespace posebake

@@ -11,7 +11,7 @@
 
 namespace posebake {
 
-/// A byte-order mark is dropped and UTF-16 arrives as UTF-8, so no reader deals with either.
+/// A byte-order mark is dropped, and UTF-16 and UTF-32 arrive as UTF-8, so no reader deals with them.
 class Input {
  public:
   /// The path "-" is standard input. Throws if the file is missing, unreadable or empty.
@@ -24,7 +24,11 @@ class Input {
   const std::filesystem::path& path() const { return path_; }
   /// In bytes; 0 for a pipe.
   std::uintmax_t size() const { return size_; }
+  bool has_byte_order_mark() const { return has_byte_order_mark_; }
   Location at(long line = 0) const { return {name_, line}; }
+
+  /// Throws if there are more bytes: at once for a file, and for a pipe when that many have come.
+  void limit_size(std::uintmax_t most_bytes);
 
   /// What has been read and not consumed. At the start it holds enough to recognise the format.
   std::string_view window() const { return {buffer_.data() + begin_, end_ - begin_}; }
@@ -41,6 +45,8 @@ class Input {
   std::filesystem::path path_;
   std::uintmax_t size_ = 0;
   std::uintmax_t bytes_read_ = 0;
+  std::uintmax_t most_bytes_ = UINTMAX_MAX;
+  bool has_byte_order_mark_ = false;
   FileHandle file_;
   std::string buffer_;
   std::size_t begin_ = 0;
@@ -50,7 +56,7 @@ class Input {
 /// Whether the bytes look like anything but text.
 bool is_binary(std::string_view head);
 
-/// Text from a file as UTF-8: as it is if it is valid, else read as CP932.
-std::string decoded(std::string_view bytes);
+/// The name of a joint in a text file. Throws unless it is UTF-8, since it could then match no other.
+std::string checked_name(std::string_view name);
 
 }  // namespace posebake

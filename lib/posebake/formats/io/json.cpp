@@ -70,10 +70,9 @@ class LimitedDocument final : public nlohmann::json_sax<Json> {
 }  // namespace
 
 Json parse_json(std::string_view text, const std::string& file) {
-  const std::string utf8 = decoded(text);
   Json json;
-  LimitedDocument document(json, utf8, file);
-  Json::sax_parse(utf8, &document, Json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
+  LimitedDocument document(json, text, file);
+  Json::sax_parse(text, &document, Json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
   return json;
 }
 

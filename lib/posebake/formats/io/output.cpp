@@ -2,6 +2,7 @@
 
 #include "posebake/core/error.hpp"
 #include "posebake/core/text.hpp"
+#include "posebake/formats/io/read_log.hpp"
 
 namespace posebake {
 
@@ -19,6 +20,7 @@ OutputFile::OutputFile(const fs::path& path)
       give_up(fmt::format("the folder {} does not exist", to_utf8(folder)));
     }
     if (exists(status)) old_permissions_ = status.permissions() & fs::perms::all;
+    protect_input();
     file_ = open_draft();
   } else {
     file_ = open_file(target_, OpenMode::Write);
@@ -46,6 +48,10 @@ FileHandle OutputFile::open_draft() {
   }
 }
 
+void OutputFile::protect_input() const {
+  if (was_read(target_)) refuse_to_replace(name_);
+}
+
 void OutputFile::give_up(const std::string& cause) const { fail_at({name_}, "cannot be written: {}", cause); }
 
 void OutputFile::write(std::string_view bytes) {
@@ -54,6 +60,7 @@ void OutputFile::write(std::string_view bytes) {
 }
 
 void OutputFile::close() {
+  if (draft_) protect_input();
   std::FILE* file = file_.release();
   if (file == nullptr) return;
   if ((file == stdout ? std::fflush(file) : std::fclose(file)) != 0) give_up(last_system_error());
@@ -68,18 +75,14 @@ void OutputFile::commit() {
   if (old_permissions_) fs::permissions(target_, *old_permissions_, ignored);
 }
 
+void refuse_to_replace(const std::string& input) {
+  fail_at({input}, "is an input, and is not replaced; choose another name for the output");
+}
+
 void write_file(const fs::path& path, std::string_view bytes) {
   OutputFile file(path);
   file.write(bytes);
   file.commit();
-}
-
-bool same_file(const fs::path& a, const fs::path& b) {
-  std::error_code failure;
-  if (fs::equivalent(a, b, failure)) return true;
-  const fs::path first = fs::weakly_canonical(fs::absolute(a, failure), failure);
-  return !failure &&
-         comparable_name(first) == comparable_name(fs::weakly_canonical(fs::absolute(b, failure), failure));
 }
 
 }  // namespace posebake

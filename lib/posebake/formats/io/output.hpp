@@ -28,8 +28,8 @@ class StringSink final : public Sink {
 
 /// A file that appears whole or not at all: it is written beside its place under a hidden name,
 /// and renamed by commit(). That name follows from the file's, so a rerun clears what a killed program left.
-/// A file that is replaced keeps its permissions. Standard output ("-"), pipes and devices are written
-/// directly.
+/// A file that is replaced keeps its permissions, and one in the thread's ReadLog is refused. Standard output
+/// ("-"), pipes and devices are written directly.
 class OutputFile final : public Sink {
  public:
   explicit OutputFile(const std::filesystem::path& path);
@@ -41,6 +41,7 @@ class OutputFile final : public Sink {
 
  private:
   FileHandle open_draft();
+  void protect_input() const;
   [[noreturn]] void give_up(const std::string& cause) const;
 
   std::string name_;
@@ -50,10 +51,10 @@ class OutputFile final : public Sink {
   FileHandle file_;
 };
 
+/// Throws the error for an output that is an input.
+[[noreturn]] void refuse_to_replace(const std::string& input);
+
 /// Writes a whole OutputFile at once.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
-
-/// Whether two paths lead to one file, which need not exist yet.
-bool same_file(const std::filesystem::path& a, const std::filesystem::path& b);
 
 }  // namespace posebake

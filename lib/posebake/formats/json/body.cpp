@@ -245,8 +245,8 @@ void read_object(JsonValue value, int person, JsonBody& body) {
 JsonValue JsonParser::parse(std::string& text) {
   text.reserve(text.size() + simdjson::SIMDJSON_PADDING);
   JsonValue value;
-  simdjson::error_code failure = parser_.parse(text.data(), text.size(), false).get(value);
-  if (failure == simdjson::UTF8_ERROR) failure = parser_.parse(decoded(text)).get(value);
+  const simdjson::error_code failure = parser_.parse(text.data(), text.size(), false).get(value);
+  if (failure == simdjson::UTF8_ERROR) fail("is not UTF-8, as JSON must be; save the file again as UTF-8");
   if (failure != simdjson::SUCCESS) fail("is not valid JSON: {}", simdjson::error_message(failure));
   return value;
 }

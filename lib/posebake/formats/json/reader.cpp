@@ -163,6 +163,14 @@ bool is_json(std::string_view head) {
   return inner.empty() || std::string_view("{}[]\"n").find(inner.front()) != std::string_view::npos;
 }
 
+bool json_is_cut_short(Input& input) try {
+  JsonRecords records(input);
+  for (std::string record; records.next(record);) continue;
+  return records.was_cut_short();
+} catch (const Error&) {
+  return false;  // Any text may start with a bracket.
+}
+
 Dump read_json(Input& input, const ReadOptions& /*options*/, Notes& notes) {
   JsonRecords records(input);
   JsonParser parser;

@@ -8,6 +8,7 @@
 namespace posebake {
 
 bool is_json(std::string_view head);
+bool json_is_cut_short(Input& input);
 
 Dump read_json(Input& input, const ReadOptions& options, Notes& notes);
 

@@ -133,8 +133,12 @@ bool is_bone_list(std::string_view head) {
 }
 
 Rig read_bone_list(Input& input, const BoneMap& chosen) {
-  // As a whole, since the second byte of a CP932 character can look like a bracket.
-  Input text(input.name(), decoded(input.rest()));
+  // PMXEditor writes CP932, or else a byte-order mark. The text is converted as a whole, since the second
+  // byte of a CP932 character can look like a bracket.
+  const std::optional<std::string> utf8 =
+      input.has_byte_order_mark() ? std::string(input.rest()) : from_cp932(input.rest());
+  if (!utf8) fail("is not CP932, and has no byte-order mark; save it again as UTF-8 with one");
+  Input text(input.name(), *utf8);
   Lines lines(text);
   Rig rig{.name = "posebake"};
   std::vector<std::array<std::string, 3>>

@@ -21,6 +21,7 @@ NumpyArray::NumpyArray(std::string_view bytes) {
   const bool is_first_version = in.take(2)[0] == 1;
   const std::string_view header =
       in.take(is_first_version ? in.get<std::uint16_t>() : in.get<std::uint32_t>());
+  header_bytes_ = in.place();
   data_ = in.take(in.left());
 
   const std::string_view type = value_after(header, "descr");
@@ -41,6 +42,12 @@ NumpyArray::NumpyArray(std::string_view bytes) {
   }
 }
 
+double NumpyArray::file_bytes() const {
+  auto bytes = static_cast<double>(item_bytes_);
+  for (const std::size_t size : shape) bytes *= static_cast<double>(size);
+  return static_cast<double>(header_bytes_) + bytes;
+}
+
 void NumpyArray::check_data() const {
   if (is_pickle()) {
     fail(
@@ -49,8 +56,7 @@ void NumpyArray::check_data() const {
         "\"import numpy as n; n.savez('take.npz', **n.load('FILE', allow_pickle=True).item())\"");
   }
   if (!holds_numbers()) fail("holds numbers of type {}; save them as float32 or float64", quote(type_));
-  auto needed = static_cast<double>(item_bytes_);
-  for (const std::size_t size : shape) needed *= static_cast<double>(size);
+  const double needed = file_bytes() - static_cast<double>(header_bytes_);
   if (!(needed <= static_cast<double>(data_.size())))
     fail("is truncated: its shape needs {:.0f} bytes, and it has {}", needed, data_.size());
 }

@@ -15,6 +15,8 @@ class NumpyArray {
 
   /// Throws unless it holds numbers that at() can read, and all that its shape promises.
   void check_data() const;
+  /// The size of a file that has the header and all that its shape promises.
+  double file_bytes() const;
   bool is_float() const { return kind_ == 'f'; }
   bool holds_numbers() const { return item_bytes_ > 0; }
   bool is_pickle() const { return kind_ == 'O'; }
@@ -26,6 +28,7 @@ class NumpyArray {
   std::vector<std::size_t> shape;
 
  private:
+  std::size_t header_bytes_ = 0;
   std::string type_;
   char kind_ = 0;
   std::size_t item_bytes_ = 0;

@@ -162,6 +162,10 @@ void add_picture(const NpzMember& member, Dump& dump) {
 
 }  // namespace
 
+bool npy_is_cut_short(Input& input) {
+  return NumpyArray(input.window()).file_bytes() > static_cast<double>(input.size());
+}
+
 Dump read_npy(Input& input, const ReadOptions& /*options*/, Notes& /*notes*/) {
   check_length(NumpyArray(input.window()).shape);
   return dump_of(NumpyArray(input.rest()));

@@ -1,5 +1,6 @@
 #include "posebake/formats/rigs/avatar.hpp"
 
+#include "posebake/core/limits.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/formats/bvh/reader.hpp"
 #include "posebake/formats/fbx/reader.hpp"
@@ -39,6 +40,7 @@ Rig read_avatar(Input& input, const BoneMap& chosen) {
     fail_at(
         input.at(),
         "is no avatar that posebake reads: use a PMX, PMD, PMXEditor bone CSV, VRM, GLB, .gltf, FBX or BVH");
+  input.limit_size(kMaxModelBytes);
   Rig rig = blaming(input.name(), [&] { return format->read(input, chosen); });
   rig.shape = std::make_shared<const BodyShape>(shape_of(rig));
   return rig;

@@ -62,6 +62,8 @@ void check_mesh_size(std::size_t vertices, std::size_t triangles) {
 void give_mesh(Rig& rig, const std::function<Mesh()>& read) {
   try {
     Mesh mesh = read();
+    // A texture is an input from now on, though it is read only if a writer wants it.
+    for (const Material& material : mesh.materials) find_companion(mesh.folder, material.texture);
     for (int index = 0; index < size_of(mesh.vertices); ++index)
       check_and_normalise(rig, index, mesh.vertices[index]);
     for (const auto& triangle : mesh.triangles) {

@@ -45,7 +45,7 @@ std::optional<JointColumns> JointColumns::from_header(const Cells& names) {
     if (field && result.at(*field) < 0) {
       result.cells_[*field] = cell;
     } else if (!names[cell].empty()) {
-      result.left_out.push_back(decoded(names[cell]));
+      result.left_out.emplace_back(names[cell]);
     }
   }
   const auto has_all = [&](Field x) {
@@ -78,12 +78,12 @@ std::optional<JointRow> JointColumns::read(const Cells& cells) const {
   const auto vector = [&](Field x) { return Vec3(number(x), number(x, 1), number(x, 2)); };
   JointRow row{
       .frame = fmt::format("{} {}", text(Field::Frame), at(Field::Frame) < 0 ? text(Field::Time) : ""),
-      .name = decoded(text(at(Field::Name) >= 0 ? Field::Name : Field::Joint))};
+      .name = checked_name(text(at(Field::Name) >= 0 ? Field::Name : Field::Joint))};
   const std::string_view clock = text(counts_frames() ? Field::Frame : Field::Time);
   const std::optional<double> time = parse_time(clock);
   if (!time && !counts_frames()) fail("{} is not a time", quote(clock));
   row.time = time.value_or(kNoTime);
-  if (!text(Field::Body).empty()) row.body = decoded(text(Field::Body));
+  if (!text(Field::Body).empty()) row.body = text(Field::Body);
   const bool has_world = at(Field::WorldZ) >= 0;
   row.position = vector(has_world ? Field::WorldX : Field::X);
   if (has_world && at(Field::Y) >= 0) row.picture = Vec3(number(Field::X), number(Field::Y), 0);

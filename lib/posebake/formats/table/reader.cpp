@@ -145,7 +145,7 @@ Columns columns_of(const TableShape& shape, const ReadOptions& options, Notes& n
       for (std::size_t cell = 0, column = 0; cell < std::min(names.size(), shape.widths.size());
            column += shape.widths[cell++]) {
         if (named->columns[column].role == Role::Skip && !names[cell].empty())
-          unused.push_back(decoded(names[cell]));
+          unused.emplace_back(names[cell]);
       }
       note_left_out("column", unused, notes);
       return std::move(*named);
@@ -204,7 +204,7 @@ Dump read_table(Input& input, const ReadOptions& options, Notes& notes) {
   const TableShape shape = shape_of(input.window());
   const Columns columns = columns_of(shape, options, notes);
   Dump dump;
-  for (const std::string& name : columns.joint_names) dump.joint_names.push_back(decoded(name));
+  for (const std::string& name : columns.joint_names) dump.joint_names.push_back(checked_name(name));
   dump.seconds_per_time = columns.seconds_per_time;
   dump.quaternion_order_known = columns.quaternion_order_known;
   dump.times_are_frames = !columns.has(Role::Time);

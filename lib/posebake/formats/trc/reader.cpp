@@ -35,7 +35,8 @@ Cells read_header(Lines& lines, Dump& dump) {
   }
   const auto& names = cells.split(next_header_line(lines));
   for (std::size_t at = kLeadingCells; at < names.size(); ++at) {
-    if (!names[at].empty()) dump.joint_names.push_back(decoded(names[at]));
+    if (!names[at].empty())
+      dump.joint_names.push_back(blaming(lines.at(), [&] { return checked_name(names[at]); }));
   }
   if (size_of(dump.joint_names) > kMaxBones)
     fail_at(lines.at(), "there are more markers than the limit of {}", kMaxBones);

@@ -43,31 +43,27 @@ void VmcListener::hear_time(double clock, double arrival) {
   end_frame(clock);
 }
 
-bool VmcListener::hear(const OscMessage& message, double arrival) {
+void VmcListener::hear(const OscMessage& message, double arrival) {
   if (message.address == kVmcTime) {
     const bool is_time = !message.numbers.empty() && std::isfinite(message.numbers[0]);
-    is_time ? hear_time(message.numbers[0], arrival) : count_malformed();
-    return is_time;
+    return is_time ? hear_time(message.numbers[0], arrival) : count_malformed();
   }
   if (message.address != kVmcBone && message.address != kVmcRoot) {
     if (message.address != kVmcOk && ignored_.size() < 100) ignored_.insert(message.address.substr(0, 64));
-    return false;
+    return;
   }
   const std::optional<Transform> pose = pose_in(message);
-  if (!pose) {
-    count_malformed();
-    return false;
-  }
+  if (!pose) return count_malformed();
   if (message.address == kVmcRoot) {
     // It opens a frame. Without T, the frame before only ends at the next bone.
     next_root_ = *pose;
     if (in_frame_.none()) open_.root = *pose;
-    return true;
+    return;
   }
   const std::optional<Bone> bone = bone_named(message.text);
   if (!bone) {
     if (ignored_.size() < 100) ignored_.insert(message.text.substr(0, 64));
-    return false;
+    return;
   }
   last_bone_arrival_ = arrival;
   if (in_frame_[index_of(*bone)]) end_frame(kNoTime);
@@ -76,7 +72,6 @@ bool VmcListener::hear(const OscMessage& message, double arrival) {
   samples_.push_back({*bone, pose->rotation});
   if (!pose->position.isZero()) offsets_[*bone] = pose->position;
   if (bone == Bone::Hips && !pose->position.isZero()) open_.hips = pose->position;
-  return true;
 }
 
 void VmcListener::end_frame(double clock) {

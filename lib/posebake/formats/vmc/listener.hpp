@@ -16,8 +16,8 @@ namespace posebake {
 /// hierarchy, and Root is folded into Hips. A bone that is not heard for a second goes back to rest.
 class VmcListener {
  public:
-  /// `arrival` is in seconds, and never goes back. Returns whether the message was of use.
-  bool hear(const OscMessage& message, double arrival);
+  /// `arrival` is in seconds, and never goes back.
+  void hear(const OscMessage& message, double arrival);
   void count_malformed() { ++malformed_; }
   bool has_heard_a_bone() const { return heard_.any(); }
 

@@ -1,5 +1,7 @@
 #include "posebake/formats/vmc/osc.hpp"
 
+#include <fmt/format.h>
+
 #include <bit>
 #include <cstdint>
 
@@ -37,24 +39,54 @@ struct Cursor {
   bool ok = true;
 };
 
+/// Returns the argument as liblo's oscdump prints it, but with all the digits of a number.
+std::string take_argument(char type, Cursor& in, OscMessage& message) {
+  const auto number = [&](auto value) {
+    message.numbers.push_back(static_cast<float>(value));
+    return fmt::format(" {}", value);
+  };
+  const auto hexadecimal = [&](std::size_t count) {
+    std::string digits;
+    for (const char byte : in.take(count)) digits += fmt::format("{:02x}", static_cast<unsigned char>(byte));
+    return digits;
+  };
+  switch (type) {
+    case 'f':
+      return number(std::bit_cast<float>(static_cast<std::uint32_t>(in.word())));
+    case 'i':
+      return number(static_cast<std::int32_t>(in.word()));
+    case 'd':
+      return number(std::bit_cast<double>(in.word(8)));
+    case 'h':
+      return fmt::format(" {}", static_cast<std::int64_t>(in.word(8)));
+    case 's':
+    case 'S': {
+      const std::string_view text = in.text();
+      if (message.text.empty()) message.text = text;
+      return fmt::format(" \"{}\"", osc_escaped(text));
+    }
+    case 't':
+      return ' ' + hexadecimal(8);
+    case 'c':
+    case 'r':
+    case 'm':
+      return ' ' + hexadecimal(4);
+    case 'b': {
+      const std::size_t size = in.word();
+      return fmt::format(" [{}b {}]", size, hexadecimal((size + 3) / 4 * 4).substr(0, 2 * size));
+    }
+    default:
+      return "";  // Its type is all that there is to it.
+  }
+}
+
 bool parse_message(Cursor in, OscMessage& message) {
   message.address = in.text();
   if (!message.address.starts_with('/')) return false;
   const std::string_view types = in.bytes.empty() ? "," : in.text();
   if (!types.starts_with(',')) return false;
   message.types = types.substr(1);
-  for (const char type : message.types) {
-    if (type == 'f') message.numbers.push_back(std::bit_cast<float>(static_cast<std::uint32_t>(in.word())));
-    if (type == 'i') message.numbers.push_back(static_cast<float>(static_cast<std::int32_t>(in.word())));
-    if (type == 'd') message.numbers.push_back(static_cast<float>(std::bit_cast<double>(in.word(8))));
-    if (type == 's' || type == 'S') {
-      const std::string_view text = in.text();
-      if (message.text.empty()) message.text = text;
-    }
-    if (type == 'h' || type == 't') in.take(8);
-    if (type == 'c' || type == 'r' || type == 'm') in.take(4);
-    if (type == 'b') in.take((in.word() + 3) / 4 * 4);
-  }
+  for (const char type : message.types) message.arguments += take_argument(type, in, message);
   return in.ok;
 }
 
@@ -69,6 +101,15 @@ bool parse_element(std::string_view bytes, int depth, std::vector<OscMessage>& m
 }
 
 }  // namespace
+
+std::string osc_escaped(std::string_view text, std::string_view more) {
+  std::string escaped;
+  for (const char c : text) {
+    const bool is_plain = static_cast<unsigned char>(c) >= ' ' && more.find(c) == std::string_view::npos;
+    escaped += is_plain ? std::string(1, c) : fmt::format("\\x{:02X}", static_cast<unsigned char>(c));
+  }
+  return escaped;
+}
 
 std::string osc_bundle(std::span<const OscMessage> messages) {
   std::string bundle(kBundleTag);

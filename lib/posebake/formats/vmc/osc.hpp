@@ -13,7 +13,11 @@ struct OscMessage {
   std::string types;  ///< Without the comma.
   std::string text;
   std::vector<float> numbers;
+  std::string arguments;  ///< Of one that was parsed from a packet: all of them, as a replay has them.
 };
+
+/// `text` for a line of a replay. Control characters and those of `more` are written as \x0A is.
+std::string osc_escaped(std::string_view text, std::string_view more = "");
 
 /// A bundle to be delivered at once. The messages' types are s, i and f.
 std::string osc_bundle(std::span<const OscMessage> messages);

@@ -7,6 +7,7 @@
 #include "posebake/formats/rigs/avatar.hpp"
 #include "posebake/formats/table/cells.hpp"
 #include "posebake/formats/vmc/listener.hpp"
+#include "posebake/formats/vmc/messages.hpp"
 
 namespace posebake {
 namespace {
@@ -25,6 +26,9 @@ std::optional<double> seconds_of(std::string_view tag) {
 /// `words` are the time tag, the address, the types and the arguments.
 std::optional<OscMessage> message_of(const std::vector<std::string_view>& words) {
   OscMessage message{std::string(words[1]), std::string(words.size() > 2 ? words[2] : "")};
+  // Other messages can hold any text, which a replay does not mark off from the next argument.
+  if (message.address != kVmcBone && message.address != kVmcRoot && message.address != kVmcTime)
+    return message;
   for (std::size_t at = 0; at < message.types.size(); ++at) {
     const char type = message.types[at];
     if (type != 's' && type != 'f' && type != 'i' && type != 'd') break;

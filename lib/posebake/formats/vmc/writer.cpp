@@ -21,10 +21,6 @@ std::string tag_of(std::uint64_t ticks) {
   return fmt::format("{:08x}.{:08x} ", ticks >> 32U, ticks & 0xFFFFFFFFU);
 }
 
-}  // namespace
-
-std::string vmc_time_tag(double seconds) { return tag_of(ticks_at(seconds)); }
-
 void append_vmc_line(std::string& text, const std::string& time_tag, const OscMessage& message) {
   text.append(time_tag).append(message.address).append(" ").append(message.types);
   auto number = message.numbers.begin();
@@ -34,6 +30,18 @@ void append_vmc_line(std::string& text, const std::string& time_tag, const OscMe
     if (type == 'f') append_decimal<6>(text, *number++);
   }
   text += '\n';
+}
+
+}  // namespace
+
+std::string replay_lines(std::span<const OscMessage> messages, double seconds) {
+  const std::string time_tag = tag_of(ticks_at(seconds));
+  std::string lines;
+  for (const OscMessage& message : messages) {
+    lines += fmt::format("{}{} {}{}\n", time_tag, osc_escaped(message.address, " "),
+                         osc_escaped(message.types, " "), message.arguments);
+  }
+  return lines;
 }
 
 void write_vmc(const WriteJob& job) {

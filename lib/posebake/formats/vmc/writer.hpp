@@ -8,9 +8,7 @@ namespace posebake {
 
 void write_vmc(const WriteJob& job);
 
-/// What starts the line of a message that came `seconds` into a replay.
-std::string vmc_time_tag(double seconds);
-/// The message's types are s, i and f, and its text has no quote or line break.
-void append_vmc_line(std::string& text, const std::string& time_tag, const OscMessage& message);
+/// The lines for the messages that parse_osc found in a packet, which came `seconds` into a replay.
+std::string replay_lines(std::span<const OscMessage> messages, double seconds);
 
 }  // namespace posebake

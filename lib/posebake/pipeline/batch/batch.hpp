@@ -30,7 +30,8 @@ struct BatchTake {
   Status status = Status::Pending;
   std::string error;
   std::vector<std::string> warnings;
-  std::string findings;  ///< Its `info` as JSON, where there is a report.
+  std::vector<std::filesystem::path> set_aside;  ///< Where this run has moved its stale outputs.
+  std::string findings;                          ///< Its `info` as JSON, where there is a report.
 };
 
 struct BatchPlan {

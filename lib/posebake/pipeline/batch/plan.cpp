@@ -2,10 +2,10 @@
 
 #include "posebake/core/parallel.hpp"
 #include "posebake/core/text.hpp"
-#include "posebake/formats/input_formats.hpp"
-#include "posebake/interpret/interpret.hpp"
+#include "posebake/formats/io/places.hpp"
 #include "posebake/pipeline/batch/batch.hpp"
 #include "posebake/pipeline/batch/paths.hpp"
+#include "posebake/pipeline/batch/recognise.hpp"
 #include "posebake/pipeline/batch/state.hpp"
 
 namespace posebake {
@@ -13,20 +13,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Absolute, with the links of its folders resolved, so that two ways to one place compare equal.
-fs::path real_folder(const fs::path& folder) {
-  std::error_code unknown;
-  const fs::path absolute = fs::absolute(folder.empty() ? "." : folder);
-  const fs::path real = fs::weakly_canonical(absolute, unknown);
-  const fs::path& best = unknown ? absolute : real;
-  return best.has_filename() ? best : best.parent_path();
-}
-
-fs::path real_file(const fs::path& file) { return real_folder(file.parent_path()) / file.filename(); }
-
-bool is_within(const fs::path& path, const fs::path& folder) {
-  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
-}
+/// The links of its folders are resolved, but not the file's own.
+fs::path real_file(const fs::path& file) { return real_path(file.parent_path()) / file.filename(); }
 
 struct Found {
   fs::path given;
@@ -35,7 +23,7 @@ struct Found {
 
 struct Search {
   void add_root(const fs::path& folder) {
-    const fs::path real = real_folder(folder);
+    const fs::path real = real_path(folder);
     if (roots.empty()) base = real;
     while (!is_within(real, base) && base.has_relative_path()) base = base.parent_path();
     roots.push_back(real);
@@ -47,7 +35,7 @@ struct Search {
       entry.is_named |= is_named;
       return;
     }
-    const fs::path real = real_folder(path);
+    const fs::path real = real_path(path);
     for (const fs::path& file : files_below(path))
       files.try_emplace(real / file.lexically_relative(path), Found{file});
   }
@@ -72,13 +60,13 @@ Search search(const Batch& batch) {
       result.add(path, true);
     }
   }
-  if (!batch.base.empty()) result.base = real_folder(batch.base);
+  if (!batch.base.empty()) result.base = real_path(batch.base);
   return result;
 }
 
 /// Forgets the batch's own outputs and the files of its settings.
 void forget_own_files(const Batch& batch, Search& found) {
-  const fs::path out = real_folder(batch.out_dir);
+  const fs::path out = real_path(batch.out_dir);
   std::set<fs::path> own;
   for (const auto& files : {batch.other_inputs, files_of(batch.settings), std::vector{batch.report}}) {
     for (const fs::path& file : files) own.insert(real_file(file));
@@ -101,19 +89,8 @@ void forget_own_files(const Batch& batch, Search& found) {
   });
 }
 
-/// A file that is named as a take counts even if it is broken, so that it is reported.
-bool is_take(const fs::path& file, const ReadOptions& options) {
-  const std::string name = lowercase(to_utf8(file.filename()));
-  if (name == "smoothed.txt" || name == "depth.txt" || name == "start_frame.txt") return false;
-  if (name.starts_with("pos") && name.ends_with(".txt") && (name[3] < 'a' || name[3] > 'z')) return true;
-  for (const char* extension : {".bvh", ".vmd", ".vmc", ".vrma", ".skeleton", ".trc", ".c3d", ".smpl"}) {
-    if (name.ends_with(extension)) return true;
-  }
-  return seems_to_hold_motion(file, options);
-}
-
 void check_clashes(const Batch& batch, const Search& found, const std::vector<BatchTake>& takes) {
-  const fs::path out = real_folder(batch.out_dir);
+  const fs::path out = real_path(batch.out_dir);
   std::map<std::string, const BatchTake*> writers;
   std::vector<fs::path> others = files_of(batch.settings);
   others.insert(others.end(), batch.other_inputs.begin(), batch.other_inputs.end());
@@ -145,17 +122,20 @@ BatchPlan plan_batch(const Batch& batch) {
           batch.report.empty() ? found.files.end() : found.files.find(real_file(batch.report));
       report != found.files.end()) {
     if (report->second.is_named || is_take(batch.report, batch.settings.read))
-      protect_inputs(batch.report, {batch.report});
+      refuse_to_replace(to_utf8(batch.report));
   }
   forget_own_files(batch, found);
 
   const std::vector<std::pair<fs::path, Found>> files(found.files.begin(), found.files.end());
+  const BatchState state(batch.out_dir);
   std::vector<std::optional<BatchTake>> takes(files.size());
   parallel_for(size_of(files), [&](int index) {
     const auto& [real, file] = files[index];
-    if (!file.is_named && !is_take(file.given, batch.settings.read)) return;
-    if (!is_within(real, found.base)) fail_at({to_utf8(file.given)}, "is not below {}", to_utf8(found.base));
     const fs::path below = real.lexically_relative(found.base);
+    // What was a take once has to fail when it is one no more, or its output would stay.
+    if (!file.is_named && !state.knows(generic_name(below)) && !is_take(file.given, batch.settings.read))
+      return;
+    if (!is_within(real, found.base)) fail_at({to_utf8(file.given)}, "is not below {}", to_utf8(found.base));
     BatchTake& take = takes[index].emplace(BatchTake{generic_name(below), file.given});
     for (const std::string& extension : extensions)
       take.outputs.push_back(batch.out_dir / fs::path(below).replace_extension(extension));

@@ -62,6 +62,12 @@ std::vector<Entry> worst_first(const BatchPlan& plan) {
   return entries;
 }
 
+std::vector<std::string> names_of(const std::vector<std::filesystem::path>& files) {
+  std::vector<std::string> names(files.size());
+  std::ranges::transform(files, names.begin(), to_utf8);
+  return names;
+}
+
 std::string as_json(const BatchPlan& plan) {
   Json files = Json::array();
   for (Entry& entry : worst_first(plan)) {
@@ -70,14 +76,12 @@ std::string as_json(const BatchPlan& plan) {
     if (take.status == Status::Failed) {
       file["error"] = take.error;
     } else {
-      std::vector<std::string> outputs;
-      outputs.reserve(take.outputs.size());
-      for (const auto& output : take.outputs) outputs.push_back(to_utf8(output));
       file.update({{"trouble", rounded(entry.trouble)},
-                   {"outputs", outputs},
+                   {"outputs", names_of(take.outputs)},
                    {"warnings", take.warnings},
                    {"info", std::move(entry.findings)}});
     }
+    file["set_aside"] = names_of(take.set_aside);
     files.push_back(std::move(file));
   }
   Json document{{"version", kBatchReportVersion}, {"posebake", version()}};

@@ -6,6 +6,7 @@
 #include "posebake/core/text.hpp"
 #include "posebake/formats/io/json.hpp"
 #include "posebake/formats/io/output.hpp"
+#include "posebake/formats/io/places.hpp"
 #include "posebake/pipeline/batch/paths.hpp"
 
 namespace posebake {
@@ -17,32 +18,24 @@ constexpr int kStateVersion = 1;
 
 std::string file_name(const std::string& take) { return fmt::format("{:016x}.json", stable_hash(take)); }
 
-using Outputs = decltype(TakeState::outputs);
-
 /// JSON holds only UTF-8. Any other name is stored as a slash, which starts no relative path, and its bytes
 /// in hexadecimal.
-Json stored(const Outputs& outputs) {
-  Json sizes = Json::object();
-  for (const auto& [name, size] : outputs) {
-    std::string bytes = "/";
-    for (const char byte : name) bytes += fmt::format("{:02x}", static_cast<unsigned char>(byte));
-    sizes[is_utf8(name) ? name : bytes] = size;
-  }
-  return sizes;
+std::string stored(const std::string& name) {
+  if (is_utf8(name) && !name.starts_with('/')) return name;
+  std::string bytes = "/";
+  for (const char byte : name) bytes += fmt::format("{:02x}", static_cast<unsigned char>(byte));
+  return bytes;
 }
 
-Outputs restored(const Outputs& sizes) {
-  Outputs outputs;
-  for (const auto& [key, size] : sizes) {
-    std::string name;
-    for (std::size_t at = 1; key.starts_with('/') && at + 1 < key.size(); at += 2) {
-      unsigned char byte = 0;
-      std::from_chars(&key[at], &key[at + 2], byte, 16);
-      name += static_cast<char>(byte);
-    }
-    outputs[name.empty() ? key : name] = size;
+std::string restored(const std::string& key) {
+  if (!key.starts_with('/')) return key;
+  std::string name;
+  for (std::size_t at = 1; at + 1 < key.size(); at += 2) {
+    unsigned char byte = 0;
+    std::from_chars(&key[at], &key[at + 2], byte, 16);
+    name += static_cast<char>(byte);
   }
-  return outputs;
+  return name;
 }
 
 std::optional<TakeState> read_state(const fs::path& file) {
@@ -51,8 +44,20 @@ std::optional<TakeState> read_state(const fs::path& file) {
     for_each_block(file, [&](std::string_view block) { text += block; });
     const Json json = Json::parse(text);
     if (json.at("version") != kStateVersion) return std::nullopt;
-    return TakeState{json.at("fingerprint"), restored(json.at("outputs")), json.at("warnings"),
-                     json.at("findings")};
+    TakeState state{.fingerprint = json.at("fingerprint"),
+                    .content = json.value("content", ""),
+                    .warnings = json.at("warnings"),
+                    .findings = json.at("findings")};
+    for (const Json& name : json.value("companions", Json::array()))
+      state.companions.push_back(restored(name));
+    for (const auto& output : json.at("outputs").items()) {
+      // A batch moves its outputs, so a state may not claim a file outside the output folder.
+      const std::string name = restored(output.key());
+      const fs::path path = to_path(name).lexically_normal();
+      if (!path.empty() && !path.has_root_path() && *path.begin() != "..")
+        state.outputs[name] = output.value();
+    }
+    return state;
   } catch (const Json::exception&) {
     return std::nullopt;
   } catch (const Error&) {
@@ -93,27 +98,47 @@ std::unique_ptr<ClaimedFile> BatchState::wait_for_turn(const std::string& output
   }
 }
 
-std::optional<TakeState> BatchState::load(const std::string& take) const {
-  const fs::path file = folder_ / file_name(take);
+bool BatchState::knows(const std::string& take) const {
   std::error_code unknown;
-  return fs::exists(file, unknown) ? read_state(file) : std::nullopt;
+  return fs::exists(folder_ / file_name(take), unknown);
+}
+
+std::optional<TakeState> BatchState::load(const std::string& take) const {
+  return knows(take) ? read_state(folder_ / file_name(take)) : std::nullopt;
 }
 
 void BatchState::save(const std::string& take, const TakeState& state) const {
+  Json companions = Json::array();
+  for (const std::string& name : state.companions) companions.push_back(stored(name));
+  Json outputs = Json::object();
+  for (const auto& [name, size] : state.outputs) outputs[stored(name)] = size;
   OutputFile file(folder_ / file_name(take));
   file.write(json_text({{"version", kStateVersion},
                         {"take", take},
                         {"fingerprint", state.fingerprint},
-                        {"outputs", stored(state.outputs)},
+                        {"content", state.content},
+                        {"companions", companions},
+                        {"outputs", outputs},
                         {"warnings", state.warnings},
                         {"findings", state.findings}}));
   file.commit();
+}
+
+fs::path BatchState::set_aside(const fs::path& below_out_dir) const {
+  const fs::path output = folder_.parent_path() / below_out_dir;
+  fs::path place = free_name(folder_ / "stale" / below_out_dir);
+  make_folder(place.parent_path());
+  std::error_code failure;
+  fs::rename(output, place, failure);
+  if (failure) fail_at({to_utf8(output)}, "is stale, and cannot be moved aside: {}", describe(failure));
+  return place;
 }
 
 std::vector<std::string> BatchState::all_outputs() const {
   std::vector<std::string> outputs;
   if (!fs::is_directory(folder_)) return outputs;
   for (const fs::path& file : files_below(folder_)) {
+    if (!has_extension(file, ".json")) continue;
     for (const auto& output : read_state(file).value_or(TakeState()).outputs) outputs.push_back(output.first);
   }
   return outputs;

@@ -6,6 +6,7 @@
 #include "posebake/core/parallel.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/formats/input_formats.hpp"
+#include "posebake/formats/io/read_log.hpp"
 #include "posebake/kinematics/retime.hpp"
 #include "posebake/pipeline/adapt.hpp"
 #include "posebake/pipeline/bake.hpp"
@@ -91,6 +92,7 @@ void run_case(const DiffRequest& request, DiffCase& item) {
 }  // namespace
 
 std::array<Compared, 2> load_sides(const DiffCase& item, const Settings& settings) {
+  const ReadLog apart;  // An update may replace the expected file.
   Input expected(item.expected);
   Input actual(item.actual);
   const auto is_motion = [&](Input& input) { return holds_motion(input, settings); };
