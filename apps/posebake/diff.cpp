@@ -7,6 +7,22 @@
 namespace posebake::cli {
 namespace {
 
+void write_reports(const Arguments& arguments, const DiffRequest& request,
+                   const std::vector<DiffCase>& cases) {
+  const ReadLog inputs;
+  for (const auto& files : {files_of(request.settings), settings_files(arguments)})
+    std::ranges::for_each(files, log_read);
+  for (const DiffCase& item : cases) {
+    std::ranges::for_each(item.inputs, log_read);
+    for (const auto& side : {item.expected, item.actual}) log_read(side);
+  }
+  for (const char* option : {"--junit", "--html"}) {
+    if (!arguments.has(option)) continue;
+    write_file(to_path(arguments.text(option)),
+               option == std::string_view("--junit") ? diff_junit(cases) : diff_html(request, cases));
+  }
+}
+
 ExitStatus run_diff(const Arguments& arguments) {
   const Tolerance usual;
   const DiffRequest request{to_path(arguments.text("EXPECTED")),
@@ -14,16 +30,10 @@ ExitStatus run_diff(const Arguments& arguments) {
                             settings_from(arguments),
                             {arguments.number("--max-angle", usual.angle_deg, 0, 180),
                              arguments.number("--max-distance", usual.distance_mm, 0, 1e9)},
-                            arguments.has("--update")};
+                            arguments.has("--update"),
+                            arguments.has("--prune")};
   const std::vector<DiffCase> cases = diff(request);
-  for (const char* option : {"--junit", "--html"}) {
-    if (!arguments.has(option)) continue;
-    const std::filesystem::path path = to_path(arguments.text(option));
-    protect_inputs(path, files_of(request.settings));
-    protect_inputs(path, settings_files(arguments));
-    for (const DiffCase& item : cases) protect_inputs(path, {item.expected, item.actual});
-    write_file(path, option == std::string_view("--junit") ? diff_junit(cases) : diff_html(request, cases));
-  }
+  write_reports(arguments, request, cases);
 
   std::string text;
   ExitStatus status = kDone;
@@ -43,6 +53,13 @@ ExitStatus run_diff(const Arguments& arguments) {
   if (!request.update || status != kDifferent) return status;
   accept(request, cases);
   tell(to_utf8(request.expected) + " updated");
+  if (const long left = std::ranges::count(cases, DiffStatus::Missing, &DiffCase::status);
+      left > 0 && !request.prune) {
+    tell_warning(
+        to_utf8(request.expected),
+        fmt::format("{} without an actual one kept, so the check still fails; --prune deletes such files",
+                    counted(left, "file")));
+  }
   return kDone;
 }
 
@@ -59,7 +76,8 @@ Command diff_command() {
               {"--json", "", "Print JSON"},
               {"--junit", "FILE", "Write JUnit XML"},
               {"--html", "FILE", "Write a page that plays both and plots the error"},
-              {"--update", "", "Accept the actual results: replace, add and remove expected files"},
+              {"--update", "", "Accept the actual results: replace and add expected files"},
+              {"--prune", "", "With --update, delete the expected files that have no actual one"},
           }),
           {"diff golden out --junit diff.xml --html diff.html", "diff before.bvh after.vmc --max-angle 2"},
           run_diff};

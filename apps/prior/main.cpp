@@ -20,8 +20,11 @@ void add_take(Input& input, const ReadOptions& options, std::vector<PoseVector>&
   blaming(input.name(), [&] {
     Notes notes;
     const InputFormat& format = input_format(input, options);
-    if (format.read_motion != nullptr)
-      return add_poses(joints_of(format.read_motion(input, options, notes).motion), poses);
+    if (format.read_motion != nullptr) {
+      for (const MotionFile& person : format.read_motion(input, options)(options.clip, notes))
+        add_poses(joints_of(person.motion), poses);
+      return;
+    }
     for (const Observations& seen :
          find_people(interpret(format.read_joints(input, options, notes), options, notes), {}, notes).people)
       add_poses(seen.points, poses);

@@ -265,6 +265,45 @@ TEST_CASE("a GLB keeps its avatar's joints and bind pose, and a mesh named Head 
   CHECK(binds(out) == binds(model));
 }
 
+TEST_CASE("a VRM 0.x's take is the same motion with its mesh and without") {
+  const Rig rig = avatar_from(vrm_of(shaped_rig(0.8F), 0));
+  const Motion dance = generator::dance(1);
+  const Motion back = read_back(written(dance, "glb", {}, rig));
+  CHECK(worst_error_deg(back, dance, Bone::Hips) < 0.1F);
+  CHECK(worst_error_deg(back, dance, Bone::Head) < 0.1F);
+}
+
+TEST_CASE("diff sees every clip, whatever its name, and each of two skeletons") {
+  const Scratch scratch;
+  Glb model(written(generator::dance(1), "glb"));
+  json& document = model.document;
+  // A second skeleton has a clip of its own, which is named as the first one's number.
+  const std::size_t count = document["nodes"].size();
+  for (std::size_t index = 0; index < count; ++index) {
+    json node = document["nodes"][index];
+    if (node.contains("children")) {
+      for (json& child : node["children"]) child = child.get<std::size_t>() + count;
+    }
+    document["nodes"].push_back(node);
+    document["skins"][0]["joints"].push_back(index + count);
+  }
+  json clip = document["animations"][0];
+  for (json& channel : clip["channels"])
+    channel["target"]["node"] = channel["target"]["node"].get<std::size_t>() + count;
+  document["animations"][0]["name"] = "1";
+  model.save(scratch, "one");
+  document["animations"].push_back(clip);
+  model.save(scratch, "two");
+  document["animations"][1]["channels"].erase(2);
+  model.save(scratch, "changed");
+  CHECK(scratch.run("posebake diff two.gltf two.gltf").status == 0);
+  CHECK_CONTAINS(scratch.run("posebake diff one.gltf two.gltf").out, "it has 2 clips, not 1");
+  CHECK_CONTAINS(scratch.run("posebake diff two.gltf changed.gltf --html a.html").out,
+                 "different: clip 1: Spine is turned");
+  CHECK(scratch.run("posebake diff two.gltf changed.gltf --clip 0").status == 0);
+  CHECK_CONTAINS(scratch.output_of("posebake info two.gltf --clip '#1'"), "person   2: ");
+}
+
 TEST_CASE("leg IK is found by its records, and an arm's IK is switched off") {
   Rig model = stock_mmd_rig();
   for (const Side side : kSides) model.nodes[leg_ik_of(model, side)].name = mmd_sided(side, "leg target");

@@ -136,7 +136,7 @@ void save_diffs(const Scratch& scratch) {
 }
 
 void check_diff(const json& page) {
-  CHECK(page["opensAt"] == "frame 77, 2.57 s");
+  CHECK(page["opensAt"] == "frame 30, 1.00 s");  // 200 mm are further over their tolerance than 25 degrees.
   REQUIRE(page["worst"].size() == 2);
   CHECK_CONTAINS(page["worst"][0], "(left hand)");
   CHECK_CONTAINS(page["worst"][1], "frame 30, 1.00 s In this frame: the worst distance");

@@ -9,6 +9,19 @@
 #include "posebake/formats/names.hpp"
 
 namespace posebake {
+namespace {
+
+/// Whether the times are those of an even rate, as closely as a float or six decimals can give them.
+bool is_exact_rate(double fps, const std::vector<double>& seconds) {
+  const double rounding = 2e-6 + 2e-7 * std::abs(seconds.back());
+  for (std::size_t frame = 0; frame < seconds.size(); ++frame) {
+    if (!(std::abs(seconds[frame] - seconds.front() - static_cast<double>(frame) / fps) < rounding))
+      return false;
+  }
+  return true;
+}
+
+}  // namespace
 
 double usual_step(const std::vector<double>& times) {
   std::vector<double> steps;
@@ -49,7 +62,14 @@ Note wrong_rate() {
 
 double rate_of(const std::vector<double>& seconds) {
   const double step = usual_step(seconds);
-  return step >= 1 / kMaxFps && step <= 1 / kMinFps ? nominal_rate(1 / step) : kAssumedFps;
+  // The last digits of a time may be off, so a rate just past a limit is that limit.
+  if (!(step * kMaxFps > 0.999 && step * kMinFps < 1.001)) return kAssumedFps;
+  const double mean = std::clamp(static_cast<double>(seconds.size() - 1) / (seconds.back() - seconds.front()),
+                                 kMinFps, kMaxFps);
+  for (const double rate : {nominal_rate(mean), std::round(1000 * mean) / 1000, mean}) {
+    if (is_exact_rate(rate, seconds)) return rate;
+  }
+  return std::clamp(nominal_rate(1 / step), kMinFps, kMaxFps);
 }
 
 }  // namespace posebake

@@ -26,7 +26,8 @@ Note assumed_rate();
 /// The note for a file whose times are believed over the rate that it states.
 Note wrong_rate();
 
-/// The frame rate of frames at these `seconds`: a usual one where that is close, and 30 where they show none.
+/// The frame rate of frames at these `seconds`. Times that are exactly even give their own rate, and others a
+/// usual one that is close. It is 30 where they show none.
 double rate_of(const std::vector<double>& seconds);
 
 }  // namespace posebake

@@ -22,6 +22,18 @@ namespace {
 
 bool always(Input& /*input*/) { return true; }
 
+/// For a reader that gives one person, and uses up its input. For each further clip the file is opened again.
+template <auto Read>
+ClipReader alone(Input& input, const ReadOptions& options) {
+  return [&input, own = options, is_used = false](const std::string& clip, Notes& notes) mutable {
+    if (std::exchange(is_used, true)) input = Input(input.path());
+    own.clip = clip;
+    std::vector<MotionFile> people;
+    people.push_back(Read(input, own, notes));
+    return people;
+  };
+}
+
 /// A pickle can run any code when it is loaded.
 void refuse_pickle(const Input& input) {
   const std::string_view head = input.window();
@@ -43,7 +55,7 @@ std::span<const InputFormat> input_formats() {
   static constexpr std::array kFormats{
       InputFormat{.name = "vmd",
                   .recognises = is_vmd,
-                  .read_motion = read_vmd,
+                  .read_motion = alone<read_vmd>,
                   .lacks_rig = true,
                   .has_fixed_bones = true},
       InputFormat{"vrma", is_vrma, nullptr, read_gltf, true},
@@ -54,7 +66,7 @@ std::span<const InputFormat> input_formats() {
                   .holds_take = gltf_holds_take},
       InputFormat{.name = "smpl",
                   .recognises = is_smpl,
-                  .read_motion = read_smpl,
+                  .read_motion = alone<read_smpl>,
                   .has_clips = true,
                   .has_open_up = true},
       InputFormat{.name = "fbx",
@@ -69,10 +81,10 @@ std::span<const InputFormat> input_formats() {
       InputFormat{.name = "trc", .recognises = is_trc, .read_joints = read_trc, .holds_take = always},
       InputFormat{.name = "bvh",
                   .recognises = is_bvh,
-                  .read_motion = read_bvh,
+                  .read_motion = alone<read_bvh>,
                   .has_open_up = true,
                   .has_open_unit = true},
-      InputFormat{.name = "vmc", .recognises = is_vmc, .read_motion = read_vmc, .lacks_rig = true},
+      InputFormat{.name = "vmc", .recognises = is_vmc, .read_motion = alone<read_vmc>, .lacks_rig = true},
       InputFormat{.name = "json",
                   .recognises = is_json,
                   .read_joints = read_json,

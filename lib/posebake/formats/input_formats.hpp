@@ -13,7 +13,8 @@ struct InputFormat {
   std::string_view name;
   bool (*recognises)(std::string_view head);
   Dump (*read_joints)(Input&, const ReadOptions&, Notes&) = nullptr;  ///< One of these two is null.
-  MotionFile (*read_motion)(Input&, const ReadOptions&, Notes&) = nullptr;
+  /// The input must outlive the result.
+  ClipReader (*read_motion)(Input&, const ReadOptions&) = nullptr;
   bool has_clips = false;  ///< A file may hold several animations.
   // What a motion file leaves to the user. A file of joints leaves all of it.
   bool has_open_up = false;

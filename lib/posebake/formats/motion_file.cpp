@@ -27,6 +27,9 @@ int choose_clip(const std::vector<std::string>& names, const std::string& wanted
     return 0;
   }
   for (int index = 0; index < size_of(names); ++index) {
+    if (wanted == fmt::format("#{}", index)) return index;
+  }
+  for (int index = 0; index < size_of(names); ++index) {
     if (names[index] == wanted) return index;
   }
   for (int index = 0; index < size_of(names); ++index) {
@@ -38,6 +41,11 @@ int choose_clip(const std::vector<std::string>& names, const std::string& wanted
   fail("has no clip {}; it has {}", quote(wanted), joined(shown));
 }
 
+int clip_count(const Notes& notes) {
+  const auto others = std::ranges::find(notes, "other_clips", &Note::kind);
+  return others == notes.end() ? 1 : 1 + others->count;
+}
+
 Note bridged_frames(const std::vector<Span>& frames) {
   const int count = total_length(frames);
   Note note = warning("read", "missing_frames",
@@ -46,11 +54,10 @@ Note bridged_frames(const std::vector<Span>& frames) {
   return note;
 }
 
-int checked_frame_count(double frames, double bytes) {
-  if (!(frames <= justified_frames(bytes))) {
-    fail("would be {:.0f} frames long; the limit for a file of its size is {:.0f}", frames,
-         justified_frames(bytes));
-  }
+int checked_frame_count(double frames, double bytes, int people) {
+  const double most = justified_frames(bytes) / people;
+  if (!(frames <= most))
+    fail("would be {:.0f} frames long; the limit for a file of its size is {:.0f}", frames, most);
   return std::max(1, nearest_int(frames));
 }
 

@@ -60,6 +60,11 @@ Quat rolled(const Rig& rig, const Limb& limb, Vec3 hinge) {
 }
 
 /// Fingers lie along the arm, and the thumb lies level, halfway to the front.
+Vec3 finger_direction(Bone bone) {
+  const bool is_thumb = on(Side::Left, bone) <= Bone::LeftThumbDistal;
+  return Vec3(outwards(*side_of(bone)), 0, is_thumb ? 1 : 0).normalized();
+}
+
 void straighten_fingers(Rig& rig, const Limb& arm) {
   for (const Bone bone : kAllBones) {
     if (!is_finger(bone) || side_of(bone) != arm.side) continue;
@@ -68,9 +73,7 @@ void straighten_fingers(Rig& rig, const Limb& arm) {
     const std::optional<Bone> next = next_of(bone);
     const RigNode& node = rig.node(bone);
     const Vec3 end = next && rig.has(*next) ? rig.node(*next).position : node.tip.value_or(node.position);
-    const bool is_thumb = bone <= on(arm.side, Bone::LeftThumbDistal);
-    turn = straightened(turn, end - node.position,
-                        is_thumb ? Vec3((arm.along() + Vec3::UnitZ()).normalized()) : arm.along());
+    turn = straightened(turn, end - node.position, finger_direction(bone));
   }
 }
 
@@ -137,7 +140,7 @@ Vec3 likely_tip(const Skeleton& skeleton, Bone bone) {
   const float leg = skeleton.leg_length();
   if (bone == Bone::Head) return {0, 0.2F * leg, 0};
   if (is_finger(bone))
-    return skeleton.offset[bone].isZero() ? Vec3(outwards(*side_of(bone)) * 0.02F * leg, 0, 0)
+    return skeleton.offset[bone].isZero() ? Vec3(0.02F * leg * finger_direction(bone))
                                           : Vec3(0.8F * skeleton.offset[bone]);
   if (on(Side::Left, bone) == Bone::LeftHand) return {outwards(*side_of(bone)) * 0.2F * leg, 0, 0};
   return {0, 0, 0.4F * skeleton.offset[bone].z()};

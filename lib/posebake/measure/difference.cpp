@@ -14,20 +14,48 @@ bool has(const Compared& side, Bone bone) {
   return index_of(bone) < side.motion.skeleton.bone_count() && std::ranges::count(side.lacking, bone) == 0;
 }
 
+/// Radians. A file's digits can turn a bone by less.
+constexpr float kRoundingAngle = 1e-3F;
+/// Metres. It is just under the length that an FBX gives to a bone that has none.
+constexpr float kRoundingLength = 0.0009F;
+
+/// Such a bone only fills a place in its format, and shows nothing.
+bool never_turns(const Motion& motion, Bone bone) {
+  for (int frame = 0; frame < motion.frames(); ++frame) {
+    if (!(angle_of(motion.rotation(frame, bone)) < kRoundingAngle)) return false;
+  }
+  return true;
+}
+
+/// A format with clips keys a loop's first pose again at its end.
+bool ends_with_first_pose(const Motion& motion) {
+  return std::ranges::all_of(motion.skeleton.bones(), [&](Bone bone) {
+    return angle_between(motion.rotation(0, bone), motion.rotation(motion.frames() - 1, bone)) <
+           kRoundingAngle;
+  });
+}
+
 bool moves_fingers(const Motion& motion) {
-  constexpr float kRounding = 1e-3F;  // Radians.
   for (int frame = 1; frame < motion.frames(); ++frame) {
     for (const Bone bone : motion.skeleton.bones().subspan(kBodyBoneCount)) {
-      if (!(angle_between(motion.rotation(frame, bone), motion.rotation(0, bone)) < kRounding)) return true;
+      if (!(angle_between(motion.rotation(frame, bone), motion.rotation(0, bone)) < kRoundingAngle))
+        return true;
     }
   }
   return false;
 }
 
-/// Between the hip joints, from the height of a standing ankle, in legs: the same on any rig.
-Vec3 hips_in_legs(const WorldPose& pose, const Skeleton& skeleton) {
-  const Vec3 hips = midpoint(pose.position[Bone::LeftUpperLeg], pose.position[Bone::RightUpperLeg]);
-  return (hips - Vec3(0, skeleton.rest_position(Bone::LeftFoot).y(), 0)) / skeleton.leg_length();
+/// Metres between the two figures' hip joints, at the size of the expected leg. A retargeted motion is scaled
+/// about the height of a standing ankle, and one in another unit about the floor, so the nearer one counts.
+float hips_apart(const WorldPose& a, const Skeleton& expected, const WorldPose& b, const Skeleton& actual) {
+  const auto hips = [](const WorldPose& pose) {
+    return midpoint(pose.position[Bone::LeftUpperLeg], pose.position[Bone::RightUpperLeg]);
+  };
+  const float scale = expected.leg_length() / actual.leg_length();
+  const Vec3 apart = hips(a) - scale * hips(b);
+  const float ankles =
+      expected.rest_position(Bone::LeftFoot).y() - scale * actual.rest_position(Bone::LeftFoot).y();
+  return std::min(apart.norm(), (apart - Vec3(0, ankles, 0)).norm());
 }
 
 /// Both run at one rate.
@@ -47,19 +75,46 @@ void measure(const Motion& expected, const Motion& actual, const std::vector<Bon
       // A turned bone turns all below it by as much. Rounding must not shift the blame onto those.
       const float error = degrees(angle_between(a.rotation[bone], b.rotation[bone]));
       if (error > 1.001F * angle + 1e-3F || angle == 0) note(bone, error, angle, result.angle_deg);
-      if (result.same_skeleton)
+      if (!result.is_hips_only)
         note(bone, 1000 * (a.position[bone] - b.position[bone]).norm(), distance, result.distance_mm);
     }
-    if (result.same_skeleton) continue;
-    const float legs = (hips_in_legs(a, expected.skeleton) - hips_in_legs(b, actual.skeleton)).norm();
-    note(Bone::Hips, 1000 * legs * expected.skeleton.leg_length(), distance, result.distance_mm);
+    if (result.is_hips_only)
+      note(Bone::Hips, 1000 * hips_apart(a, expected.skeleton, b, actual.skeleton), distance,
+           result.distance_mm);
   }
+}
+
+bool last_as_long(const Compared& expected, const Compared& actual) {
+  const Motion& a = expected.motion;
+  const Motion& b = actual.motion;
+  if (a.frames() == 1 && b.frames() == 1) return true;  // A single pose may not have a rate.
+  if (expected.format != actual.format && a.fps == b.fps && std::abs(a.frames() - b.frames()) == 1)
+    return ends_with_first_pose(a.frames() > b.frames() ? a : b);
+  return std::abs(a.frames() / a.fps - b.frames() / b.fps) <= 0.51 / std::min(a.fps, b.fps);
+}
+
+/// Names the joint, or the end of a bone, whose distance from the joint before has changed most.
+void judge_lengths(const Skeleton& a, const Skeleton& b, const std::vector<Bone>& bones, double most_mm,
+                   Difference& result) {
+  std::string reason;
+  const auto check = [&](const Vec3& expected, const Vec3& actual, const std::string& from_to) {
+    const double change_mm = 1000 * std::abs(actual.norm() - expected.norm());
+    if (change_mm <= most_mm) return;
+    most_mm = change_mm;
+    reason =
+        fmt::format("{} is {:.1f} mm, not {:.1f} mm", from_to, 1000 * actual.norm(), 1000 * expected.norm());
+  };
+  for (const Bone bone : bones) {
+    if (bone != Bone::Hips) check(a.offset[bone], b.offset[bone], "the bone that ends at " + name_of(bone));
+    if (!next_of(bone)) check(a.tip[bone], b.tip[bone], "the length of " + name_of(bone));
+  }
+  if (!reason.empty()) result.reasons.push_back(reason);
 }
 
 void judge(const Compared& expected, const Compared& actual, const Tolerance& tolerance, Difference& result) {
   const Motion& a = expected.motion;
   const Motion& b = actual.motion;
-  if (std::abs(result.expected_seconds - result.actual_seconds) > 0.51 / std::min(a.fps, b.fps)) {
+  if (!last_as_long(expected, actual)) {
     result.reasons.push_back(fmt::format("the length is {:.3f} s ({}), not {:.3f} s ({})",
                                          result.actual_seconds, counted(b.frames(), "frame"),
                                          result.expected_seconds, counted(a.frames(), "frame")));
@@ -81,6 +136,11 @@ void judge(const Compared& expected, const Compared& actual, const Tolerance& to
 
 }  // namespace
 
+double excess(const WorstError& error, double tolerance) {
+  constexpr double kFinestTolerance = 1e-6;  // Errors can be ranked even where none is tolerated.
+  return error.value / std::max(tolerance, kFinestTolerance);
+}
+
 Difference compare(const Compared& expected, const Compared& actual, const Tolerance& tolerance) {
   const Motion& a = expected.motion;
   const Motion& b = actual.motion;
@@ -89,18 +149,24 @@ Difference compare(const Compared& expected, const Compared& actual, const Toler
   // difference.
   const bool fingers_are_held =
       a.skeleton.has_fingers != b.skeleton.has_fingers && !moves_fingers(a) && !moves_fingers(b);
+  const bool is_one_format = expected.format == actual.format;
+  const auto is_excused = [&](Bone bone, const Motion& with, const Compared& without) {
+    return (is_finger(bone) ? fingers_are_held : without.lacks_by_format) ||
+           (!is_one_format && never_turns(with, bone));
+  };
   std::vector<Bone> shared;
   for (const Bone bone : kAllBones) {
-    const bool is_excused =
-        is_finger(bone) ? fingers_are_held : (has(expected, bone) ? actual : expected).lacks_by_format;
     if (has(expected, bone) && has(actual, bone)) {
       shared.push_back(bone);
       result.same_skeleton &=
-          bone == Bone::Hips || (a.skeleton.offset[bone] - b.skeleton.offset[bone]).norm() < 0.001F;
-    } else if (has(expected, bone) != has(actual, bone) && !is_excused) {
+          bone == Bone::Hips || (a.skeleton.offset[bone] - b.skeleton.offset[bone]).norm() < kRoundingLength;
+    } else if (has(expected, bone) ? !is_excused(bone, a, actual)
+                                   : has(actual, bone) && !is_excused(bone, b, expected)) {
       result.missing_bones.push_back(bone);
     }
   }
+  result.is_hips_only = !result.same_skeleton && !is_one_format;
+  if (is_one_format) judge_lengths(a.skeleton, b.skeleton, shared, tolerance.distance_mm, result);
 
   if (a.fps == b.fps) {
     measure(a, b, shared, a.fps, result);
@@ -108,7 +174,7 @@ Difference compare(const Compared& expected, const Compared& actual, const Toler
     Difference other = result;
     measure(a, resampled(b, a.fps), shared, a.fps, result);
     measure(resampled(a, b.fps), b, shared, a.fps, other);
-    if (other.size() < result.size()) result = std::move(other);
+    if (other.size({}) < result.size({})) result = std::move(other);
   }
   judge(expected, actual, tolerance, result);
   return result;

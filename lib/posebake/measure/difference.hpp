@@ -25,16 +25,23 @@ struct Compared {
   std::vector<Bone> lacking;
   /// Its format has no place for those of the body, so they are not held against it.
   bool lacks_by_format = false;
+  std::string format;  ///< Of its file. Two files of one format must have the same skeleton too.
 };
 
+/// How many times its tolerance an error is.
+double excess(const WorstError& error, double tolerance);
+
 struct Difference {
-  /// To rank differences by. The default tolerances weigh the same.
-  double size() const { return angle_deg.value + distance_mm.value / 4; }
+  /// The larger excess of its angle and its distance, to rank differences by.
+  double size(const Tolerance& tolerance) const {
+    return std::max(excess(angle_deg, tolerance.angle_deg), excess(distance_mm, tolerance.distance_mm));
+  }
 
   /// Empty where the two agree. Each is a phrase for people.
   std::vector<std::string> reasons;
-  /// If not, distances are those of the hips alone, scaled to the expected leg.
   bool same_skeleton = true;
+  /// Two skeletons in two formats: distances are those of the hips alone, scaled to the expected leg.
+  bool is_hips_only = false;
   double expected_seconds = 0;
   double actual_seconds = 0;
   std::vector<Bone> missing_bones;

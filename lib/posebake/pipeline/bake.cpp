@@ -4,6 +4,7 @@
 #include "posebake/core/text.hpp"
 #include "posebake/formats/input_formats.hpp"
 #include "posebake/interpret/interpret.hpp"
+#include "posebake/interpret/labels.hpp"
 #include "posebake/interpret/time_grid.hpp"
 #include "posebake/kinematics/forward.hpp"
 #include "posebake/kinematics/retime.hpp"
@@ -100,20 +101,47 @@ int lead_in(const Source& source, const Settings& settings, Notes& notes) {
   return source.start_frame;
 }
 
-/// Raises a motion that was made for a floor well below Y = 0.
-void raise_to_floor(Motion& motion, Notes& notes) {
+/// Raises motions that were made for a floor well below Y = 0. Everyone is raised alike.
+void raise_to_floor(std::vector<MotionFile>& people, Notes& notes) {
   constexpr float kLeastDepth = 0.1F;  // In legs. Less is the sole of a shoe.
-  const std::vector<float> heights = sampled(motion.frames(), [&](int frame) {
-    return std::min(limb_pose(motion, frame, {Side::Left, true}).end.y(),
-                    limb_pose(motion, frame, {Side::Right, true}).end.y());
-  });
-  const float depth = motion.skeleton.rest_position(Bone::LeftFoot).y() - percentile(heights, 0.25F);
-  if (depth < kLeastDepth * motion.skeleton.leg_length()) return;
-  for (Vec3& hips : motion.hips) hips.y() += depth;
+  float depth = 0;
+  for (const MotionFile& person : people) {
+    const Motion& motion = person.motion;
+    const std::vector<float> heights = sampled(motion.frames(), [&](int frame) {
+      return std::min(limb_pose(motion, frame, {Side::Left, true}).end.y(),
+                      limb_pose(motion, frame, {Side::Right, true}).end.y());
+    });
+    const float own = motion.skeleton.rest_position(Bone::LeftFoot).y() - percentile(heights, 0.25F);
+    if (own >= kLeastDepth * motion.skeleton.leg_length()) depth = std::max(depth, own);
+  }
+  if (depth == 0) return;
+  for (MotionFile& person : people) {
+    for (Vec3& hips : person.motion.hips) hips.y() += depth;
+  }
   notes.push_back({.stage = "floor",
                    .kind = "floor_height",
                    .text = fmt::format("floor found at {} mm", nearest_int(-1000 * depth)),
                    .figures = {{"height_mm", -1000 * depth}}});
+}
+
+/// Cleans a motion file's take if it is to be cleaned, and finds its contacts and its figures.
+void finish_take(Take& take, bool is_estimate, const Settings& settings, Detail detail, Notes& notes) {
+  const std::optional<PointTracks> joints =
+      detail == Detail::Motion ? std::nullopt : std::optional(joints_of(take.motion));
+  if (joints) take.standing = standing_feet(*joints, Travel::Full);
+  if (joints) take.before = take.after = measure_quality(take.motion, take.standing, &*joints);
+  if (settings.clean_motion || is_estimate) {
+    Scene scene = clean_motion(std::move(take.motion), settings, is_estimate);
+    notes.insert(notes.end(), scene.notes.begin(), scene.notes.end());
+    take.motion = std::move(scene.people.front().motion);
+    take.notes = std::move(scene.people.front().notes);
+    number_frames(take.notes, take.motion.timeline);
+    if (joints) take.input = overlay(*joints, scene.tilt, take.motion);
+    if (joints) take.after = measure_quality(take.motion, take.standing, &*take.input);
+  } else {
+    take.motion.contacts = contacts_of(take.motion, settings.feet);
+  }
+  if (!settings.feet.enabled) take.motion.contacts.clear();
 }
 
 }  // namespace
@@ -165,38 +193,42 @@ Baked bake(Recording recording, const Settings& settings, Detail detail) {
   return baked;
 }
 
-Baked bake(Motion motion, Source source, const Settings& settings, Detail detail) {
-  if (settings.person != "auto" && settings.person != "all" && settings.person != "1")
-    fail("has no person {}; there is 1", quote(settings.person));
-  if (settings.read.fps > 0) motion.fps = settings.read.fps;
-  motion.timeline = {};
-  source.frames = motion.frames();
-  source.fps = motion.fps;
-  source.seconds = motion.frames() / motion.fps;
-  source.people = {{{.ids = {"1"}}, {motion.numbers()}}};
+Baked bake(std::vector<MotionFile> people, const Settings& settings, Detail detail) {
+  if (people.empty()) fail("its animation moves no bone of the body");
   Baked baked;
-  const bool cleans = settings.clean_motion || source.is_estimate;
-  if (settings.floor.enabled && !cleans) raise_to_floor(motion, baked.notes);
-  crop(motion, chosen_frames(settings, motion.frames(), baked.notes));
-  Take& take = baked.takes.emplace_back("1", std::move(motion));
-  const std::optional<PointTracks> joints =
-      detail == Detail::Motion ? std::nullopt : std::optional(joints_of(take.motion));
-  if (joints) take.standing = standing_feet(*joints, Travel::Full);
-  if (joints) take.before = take.after = measure_quality(take.motion, take.standing, &*joints);
-  if (cleans) {
-    Scene scene = clean_motion(std::move(take.motion), settings, source.is_estimate);
-    baked.notes.insert(baked.notes.end(), scene.notes.begin(), scene.notes.end());
-    take.motion = std::move(scene.people.front().motion);
-    take.notes = std::move(scene.people.front().notes);
-    number_frames(take.notes, take.motion.timeline);
-    if (joints) take.input = overlay(*joints, scene.tilt, take.motion);
-    if (joints) take.after = measure_quality(take.motion, take.standing, &*take.input);
-  } else {
-    take.motion.contacts = contacts_of(take.motion, settings.feet);
+  Source& source =
+      baked.source = {.space = people.front().space,
+                      .frames = people.front().motion.frames(),
+                      .fps = settings.read.fps > 0 ? settings.read.fps : people.front().motion.fps,
+                      .is_estimate = people.front().is_estimate};
+  source.seconds = source.frames / source.fps;
+  std::vector<std::string> ids(people.size());
+  std::ranges::transform(people, ids.begin(), &MotionFile::person);
+  for (const std::string& id : ids)
+    source.people.push_back({{{id}, short_label(id, ids)}, {{0, source.frames}}});
+  const std::vector<int> chosen = chosen_people(source.people, settings.person, baked.notes);
+  source.lacking = people[chosen.front()].lacking;
+  if (settings.floor.enabled && !settings.clean_motion && !source.is_estimate)
+    raise_to_floor(people, baked.notes);
+  const Span frames = chosen_frames(settings, source.frames, baked.notes);
+  for (const int index : chosen) {
+    Motion& motion = people[index].motion;
+    motion.fps = source.fps;
+    motion.timeline = {};
+    crop(motion, frames);
+    finish_take(baked.takes.emplace_back(ids[index], std::move(motion)), source.is_estimate, settings, detail,
+                baked.notes);
   }
-  if (!settings.feet.enabled) take.motion.contacts.clear();
   apply_edits(baked, settings);
-  baked.source = std::move(source);
+  return baked;
+}
+
+Baked bake(Motion motion, Source source, const Settings& settings, Detail detail) {
+  std::vector<MotionFile> alone;
+  alone.push_back({std::move(motion), source.space});
+  Baked baked = bake(std::move(alone), settings, detail);
+  baked.source.name = std::move(source.name);
+  baked.source.format = std::move(source.format);
   return baked;
 }
 
@@ -212,15 +244,10 @@ Baked bake(Input& input, const Settings& settings, Detail detail) {
     const InputFormat& format = input_format(input, settings.read);
     Notes notes;
     note_unused_settings(format, settings, notes);
-    Baked baked;
-    if (format.read_motion != nullptr) {
-      MotionFile file = format.read_motion(input, settings.read, notes);
-      baked = bake(std::move(file.motion),
-                   {.space = file.space, .lacking = std::move(file.lacking), .is_estimate = file.is_estimate},
-                   settings, detail);
-    } else {
-      baked = bake(format.read_joints(input, settings.read, notes), settings, detail);
-    }
+    Baked baked =
+        format.read_motion != nullptr
+            ? bake(format.read_motion(input, settings.read)(settings.read.clip, notes), settings, detail)
+            : bake(format.read_joints(input, settings.read, notes), settings, detail);
     baked.source.name = input.name();
     baked.source.format = format.name;
     baked.source.lacks_by_format = format.has_fixed_bones;
@@ -230,7 +257,7 @@ Baked bake(Input& input, const Settings& settings, Detail detail) {
 }
 
 Compared comparable(Motion motion, const Source& source) {
-  return {std::move(motion), source.lacking, source.lacks_by_format};
+  return {std::move(motion), source.lacking, source.lacks_by_format, source.format};
 }
 
 }  // namespace posebake

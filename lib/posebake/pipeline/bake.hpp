@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "posebake/formats/io/input.hpp"
+#include "posebake/formats/motion_file.hpp"
 #include "posebake/measure/difference.hpp"
 #include "posebake/measure/quality.hpp"
 #include "posebake/pipeline/settings.hpp"
@@ -67,7 +68,7 @@ struct Source {
   double seconds = 0;
   int start_frame = 0;
   std::vector<Appearance> people;
-  std::vector<Bone> lacking;     ///< Of a motion file.
+  std::vector<Bone> lacking;     ///< Of a motion file's first chosen person.
   bool takes_distrust = false;   ///< `--distrust` has an effect on it.
   bool is_estimate = false;      ///< That motion comes from a tracker, and is always cleaned.
   bool lacks_by_format = false;  ///< Its format has no place for the body's bones among `lacking`.
@@ -86,6 +87,9 @@ Baked bake(Recording recording, const Settings& settings, Detail detail = Detail
 /// A finished motion is only cut, mirrored and so on, unless the settings ask to clean it.
 /// Of `source`, the name, the format and the space are taken.
 Baked bake(Motion motion, Source source, const Settings& settings, Detail detail = Detail::Motion);
+
+/// The same for those people of a motion file whom the settings choose.
+Baked bake(std::vector<MotionFile> people, const Settings& settings, Detail detail = Detail::Motion);
 
 /// A take's motion, with what its source could not hold.
 Compared comparable(Motion motion, const Source& source);

@@ -63,6 +63,10 @@ double FbxDocument::number(const FbxRecord& object, std::string_view name, doubl
   return found.values.size() > kFirstNumber ? found.values[kFirstNumber].number() : fallback;
 }
 
+std::string_view FbxDocument::text(const FbxRecord& object, std::string_view name) const {
+  return property(object, name).value(kFirstNumber).text();
+}
+
 Eigen::Vector3d FbxDocument::vector(const FbxRecord& object, std::string_view name, double fallback) const {
   const FbxRecord& found = property(object, name);
   if (found.values.size() < kFirstNumber + 3) return Eigen::Vector3d::Constant(fallback);

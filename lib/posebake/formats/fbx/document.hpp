@@ -38,6 +38,7 @@ class FbxDocument {
   /// The object's own, or else the default that the file gives for its kind. Its numbers start at value 4.
   const FbxRecord& property(const FbxRecord& object, std::string_view name) const;
   double number(const FbxRecord& object, std::string_view name, double fallback = 0) const;
+  std::string_view text(const FbxRecord& object, std::string_view name) const;
   Eigen::Vector3d vector(const FbxRecord& object, std::string_view name, double fallback = 0) const;
 
   /// From the file's axes and unit to posebake's.

@@ -79,7 +79,7 @@ struct FbxChannel {
   Curve curve;
 };
 
-/// Those of the take's first layer that move the body.
+/// Those of the take's first layer that move a body.
 std::vector<FbxChannel> channels_of(const FbxDocument& file, const FbxRig& skeleton, Object take,
                                     Notes& notes) {
   const Rig& rig = skeleton.rig;
@@ -99,9 +99,9 @@ std::vector<FbxChannel> channels_of(const FbxDocument& file, const FbxRig& skele
   unused.clear();
   std::vector<FbxChannel> channels;
   std::set<Object> taken;
+  const std::vector<bool> is_body = body_nodes(rig, skeleton.people);
   for (int node = 0; node < size_of(rig.nodes); ++node) {
-    const bool counts =
-        std::ranges::any_of(rig.node_of, [&](int mapped) { return rig.descends(mapped, node); });
+    const bool counts = is_body[node];
     for (std::size_t property = 0; property < kFbxChannels.size(); ++property) {
       for (const Object group :
            file.children(skeleton.nodes[node].model, "AnimationCurveNode", kFbxChannels[property])) {
@@ -119,7 +119,6 @@ std::vector<FbxChannel> channels_of(const FbxDocument& file, const FbxRig& skele
     }
   }
   note_left_out("unknown bone", unused, notes);
-  if (channels.empty()) fail("its take moves no bone of the body");
   return channels;
 }
 
@@ -137,6 +136,86 @@ std::pair<double, double> range_of(const FbxDocument& file, Object take,
   return stop > start ? std::pair(start, stop) : std::pair(first, last);
 }
 
+/// Poses one person of a file. It leaves all other nodes at rest.
+class FbxPlayer {
+ public:
+  FbxPlayer(const FbxDocument& file, const FbxRig& skeleton, const RigPerson& person,
+            const std::vector<FbxChannel>& channels)
+      : skeleton_(skeleton),
+        to_ours_(file.to_ours()),
+        is_own_(body_nodes(skeleton.rig, {&person, 1})),
+        values_(is_own_.size()),
+        world_(is_own_.size()),
+        rigid_(is_own_.size()) {
+    std::ranges::transform(skeleton.nodes, values_.begin(), &FbxNode::channels);
+    for (const FbxChannel& channel : channels) {
+      if (is_own_[channel.node]) channels_.push_back(&channel);
+    }
+  }
+
+  bool moves() const { return !channels_.empty(); }
+
+  void pose(int frame, double time, NodePose& pose) {
+    for (const FbxChannel* channel : channels_)
+      values_[channel->node][channel->property][channel->axis] = channel->curve.at(time);
+    for (std::size_t node = 0; node < pose.size(); ++node) {
+      if (!is_own_[node]) continue;
+      const int parent = skeleton_.rig.nodes[node].parent;
+      const FbxNode& own = skeleton_.nodes[node];
+      world_[node] = parent == kNoNode ? to_ours_ * own.local(values_[node], Eigen::Vector3d::Ones())
+                                       : world_[parent] * own.local(values_[node], values_[parent][2]);
+      if (!(world_[node].affine().cwiseAbs().sum() < kMaxCoordinate))
+        fail("frame {}: the node {} has no valid transform", frame, quote(skeleton_.rig.nodes[node].name));
+      const Eigen::Affine3f placed = world_[node].cast<float>();
+      rigid_[node] = {placed.translation(), look_rotation(placed.linear().col(2).normalized(),
+                                                          placed.linear().col(1).normalized())};
+      pose[node] = parent == kNoNode ? rigid_[node] : rigid_[parent].inverse() * rigid_[node];
+    }
+  }
+
+ private:
+  const FbxRig& skeleton_;
+  Affine to_ours_;
+  std::vector<bool> is_own_;
+  std::vector<const FbxChannel*> channels_;
+  std::vector<FbxChannels> values_;
+  std::vector<Affine> world_;
+  NodePose rigid_;
+};
+
+std::vector<MotionFile> read_fbx_take(const FbxDocument& file, const FbxRig& skeleton, Object take,
+                                      double file_bytes, Notes& notes) {
+  const std::vector<FbxChannel> channels = channels_of(file, skeleton, take, notes);
+  if (channels.empty()) return {};
+  const std::pair<double, double> range = range_of(file, take, channels);
+  const double fps = file.fps() > 0
+                         ? file.fps()
+                         : rate_of(std::ranges::max_element(channels, {}, [](const FbxChannel& channel) {
+                                     return channel.curve.times.size();
+                                   })->curve.times);
+  const int frames =
+      checked_frame_count((range.second - range.first) * fps + 1, file_bytes, size_of(skeleton.people));
+  const Mat3 axes = file.to_ours().linear().cast<float>();
+  const Space space{nearest_axis(axes.row(1)), nearest_axis(axes.row(2)),
+                    axes.determinant() > 0 ? Handedness::Right : Handedness::Left, axes.row(0).norm()};
+
+  std::vector<MotionFile> people;
+  for (const RigPerson& person : skeleton.people) {
+    FbxPlayer player(file, skeleton, person, channels);
+    if (!player.moves()) continue;
+    const Rig rig = rig_of_person(skeleton.rig, person);
+    notes.insert(notes.end(), rig.notes.begin(), rig.notes.end());
+    const auto pose_at = [&](int frame, NodePose& pose) {
+      player.pose(frame, range.first + frame / fps, pose);
+    };
+    people.push_back({.motion = motion_from_nodes(rig, fps, frames, pose_at),
+                      .space = space,
+                      .lacking = lacking_bones(rig),
+                      .person = person.id});
+  }
+  return people;
+}
+
 }  // namespace
 
 bool is_fbx(std::string_view head) {
@@ -149,51 +228,16 @@ bool fbx_holds_take(Input& input) {
   return !FbxDocument(input.rest()).objects("AnimationCurve").empty();
 }
 
-MotionFile read_fbx(Input& input, const ReadOptions& options, Notes& notes) {
+ClipReader read_fbx(Input& input, const ReadOptions& options) {
   input.limit_size(kMaxModelBytes);
-  const std::string_view bytes = input.rest();
-  const FbxDocument file(bytes);
-  const FbxRig skeleton = fbx_rig(file, load_bone_map(options.bone_map));
-  const Rig& rig = skeleton.rig;
-  if (rig.clips.empty()) fail("holds no animation; if it is a character, give it as --avatar");
-  notes.insert(notes.end(), rig.notes.begin(), rig.notes.end());
-  const Object take = skeleton.takes[choose_clip(rig.clips, options.clip, notes)];
-  const std::vector<FbxChannel> channels = channels_of(file, skeleton, take, notes);
-  const std::pair<double, double> range = range_of(file, take, channels);
-  const double fps = file.fps() > 0
-                         ? file.fps()
-                         : rate_of(std::ranges::max_element(channels, {}, [](const FbxChannel& channel) {
-                                     return channel.curve.times.size();
-                                   })->curve.times);
-
-  const Affine to_ours = file.to_ours();
-  std::vector<FbxChannels> values(rig.nodes.size());
-  std::ranges::transform(skeleton.nodes, values.begin(), &FbxNode::channels);
-  std::vector<Affine> world(rig.nodes.size());
-  NodePose rigid(rig.nodes.size());
-  const int frames =
-      checked_frame_count((range.second - range.first) * fps + 1, static_cast<double>(bytes.size()));
-  Motion motion = motion_from_nodes(rig, fps, frames, [&](int frame, NodePose& pose) {
-    for (const FbxChannel& channel : channels)
-      values[channel.node][channel.property][channel.axis] = channel.curve.at(range.first + frame / fps);
-    for (std::size_t node = 0; node < pose.size(); ++node) {
-      const int parent = rig.nodes[node].parent;
-      const FbxNode& own = skeleton.nodes[node];
-      world[node] = parent == kNoNode ? to_ours * own.local(values[node], Eigen::Vector3d::Ones())
-                                      : world[parent] * own.local(values[node], values[parent][2]);
-      if (!(world[node].affine().cwiseAbs().sum() < kMaxCoordinate))
-        fail("frame {}: the node {} has no valid transform", frame, quote(rig.nodes[node].name));
-      const Eigen::Affine3f placed = world[node].cast<float>();
-      rigid[node] = {placed.translation(),
-                     look_rotation(placed.linear().col(2).normalized(), placed.linear().col(1).normalized())};
-      pose[node] = parent == kNoNode ? rigid[node] : rigid[parent].inverse() * rigid[node];
-    }
-  });
-  const Mat3 axes = to_ours.linear().cast<float>();
-  return {std::move(motion),
-          {nearest_axis(axes.row(1)), nearest_axis(axes.row(2)),
-           axes.determinant() > 0 ? Handedness::Right : Handedness::Left, axes.row(0).norm()},
-          lacking_bones(rig)};
+  const auto file = std::make_shared<const FbxDocument>(input.rest());
+  FbxRig rig = fbx_rig(*file, load_bone_map(options.bone_map));
+  if (rig.takes.empty()) fail("holds no animation; if it is a character, give it as --avatar");
+  const auto bytes = static_cast<double>(input.window().size());
+  return [file, bytes, skeleton = std::move(rig)](const std::string& clip, Notes& notes) {
+    return read_fbx_take(*file, skeleton, skeleton.takes[choose_clip(skeleton.rig.clips, clip, notes)], bytes,
+                         notes);
+  };
 }
 
 Rig read_fbx_rig(Input& input, const BoneMap& chosen) {

@@ -4,7 +4,6 @@
 #include "posebake/core/limits.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/kinematics/rotation.hpp"
-#include "posebake/kinematics/t_pose.hpp"
 
 namespace posebake {
 namespace {
@@ -81,6 +80,7 @@ FbxRig fbx_rig(const FbxDocument& file, const BoneMap& chosen) {
   sort_parents_first(rig);
   const std::map<std::int64_t, Affine> binds = bind_pose(file);
   const Affine to_ours = file.to_ours();
+  StatedBones stated;
   for (RigNode& node : rig.nodes) {
     FbxNode own(file, models[std::exchange(node.in_file, kNoNode)]);
     const FbxNode* parent = node.parent == kNoNode ? nullptr : &result.nodes[node.parent];
@@ -96,9 +96,10 @@ FbxRig fbx_rig(const FbxDocument& file, const BoneMap& chosen) {
     node.scale = world.linear().col(1).norm() / static_cast<float>(kFbxMetresPerUnit);
     if (std::abs(node.scale - 1) < 1e-4F || node.scale < 1e-6F) node.scale = 1;
     result.nodes.push_back(own);
+    stated.push_back(bone_named(file.text(*own.model, kBoneProperty)));
   }
-  map_humanoid(rig, chosen);
-  find_t_pose(rig);
+  result.people = map_people(rig, stated, chosen);
+  rig = rig_of_person(std::move(rig), result.people.front());
   for (const FbxDocument::Object take : file.objects("AnimationStack")) {
     const std::vector<FbxDocument::Object> layers = file.children(take, "AnimationLayer");
     // Mixamo writes an empty take before the real one.

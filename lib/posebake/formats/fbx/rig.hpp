@@ -3,7 +3,7 @@
 
 #include "posebake/core/mesh.hpp"
 #include "posebake/formats/fbx/document.hpp"
-#include "posebake/formats/rigs/humanoid_map.hpp"
+#include "posebake/formats/rigs/people.hpp"
 
 namespace posebake {
 
@@ -30,7 +30,8 @@ struct FbxNode {
 };
 
 struct FbxRig {
-  Rig rig;
+  Rig rig;  ///< With the map of the first person.
+  std::vector<RigPerson> people;
   std::vector<FbxNode> nodes;              ///< In the rig's order.
   std::vector<FbxDocument::Object> takes;  ///< One for each of the rig's clips.
 };

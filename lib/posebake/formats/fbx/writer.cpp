@@ -102,12 +102,16 @@ class PersonWriter {
     const RigNode& node = rig_.nodes[index];
     const char* kind = is_bone ? "LimbNode" : "Null";
     const Axes angles = euler_curves({&rest.rotation, 1});
-    const std::vector<FbxDraft> properties{
+    std::vector<FbxDraft> properties{
         channel_property(0, in_centimetres(rig_, index, rest.position)),
         channel_property(1, {angles[0][0], angles[1][0], angles[2][0]}),
         channel_property(2, Vec3::Constant(node.scale / rig_.parent_scale(index))),
         fbx_property("InheritType", "enum", "", "", {1}),
         fbx_property("DefaultAttributeIndex", "int", "Integer", "", {0})};
+    for (const Bone bone : kAllBones) {
+      if (rig_.node_of[bone] == index)
+        properties.push_back(fbx_property(kBoneProperty, "KString", "", "U", {name_of(bone)}));
+    }
     ids_[index] = fbx_.add("Model", prefix_ + node.name, "Model", kind,
                            {{"Version", {232}},
                             {"Properties70", {}, properties},

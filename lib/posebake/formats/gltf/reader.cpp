@@ -52,10 +52,11 @@ class GltfChannel {
   std::string interpolation_;
 };
 
-/// Those that move the body; the others are noted.
+/// Those that move a body; the others are noted.
 std::vector<GltfChannel> read_channels(const GltfDocument& file, const tinygltf::Animation& animation,
                                        const GltfRig& skeleton, Notes& notes) {
   const Rig& rig = skeleton.rig;
+  const std::vector<bool> is_body = body_nodes(rig, skeleton.people);
   std::vector<GltfChannel> channels;
   std::vector<std::string> others;
   std::size_t keys = 0;
@@ -63,10 +64,7 @@ std::vector<GltfChannel> read_channels(const GltfDocument& file, const tinygltf:
     const std::string& path = channel.target_path;
     const bool has_node = channel.target_node >= 0 && channel.target_node < size_of(skeleton.place);
     const int node = has_node ? skeleton.place[channel.target_node] : kNoNode;
-    const bool counts = node != kNoNode && std::ranges::any_of(rig.node_of, [&](int mapped) {
-                          return rig.descends(mapped, node);
-                        });
-    if (counts && (path == "rotation" || path == "translation")) {
+    if (node != kNoNode && is_body[node] && (path == "rotation" || path == "translation")) {
       keys += channels
                   .emplace_back(file, gltf_item(animation.samplers, channel.sampler, "sampler"), node,
                                 path == "rotation")
@@ -78,43 +76,74 @@ std::vector<GltfChannel> read_channels(const GltfDocument& file, const tinygltf:
     }
   }
   note_left_out("channel", others, notes);
-  if (channels.empty()) fail("its animation moves no bone of the body");
   return channels;
+}
+
+/// Keys that are far apart, or uneven, were set by hand and say nothing of a rate, unless posebake wrote
+/// them.
+double rate_of_keys(const GltfDocument& file, const std::vector<GltfChannel>& channels) {
+  constexpr double kSlowestCapture = 5;  // Frames a second.
+  const auto densest = std::ranges::max_element(channels, {}, [](const GltfChannel& channel) {
+                         return channel.times.rows();
+                       })->times.cells();
+  const double fps = rate_of({densest.begin(), densest.end()});
+  const bool is_even =
+      std::abs((densest.back() - densest.front()) * fps + 1 - static_cast<double>(densest.size())) <= 0.5;
+  return is_even && (fps >= kSlowestCapture || file.model.asset.generator.starts_with("posebake"))
+             ? fps
+             : kAssumedFps;
+}
+
+void apply_gltf_channels(const Rig& rig, const std::vector<const GltfChannel*>& channels, float time,
+                         NodePose& pose) {
+  for (const GltfChannel* channel : channels) {
+    const int node = channel->node;
+    const Eigen::Vector4f value = channel->at(time);
+    const Quat above = rig.nodes[node].parent == kNoNode ? rig.axes : Quat::Identity();
+    if (channel->turns) pose[node].rotation = above * Quat(value).normalized();
+    if (!channel->turns) pose[node].position = above * Vec3(value.head<3>() * rig.parent_scale(node));
+  }
+}
+
+std::vector<MotionFile> read_gltf_clip(const GltfDocument& file, const GltfRig& skeleton, int clip,
+                                       Notes& notes) {
+  const std::vector<GltfChannel> channels = read_channels(file, file.model.animations[clip], skeleton, notes);
+  if (channels.empty()) return {};
+  double end = 0;
+  for (const GltfChannel& channel : channels) end = std::max<double>(end, channel.times.cells().back());
+  const double fps = rate_of_keys(file, channels);
+  const int frames =
+      checked_frame_count(end * fps + 1, static_cast<double>(file.data_bytes), size_of(skeleton.people));
+
+  std::vector<MotionFile> people;
+  for (const RigPerson& person : skeleton.people) {
+    const Rig rig = rig_of_person(skeleton.rig, person);
+    const std::vector<bool> is_own = body_nodes(rig, {&person, 1});
+    std::vector<const GltfChannel*> own;
+    for (const GltfChannel& channel : channels) {
+      if (is_own[channel.node]) own.push_back(&channel);
+    }
+    if (own.empty()) continue;
+    notes.insert(notes.end(), rig.notes.begin(), rig.notes.end());
+    const auto pose_at = [&](int frame, NodePose& pose) {
+      apply_gltf_channels(rig, own, static_cast<float>(frame / fps), pose);
+    };
+    people.push_back({.motion = motion_from_nodes(rig, fps, frames, pose_at),
+                      .lacking = lacking_bones(rig),
+                      .person = person.id});
+  }
+  return people;
 }
 
 }  // namespace
 
-MotionFile read_gltf(Input& input, const ReadOptions& options, Notes& notes) {
-  const std::shared_ptr<const GltfDocument> document = load_gltf(input);
-  const GltfDocument& file = *document;
-  if (file.model.animations.empty()) fail("holds no animation; if it is a character, give it as --avatar");
-  const GltfRig skeleton = gltf_rig(file, load_bone_map(options.bone_map));
-  const Rig& rig = skeleton.rig;
-  notes.insert(notes.end(), rig.notes.begin(), rig.notes.end());
-  const std::vector<GltfChannel> channels = read_channels(
-      file, file.model.animations[choose_clip(rig.clips, options.clip, notes)], skeleton, notes);
-  double end = 0;
-  for (const GltfChannel& channel : channels) end = std::max<double>(end, channel.times.cells().back());
-  // Keys that are far apart, or uneven, were set by hand, and say nothing of a rate.
-  const auto densest = std::ranges::max_element(channels, {}, [](const GltfChannel& channel) {
-                         return channel.times.rows();
-                       })->times.cells();
-  double fps = rate_of({densest.begin(), densest.end()});
-  if (fps < 5 ||
-      std::abs((densest.back() - densest.front()) * fps + 1 - static_cast<double>(densest.size())) > 0.5)
-    fps = 30;
-
-  const int frames = checked_frame_count(end * fps + 1, static_cast<double>(file.data_bytes));
-  Motion motion = motion_from_nodes(rig, fps, frames, [&](int frame, NodePose& pose) {
-    for (const GltfChannel& channel : channels) {
-      const Eigen::Vector4f value = channel.at(static_cast<float>(frame / fps));
-      const Quat above = rig.nodes[channel.node].parent == kNoNode ? rig.axes : Quat::Identity();
-      if (channel.turns) pose[channel.node].rotation = above * Quat(value).normalized();
-      if (!channel.turns)
-        pose[channel.node].position = above * Vec3(value.head<3>() * rig.parent_scale(channel.node));
-    }
-  });
-  return {std::move(motion), {}, lacking_bones(rig)};
+ClipReader read_gltf(Input& input, const ReadOptions& options) {
+  const std::shared_ptr<const GltfDocument> file = load_gltf(input);
+  if (file->model.animations.empty()) fail("holds no animation; if it is a character, give it as --avatar");
+  return [file, skeleton = gltf_rig(*file, load_bone_map(options.bone_map))](const std::string& clip,
+                                                                             Notes& notes) {
+    return read_gltf_clip(*file, skeleton, choose_clip(skeleton.rig.clips, clip, notes), notes);
+  };
 }
 
 }  // namespace posebake

@@ -18,7 +18,6 @@ bool gltf_holds_take(Input& input);
 /// With its mesh.
 Rig read_gltf_rig(Input& input, const BoneMap& chosen);
 
-/// The animation that `options.clip` names, or else the first.
-MotionFile read_gltf(Input& input, const ReadOptions& options, Notes& notes);
+ClipReader read_gltf(Input& input, const ReadOptions& options);
 
 }  // namespace posebake

@@ -6,7 +6,6 @@
 #include "posebake/formats/gltf/vrm_names.hpp"
 #include "posebake/formats/rigs/skin.hpp"
 #include "posebake/kinematics/rotation.hpp"
-#include "posebake/kinematics/t_pose.hpp"
 
 namespace posebake {
 namespace {
@@ -42,6 +41,21 @@ void read_humanoid(const Json& json, Rig& rig) {
       }
     }
   }
+}
+
+/// Null unless the item's `extras` are an object with that key.
+Json extra_of(const Json& item, const char* key) {
+  const Json extras = item.value("extras", Json());
+  return extras.is_object() ? extras.value(key, Json()) : Json();
+}
+
+StatedBones stated_bones(const Json& json, const Rig& rig) {
+  StatedBones stated;
+  for (const RigNode& node : rig.nodes) {
+    const Json name = extra_of(json.at("nodes").at(node.in_file), kBoneProperty);
+    stated.push_back(name.is_string() ? bone_named(name.get<std::string>()) : std::nullopt);
+  }
+  return stated;
 }
 
 std::vector<RigNode> nodes_of(const tinygltf::Model& model) {
@@ -210,7 +224,10 @@ bool is_gltf(std::string_view head) {
 GltfRig gltf_rig(const GltfDocument& file, const BoneMap& chosen) {
   GltfRig result{{.name = "posebake", .nodes = nodes_of(file.model)}};
   Rig& rig = result.rig;
-  expecting_gltf([&] { read_humanoid(file.json, rig); });
+  expecting_gltf([&] {
+    read_humanoid(file.json, rig);
+    if (extra_of(file.json, kFromVrm0) == true) rig.kind = RigKind::Vrm0;
+  });
   result.place = sort_parents_first(rig);
 
   if (rig.kind == RigKind::Vrm0) rig.axes = Quat(0, 0, 1, 0);  // It faces -Z.
@@ -226,8 +243,8 @@ GltfRig gltf_rig(const GltfDocument& file, const BoneMap& chosen) {
     node.scale = world.linear().col(1).norm();
     if (std::abs(node.scale - 1) < 1e-4F || node.scale < 1e-8F) node.scale = 1;
   }
-  map_humanoid(rig, chosen);
-  find_t_pose(rig);
+  result.people = map_people(rig, expecting_gltf([&] { return stated_bones(file.json, rig); }), chosen);
+  rig = rig_of_person(std::move(rig), result.people.front());
   for (const tinygltf::Animation& animation : file.model.animations) rig.clips.push_back(animation.name);
   return result;
 }

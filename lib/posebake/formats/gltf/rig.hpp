@@ -2,12 +2,16 @@
 #pragma once
 
 #include "posebake/formats/gltf/document.hpp"
-#include "posebake/formats/rigs/humanoid_map.hpp"
+#include "posebake/formats/rigs/people.hpp"
 
 namespace posebake {
 
+/// The key of a document's `extras` which says that its nodes are those of a VRM 0.x, and so face -Z.
+inline constexpr const char* kFromVrm0 = "from_vrm0";
+
 struct GltfRig {
-  Rig rig;
+  Rig rig;  ///< With the map of the first person.
+  std::vector<RigPerson> people;
   std::vector<int> place;              ///< For each of the file's nodes, its index in the rig.
   std::vector<Eigen::Affine3f> world;  ///< Of each of the rig's nodes at rest, with any shear.
 };

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "posebake/formats/gltf/character.hpp"
+#include "posebake/formats/gltf/rig.hpp"
 #include "posebake/formats/gltf/vrm_names.hpp"
 #include "posebake/formats/rigs/output_rig.hpp"
 #include "posebake/kinematics/t_pose.hpp"
@@ -72,6 +73,21 @@ void add_animation(GlbBuilder& glb, const Rig& rig, const Motion& motion,
   }
 }
 
+/// Names can mislead, so each node says which bone it is. An avatar's own file may have said otherwise.
+void state_bones(GlbBuilder& glb, const Rig& rig, const std::vector<std::size_t>& indices) {
+  for (const std::size_t index : indices) {
+    Json& node = glb.json["nodes"][index];
+    if (node.contains("extras") && node["extras"].is_object()) node["extras"].erase(kBoneProperty);
+  }
+  for (const Bone bone : kAllBones) {
+    if (!rig.has(bone)) continue;
+    Json& extras = glb.json["nodes"][indices[rig.node_of[bone]]]["extras"];
+    if (!extras.is_object()) extras = Json::object();
+    extras[kBoneProperty] = name_of(bone);
+  }
+  if (rig.kind == RigKind::Vrm0 && !glb.json.contains("extensions")) glb.json["extras"] = {{kFromVrm0, true}};
+}
+
 /// Hangs the nodes from `first` on that have no parent from a new one. A skinned mesh stays at the top.
 void add_group(GlbBuilder& glb, std::size_t first, const std::string& name) {
   Json children = Json::array();
@@ -110,8 +126,9 @@ void write_glb(std::span<const WriteJob> people) {
       rig.kind = RigKind::Plain;
     }
     const std::size_t first = glb.json.contains("nodes") ? glb.json["nodes"].size() : 0;
-    add_animation(glb, rig, job.motion, add_character(glb, rig, job.options.with_mesh, job.notes),
-                  job.options);
+    const std::vector<std::size_t> indices = add_character(glb, rig, job.options.with_mesh, job.notes);
+    if (job.rig != nullptr) state_bones(glb, rig, indices);
+    add_animation(glb, rig, job.motion, indices, job.options);
     if (people.size() > 1) add_group(glb, first, group_name(job));
   }
   add_scene(glb);

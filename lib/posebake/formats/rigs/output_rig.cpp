@@ -4,6 +4,7 @@
 
 #include "posebake/core/mesh.hpp"
 #include "posebake/core/text.hpp"
+#include "posebake/formats/rigs/people.hpp"
 #include "posebake/kinematics/rig_pose.hpp"
 #include "posebake/kinematics/t_pose.hpp"
 
@@ -97,7 +98,11 @@ Rig output_rig(const WriteJob& job, bool for_bones) {
   return rig;
 }
 
-std::string group_name(const WriteJob& job) { return "person_" + printable(job.person); }
+std::string group_name(const WriteJob& job) {
+  std::string name = std::string(kPersonPrefix) + printable(job.person);
+  std::ranges::replace(name, ':', '_');  // A colon ends a namespace.
+  return name;
+}
 
 std::string clip_name(const WriteOptions& options) {
   return options.clip_name.empty() ? "posebake" : printable(options.clip_name);

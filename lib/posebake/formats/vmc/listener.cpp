@@ -98,8 +98,7 @@ std::vector<double> VmcListener::frame_times() const {
 /// The sender's own offsets, unless it leaves those of a limb at zero.
 Rig VmcListener::heard_rig() const {
   const bool has_offsets = std::ranges::all_of(kLimbs, [&](const Limb& limb) {
-    return !offsets_[limb.upper()].isZero() && !offsets_[limb.lower()].isZero() &&
-           !offsets_[limb.extremity()].isZero();
+    return !offsets_[limb.lower()].isZero() && !offsets_[limb.extremity()].isZero();
   });
   Skeleton skeleton = typical_skeleton();
   skeleton.has_fingers = (heard_ >> kBodyBoneCount).any();

@@ -5,6 +5,7 @@
 #include "posebake/formats/io/json.hpp"
 #include "posebake/kinematics/retime.hpp"
 #include "posebake/pipeline/diff/diff.hpp"
+#include "posebake/pipeline/diff/sides.hpp"
 #include "posebake/preview/page.hpp"
 
 namespace posebake {
@@ -35,22 +36,41 @@ std::string xml_text(std::string_view text) {
   return escaped;
 }
 
-Json worst_json(const WorstError& worst) {
-  return {{"value", rounded(worst.value)}, {"bone", name_of(worst.bone)}, {"frame", worst.frame}};
+/// The largest of one kind of error in any part.
+Json worst_json(const DiffCase& item, WorstError Difference::*kind) {
+  const DiffPart& part = *std::ranges::max_element(
+      item.parts, {}, [&](const DiffPart& one) { return (one.difference.*kind).value; });
+  const WorstError& worst = part.difference.*kind;
+  return {{"value", rounded(worst.value)},
+          {"bone", name_of(worst.bone)},
+          {"frame", worst.frame},
+          {"clip", part.clip},
+          {"person", part.person}};
 }
 
-/// It runs on the frames of the expected motion, as the report's numbers do.
+/// Of the part that is furthest over its tolerance. It runs on the frames of the expected motion, as the
+/// report's numbers do.
 Show show_of(const DiffRequest& request, const DiffCase& item) {
-  auto [expected, actual] = load_sides(item, request.settings);
+  const ReadLog apart;
+  const DiffPart& part = item.parts.front();
+  const std::array<DiffSide, 2> sides =
+      DiffFiles(item.expected, item.actual, request.settings).read(part.clip);
+  const std::vector<PersonPair> pairs = pair_people(sides);
+  const auto pair = std::ranges::find(pairs, part.person, &PersonPair::person);
+  if (pair == pairs.end() || pair->expected == nullptr || pair->actual == nullptr)
+    fail_at({to_utf8(item.actual)}, "has changed while it was compared");
+  const Compared& expected = *pair->expected;
+  const Compared& actual = *pair->actual;
   const Difference found = compare(expected, actual, request.tolerance);
-  Figure figure{.colour = person_colour(0, 1),
+  Figure figure{.label = pairs.size() > 1 ? printable(part.person) : "",
+                .colour = person_colour(0, 1),
                 .motion = actual.motion.fps == expected.motion.fps
-                              ? std::move(actual.motion)
+                              ? actual.motion
                               : resampled(actual.motion, expected.motion.fps)};
   const int frames = figure.motion.frames();
   figure.character = mannequin(figure.motion.skeleton, figure.colour);
   figure.seen = {0, frames};
-  figure.expected = std::move(expected.motion);
+  figure.expected = expected.motion;
 
   const auto plot = [&](const char* label, const std::vector<float>& values, double limit,
                         const WorstError& worst) {
@@ -62,7 +82,9 @@ Show show_of(const DiffRequest& request, const DiffCase& item) {
       .plots = {plot("angle, degrees", found.angles_deg, request.tolerance.angle_deg, found.angle_deg),
                 plot("distance, mm", found.distances_mm, request.tolerance.distance_mm, found.distance_mm)}};
   std::iota(show.numbers.begin(), show.numbers.end(), 0);
-  show.start_frame = show.plots[found.angle_deg.value > request.tolerance.angle_deg ? 0 : 1].worst_frame;
+  const bool is_angle_worse = excess(found.angle_deg, request.tolerance.angle_deg) >=
+                              excess(found.distance_mm, request.tolerance.distance_mm);
+  show.start_frame = show.plots[is_angle_worse ? 0 : 1].worst_frame;
   show.figures.push_back(std::move(figure));
   return show;
 }
@@ -91,15 +113,16 @@ std::string diff_json(const DiffRequest& request, const std::vector<DiffCase>& c
               {"actual", to_utf8(item.actual)},
               {"status", name_of(item.status)},
               {"text", item.text}};
-    if (const auto& found = item.difference) {
+    if (!item.parts.empty()) {
+      const Difference& found = item.parts.front().difference;
       Json missing = Json::array();
-      for (const Bone bone : found->missing_bones) missing.push_back(name_of(bone));
-      file.update({{"same_skeleton", found->same_skeleton},
-                   {"expected_seconds", rounded(found->expected_seconds)},
-                   {"actual_seconds", rounded(found->actual_seconds)},
+      for (const Bone bone : found.missing_bones) missing.push_back(name_of(bone));
+      file.update({{"same_skeleton", found.same_skeleton},
+                   {"expected_seconds", rounded(found.expected_seconds)},
+                   {"actual_seconds", rounded(found.actual_seconds)},
                    {"missing_bones", missing},
-                   {"angle_deg", worst_json(found->angle_deg)},
-                   {"distance_mm", worst_json(found->distance_mm)}});
+                   {"angle_deg", worst_json(item, &Difference::angle_deg)},
+                   {"distance_mm", worst_json(item, &Difference::distance_mm)}});
     }
     files.push_back(std::move(file));
   }
@@ -132,8 +155,10 @@ std::string diff_html(const DiffRequest& request, const std::vector<DiffCase>& c
   std::vector<const DiffCase*> order;
   order.reserve(cases.size());
   for (const DiffCase& item : cases) order.push_back(&item);
-  std::ranges::stable_sort(order, std::greater(), [](const DiffCase* item) {
-    return std::pair(item->status != DiffStatus::Same, item->difference ? item->difference->size() : 1e30);
+  std::ranges::stable_sort(order, std::greater(), [&](const DiffCase* item) {
+    // What could not be compared comes first.
+    return std::tuple(item->status != DiffStatus::Same, item->parts.empty(),
+                      item->parts.empty() ? 0 : item->parts.front().difference.size(request.tolerance));
   });
   Page page{fmt::format("{} against {}", to_utf8(request.actual), to_utf8(request.expected)),
             diff_summary(cases) + ".",
@@ -143,9 +168,9 @@ std::string diff_html(const DiffRequest& request, const std::vector<DiffCase>& c
     PageRow& row = page.rows.emplace_back(
         PageRow{{item->name, name_of(item->status), item->text},
                 item->status == DiffStatus::Same ? RowLevel::Fine : RowLevel::Failure});
-    if (item->difference && size_of(page.shows) < kMostDiffPlayers) {
+    if (!item->parts.empty() && size_of(page.shows) < kMostDiffPlayers) {
       row.show = page.add(show_of(request, *item));
-    } else if (item->difference) {
+    } else if (!item->parts.empty()) {
       is_cut = true;
       row.command = fmt::format("posebake diff {} {} --max-angle {} --max-distance {} --html look.html",
                                 shell_word(item->expected), shell_word(item->actual),
