@@ -63,7 +63,7 @@ Note wrong_rate() {
 double rate_of(const std::vector<double>& seconds) {
   const double step = usual_step(seconds);
   // The last digits of a time may be off, so a rate just past a limit is that limit.
-  if (!(step * kMaxFps > 0.999 && step * kMinFps < 1.001)) return kAssumedFps;
+  if (step * kMaxFps < 0.999 || step * kMinFps > 1.001) return kAssumedFps;
   const double mean = std::clamp(static_cast<double>(seconds.size() - 1) / (seconds.back() - seconds.front()),
                                  kMinFps, kMaxFps);
   for (const double rate : {nominal_rate(mean), std::round(1000 * mean) / 1000, mean}) {

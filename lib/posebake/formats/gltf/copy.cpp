@@ -105,7 +105,7 @@ void copy_document(GlbBuilder& glb, const GltfDocument& source, Notes& notes) {
     notes.push_back({"write", "left_out", counted(count, "animation") + " of the avatar left out", count});
   const std::set<int> used = keep_mesh_accessors(glb.json);
   // The views keep their places too. One may not be empty, so those that are not used share a zero.
-  const Json blank{{"buffer", 0}, {"byteOffset", glb.append({"", 1})}, {"byteLength", 1}};
+  const Json blank{{"buffer", 0}, {"byteOffset", glb.append(std::string(1, '\0'))}, {"byteLength", 1}};
   for (int index = 0; index < size_of(source.model.bufferViews); ++index) {
     Json& view = glb.json["bufferViews"][index];
     if (used.contains(index)) {
