@@ -8,8 +8,9 @@
 #include "posebake/formats/numpy/reader.hpp"
 #include "posebake/formats/numpy/zip.hpp"
 #include "posebake/interpret/interpret.hpp"
+#include "posebake/interpret/people.hpp"
+#include "posebake/kinematics/joints.hpp"
 #include "posebake/pipeline/prior_file.hpp"
-#include "posebake/pipeline/stages.hpp"
 
 namespace posebake {
 namespace {

@@ -20,11 +20,12 @@ PointTracks noisy(const Motion& truth, unsigned seed = 1) {
 
 /// As an array of Human3.6M's joints, which says nothing of its axes.
 Baked bake_array(const PointTracks& tracks, const Settings& settings = {}) {
-  return bake_bytes(generator::npy(tracks.position), settings);
+  return bake_bytes(generator::npy(generator::rows_of(tracks)), settings);
 }
 
 PointTracks pitched(PointTracks tracks, float angle_deg) {
-  for (Vec3& point : tracks.position.cells()) point = turn_about(Vec3::UnitX(), radians(angle_deg)) * point;
+  generator::for_each_value(
+      tracks.position, [&](Vec3& point) { point = turn_about(Vec3::UnitX(), radians(angle_deg)) * point; });
   return tracks;
 }
 
@@ -92,7 +93,46 @@ TEST_CASE("a contact can be a stair, a seat or a hand, and its hand or foot stay
   CHECK(hands.front().frames.length() > 150);
   CHECK(worst(hands.front().frames, [&](int frame) {
           return (position_of(push_ups, frame, Bone::LeftHand) - hands.front().place).norm();
-        }) < 0.008F);
+        }) < 0.012F);  // At the top the arms are straight, and cannot make up for the noise of the shoulders.
+}
+
+TEST_CASE(
+    "whoever stands at both ends of a take settles its up axis, however long a handstand lies between") {
+  const Motion truth = animate(300, [](Poser& pose) {
+    const float over = ease(5, 15, static_cast<float>(std::min(pose.frame, 299 - pose.frame)));
+    pose.turn(Bone::Hips, Vec3::UnitX(), 180 * over);
+    for (const Side side : kSides) pose.arm(side, mix(70, -90, over), 0, 0, 0);
+  });
+  PointTracks tracks = noisy(truth);
+  generator::centre(tracks, Vec3::Ones());
+  CHECK(bake_array(tracks).source.space.up == Axis::PosY);
+}
+
+TEST_CASE("someone who lies straight and slides for metres does not fly upwards") {
+  const Motion truth = animate(120, [](Poser& pose) {
+    pose.hang_arms();
+    pose.turn(Bone::Hips, Vec3::UnitX(), 90).hips() = {2, 3, pose.time};
+  });
+  const Axis up = bake_array(noisy(truth)).source.space.up;
+  CHECK((up == Axis::PosY || up == Axis::NegY));
+}
+
+TEST_CASE("a quick walk down stairs is on no flat floor, and gets no warning") {
+  Motion down = posture("stairs");
+  std::ranges::reverse(down.hips);
+  for (std::vector<Quat>& turns : down.rotation) std::ranges::reverse(turns);
+  crop(down, {down.frames() / 3, 2 * down.frames() / 3});
+  const Baked result = bake_array(track(down));
+  CHECK_CONTAINS(note_of(result, "floor_height").text, "with steps");
+  CHECK(note_of(result, "off_the_floor").count == 0);
+}
+
+TEST_CASE("a turn that is blended away gets a note") {
+  const Motion truth =
+      animate(60, [](Poser& pose) { pose.turn(Bone::Hips, Vec3::UnitY(), pose.frame < 30 ? 0 : 85); });
+  const Baked result = bake_array(track(truth), settings_with({"cuts.enabled=false"}));
+  CHECK(note_of(result, "sudden_turns").frames == std::vector<Span>{{29, 31}});
+  CHECK(largest_step_deg(result.takes.front().motion, Bone::Hips) < 30);
 }
 
 TEST_CASE("no short excerpt of an exact dance is tilted") {
@@ -131,9 +171,10 @@ TEST_CASE("a kick keeps its reach at a low frame rate") {
 TEST_CASE("a film of 24 frames a second that was saved at 30 moves evenly") {
   const PointTracks filmed = noisy(generator::dance(4, 24));
   PointTracks saved = track(generator::dance(4));
-  for (int frame = 0; frame < saved.frames(); ++frame)
-    std::ranges::copy(filmed.position.row((4 * frame + 2) / 5 % filmed.frames()),
-                      saved.position.row(frame).begin());
+  for (int frame = 0; frame < saved.frames(); ++frame) {
+    for (const Point point : saved.list())
+      saved.at(frame, point) = filmed.at((4 * frame + 2) / 5 % filmed.frames(), point);
+  }
   const Baked result = bake_bytes(pos_txt(saved), settings_with({"input.frames=:117"}));
   CHECK(note_of(result, "repeated_frames").count >= 22);
   CHECK(worst({2, 115}, [&, truth = generator::dance(4)](int frame) {
@@ -200,8 +241,10 @@ TEST_CASE("an unusable take says so, and a given layout is believed on unsteady 
 
   PointTracks rubber = track(generator::dance(4));
   for (int frame = 0; frame < 120; ++frame) {
-    for (Vec3& point : rubber.position.row(frame))
+    for (std::vector<Vec3>& channel : rubber.position) {
+      Vec3& point = channel[frame];
       point *= 1 + 0.35F * std::sin(0.2F * static_cast<float>(frame));
+    }
   }
   CHECK_CONTAINS(error_of([&] { bake_array(rubber); }), "impossible bone lengths");
   CHECK(note_of(bake_array(rubber, settings_with({"input.layout=h36m-17"})), "no_body").warning);

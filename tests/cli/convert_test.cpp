@@ -180,7 +180,9 @@ TEST_CASE_METHOD(WithDance, "the report counts each repair, with figures before 
   CHECK(take["before"]["slide_cm_per_s"] > 20);
   CHECK(take["after"]["shake_mm_per_frame2"].get<double>() <
         take["before"]["shake_mm_per_frame2"].get<double>() / 2);
-  CHECK(take["stages"].front()["before"] == take["before"]);
+  CHECK(take["stages"].front()["before"]["distance_mm"] == 0);
+  CHECK(take["stages"].front()["before"]["pops_per_minute"].is_null());
+  CHECK(take["stages"][1]["before"] == take["stages"][0]["after"]);
   CHECK(take["stages"].back()["after"] == take["after"]);
   CHECK(take["notes"][0]["kind"] == "exchanged_sides");
   CHECK(take["notes"][0]["frames"].size() == 3);

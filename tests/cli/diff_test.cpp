@@ -38,7 +38,7 @@ TEST_CASE_METHOD(WithMotion, "diff catches one bone turned by 1 degree in one fr
 
 TEST_CASE_METHOD(WithMotion, "formats, rates, units and signs do not count") {
   Motion negated = motion;
-  for (Quat& turn : negated.rotation.cells()) turn.coeffs() *= -1;
+  generator::for_each_value(negated.rotation, [&](Quat& turn) { turn.coeffs() *= -1; });
   for (const char* format : {"vmc", "vrma", "glb"}) CHECK(against(negated, format).status == 0);
   for (const double fps : {24.0, 50.0, 60.0}) CHECK(against(resampled(motion, fps)).status == 0);
   output_of("posebake convert a.bvh --output-unit in --names mixamo -o c.bvh && posebake diff a.bvh c.bvh");

@@ -42,7 +42,8 @@ TEST_CASE("cleaning a noisy motion brings it nearer to the truth, and plants its
   const Motion truth = detailed_dance();
   Motion noisy = truth;
   generator::Random random(1);
-  for (Quat& turn : noisy.rotation.cells()) turn *= from_rotation_vector(radians(1) * random.vector());
+  generator::for_each_value(noisy.rotation,
+                            [&](Quat& turn) { turn *= from_rotation_vector(radians(1) * random.vector()); });
   const Motion motion = cleaned(noisy);
   CHECK(motion.skeleton == truth.skeleton);
   CHECK(worst_pose_error(motion, truth) < 0.7F * worst_pose_error(noisy, truth));

@@ -21,8 +21,12 @@ TEST_CASE("ankles stand still while every joint wobbles in depth") {
   const Motion motion = baked(tracks);
   for (const Bone foot : {Bone::LeftFoot, Bone::RightFoot}) {
     CHECK(worst(motion, [&](int frame) {
-            return (position_of(motion, frame, foot) - position_of(motion, 0, foot)).norm();
+            return ground_length(position_of(motion, frame, foot) - position_of(motion, 0, foot));
           }) < 0.002F);
+    // A heel may rise a little where its knee would otherwise snap, and then the ball stays on the floor.
+    CHECK(worst(motion, [&](int frame) { return position_of(motion, frame, foot).y(); }) < 0.09F);
+    CHECK(worst(motion, [&](int frame) { return std::abs(position_of(motion, frame, *next_of(foot)).y()); }) <
+          0.002F);
   }
 }
 
@@ -44,7 +48,7 @@ TEST_CASE("a walk that is pitched by 13 degrees is levelled, and the angle is re
   PointTracks tracks = track(truth);
   generator::add_shake(tracks, GENERATE(0.0F, 0.008F), 1);
   const Quat pitch = turn_about(Vec3::UnitX(), radians(GENERATE(13.0F, -13.0F)));
-  for (Vec3& point : tracks.position.cells()) point = pitch * point;
+  generator::for_each_value(tracks.position, [&](Vec3& point) { point = pitch * point; });
   const Baked result = bake_bytes(pos_txt(tracks));
   const Motion& motion = result.takes.front().motion;
   CHECK_NEAR(note_of(result, "levelled").figures.at(0).second, 13, 0.5);

@@ -144,7 +144,7 @@ TEST_CASE("posebake-prior fits a prior to a folder, and a conversion uses it") {
   const Scratch scratch;
   scratch.write("takes/walk.bvh", written(square_walk(), "bvh"));
   scratch.write("takes/more.npz",
-                generator::npz({{"a.npy", generator::npy(track(square_walk()).position)}}, true));
+                generator::npz({{"a.npy", generator::npy(generator::rows_of(track(square_walk())))}}, true));
   CHECK_CONTAINS(scratch.output_of("posebake-prior takes -o own.json --components 2 --credit 'a \"test\"'"),
                  "2 components from ");
   const PointTracks tracks = with_depth_error(square_walk(), 1);

@@ -12,8 +12,7 @@ using generator::track;
 TEST_CASE("missing frames keep their place on the timeline, and are reported") {
   const Motion truth = generator::dance(100 / 30.0);
   PointTracks tracks = track(truth);
-  for (int frame = 0; frame < 60; frame = frame == 4 ? 50 : frame + 1)
-    std::ranges::fill(tracks.confidence.row(frame), 0.0F);
+  for (int frame = 0; frame < 60; frame = frame == 4 ? 50 : frame + 1) tracks.confidence.fill(frame, 0);
   const std::string text = pos_txt(tracks);
   const Baked result = bake_bytes(GENERATE(true, false) ? text : replaced(text, "nan", "0"));
   const Motion& motion = result.takes.front().motion;
@@ -37,7 +36,7 @@ TEST_CASE("a missing wrist keeps its bone and turns with the body") {
 
 TEST_CASE("a file of zeros is an error") {
   PointTracks tracks = track(animate(5, stand_still));
-  for (Vec3& point : tracks.position.cells()) point.setZero();
+  generator::for_each_value(tracks.position, [&](Vec3& point) { point.setZero(); });
   CHECK_CONTAINS(error_of([&] { baked(tracks); }), "take: holds no body");
 }
 
@@ -121,8 +120,9 @@ TEST_CASE("depth that contradicts a bone's length gives way, and the picture sta
       animate(120, [](Poser& pose) { stand_still(pose), pose.arm(Side::Left, 60, 0, 0, 60); });
   PointTracks tracks = track(truth);
   generator::Random random(1);
-  for (Vec3& point : tracks.position.cells())
+  generator::for_each_value(tracks.position, [&](Vec3& point) {
     point += random.vector().cwiseProduct(Vec3(0.001F, 0.001F, 0.008F));
+  });
   for (int frame = 40; frame < 80; ++frame)
     tracks.at(frame, Point::LeftWrist).z() += 0.08F * std::sin(kPi * static_cast<float>(frame - 40) / 40);
   const auto error = [&](const char* setting) {
@@ -136,12 +136,12 @@ TEST_CASE("any numbers at all give a finite motion, or an error if a corner of t
   PointTracks tracks = track(generator::dance((1 + random.below(60)) / 30.0));
   const float scale = std::pow(10.0F, random.uniform(-4, 4));
   const float damage = random.uniform(0, 1);
-  for (Vec3& point : tracks.position.cells()) {
-    if (random.uniform(0, 1) > damage) continue;
+  generator::for_each_value(tracks.position, [&](Vec3& point) {
+    if (random.uniform(0, 1) > damage) return;
     point = random.below(3) == 0   ? Vec3::Zero()
             : random.below(2) == 0 ? Vec3::Ones()
                                    : Vec3(scale * random.vector());
-  }
+  });
   const Settings settings = preset(GENERATE("auto", "raw", "classic"));
   const auto is_never_there = [&](Point point) {
     return spans_where(tracks.frames(), [&](int frame) { return tracks.at(frame, point) != Vec3::Zero(); })

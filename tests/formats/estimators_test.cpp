@@ -50,7 +50,9 @@ TEST_CASE("ears turn the head, toes the foot, and finger points the hand") {
         .turn(Bone::LeftFoot, Vec3::UnitY(), 30)
         .turn(Bone::LeftHand, Vec3::UnitX(), -70);
   });
-  const Motion motion = bake_bytes(npy(estimated(posed, "mediapipe-33"))).takes.front().motion;
+  // The generator's face is not tipped back, as that of real world landmarks is.
+  const Motion motion =
+      read_back(npy(estimated(posed, "mediapipe-33")), settings_with({"head.pitch_deg=17"}));
   for (const Bone bone : {Bone::Head, Bone::LeftFoot, Bone::LeftHand})
     CHECK(worst_error_deg(motion, posed, bone) < 4);
 }

@@ -296,7 +296,10 @@ TEST_CASE("a user's layout describes anything else") {
   std::string text;
   for (int frame = 0; frame < tracks.frames(); ++frame) {
     text += "take";
-    for (const Vec3& p : tracks.position.row(frame)) text += fmt::format(",{},9,{},{}", p.z(), p.y(), p.x());
+    for (const std::vector<Vec3>& channel : tracks.position) {
+      const Vec3& p = channel[frame];
+      text += fmt::format(",{},9,{},{}", p.z(), p.y(), p.x());
+    }
     text += '\n';
   }
   const Scratch scratch;

@@ -103,9 +103,9 @@ TEST_CASE("JSON holds whole arrays, or frames of people, and a frame of NaN is b
   for (int frame = 0; frame < kFrames; ++frame) {
     poses.push_back(list_of(frame, 24));
     places.push_back(frame == 10 ? "[NaN,0,0]" : fmt::format("[{},1.4,0]", 0.01 * frame));
-    frames.push_back(
-        fmt::format(R"([{{"id":0,"poses":[{0}],"trans":[[0,0,0]]}},{{"id":4,"poses":[{0}],"trans":[{1}]}}])",
-                    poses.back(), places.back()));
+    frames.push_back(fmt::format(
+        R"([{{"id":0,"poses":[{0}],"trans":[[2,1.4,0]]}},{{"id":4,"poses":[{0}],"trans":[{1}]}}])",
+        poses.back(), places.back()));
   }
   const std::string whole =
       fmt::format(R"({{"poses":[{}],"trans":[{}]}})", fmt::join(poses, ","), fmt::join(places, ","));
@@ -113,7 +113,9 @@ TEST_CASE("JSON holds whole arrays, or frames of people, and a frame of NaN is b
   CHECK(note_of(bake_bytes(whole), "missing_frames").frames == std::vector<Span>{{10, 11}});
   const std::string people = fmt::format("[{}]", fmt::join(frames, ","));
   checked_smpl(people, settings_with({"input.clip=person 4"}, "raw"));
-  CHECK(note_of(bake_bytes(people), "other_clips").warning);
+  checked_smpl(people, settings_with({"input.person=4"}, "raw"));
+  CHECK(note_of(bake_bytes(people), "others_left_out").count == 1);
+  CHECK(bake_bytes(people, settings_with({"input.person=all"})).takes.size() == 2);
 }
 
 TEST_CASE("feet are planted on parameters") {
@@ -123,6 +125,73 @@ TEST_CASE("feet are planted on parameters") {
           false);
   const Motion motion = bake_bytes(sliding).takes.front().motion;
   CHECK((position_of(motion, 59, Bone::LeftFoot) - position_of(motion, 0, Bone::LeftFoot)).norm() < 0.001F);
+}
+
+/// The generator's walk as SMPL's `poses`, without the frames in `lost`.
+std::string walking_poses(const Motion& walk, Span lost = {}) {
+  using enum Bone;
+  constexpr std::array kOrder{Hips,          LeftUpperLeg, RightUpperLeg, Spine,        LeftLowerLeg,
+                              RightLowerLeg, Chest,        LeftFoot,      RightFoot,    UpperChest,
+                              LeftToes,      RightToes,    Neck,          LeftShoulder, RightShoulder,
+                              Head,          LeftUpperArm, RightUpperArm, LeftLowerArm, RightLowerArm,
+                              LeftHand,      RightHand};
+  return npy({walk.frames() - lost.length(), 3 * size_of(kOrder)}, [&](const Index& at) {
+    return rotation_vector(
+        walk.rotation(at[0] + (at[0] >= lost.begin ? lost.length() : 0), kOrder[at[1] / 3]))[at[1] % 3];
+  });
+}
+
+std::string walking_path(const Motion& walk, float creep_per_frame) {
+  return npy({walk.frames(), 3}, [&](const Index& at) {
+    return walk.hips[at[0]][at[1]] + (at[1] == 1 ? creep_per_frame * static_cast<float>(at[0]) : 0);
+  });
+}
+
+const Motion& straight_walk() {
+  static const Motion motion = generator::walk({Vec3::Zero(), {0, 0, 4}});
+  return motion;
+}
+
+TEST_CASE("parameters without a translation travel by their feet, and lost frames are bridged") {
+  const Motion& walk = straight_walk();
+  const Span lost{60, 66};
+  const std::string numbers = npy({walk.frames() - lost.length()}, [&](const Index& at) {
+    return 500 + at[0] + (at[0] >= lost.begin ? lost.length() : 0);
+  });
+  const Baked result =
+      bake_bytes(npz({{"body_pose.npy", walking_poses(walk, lost)}, {"frame_ids.npy", numbers}}, false));
+  const Motion& motion = result.takes.front().motion;
+  REQUIRE(motion.frames() == walk.frames());
+  CHECK(note_of(result, "missing_frames").frames == std::vector<Span>{lost});
+  CHECK_NEAR((motion.hips.back() - motion.hips.front()).z(), 4, 0.5);
+  CHECK(worst_pose_error(motion, walk) < 0.15F);
+
+  const std::string unordered = npy({walk.frames()}, [](const Index& at) { return at[0] % 9; });
+  CHECK_CONTAINS(
+      error_of([&] {
+        bake_bytes(npz({{"body_pose.npy", walking_poses(walk)}, {"frame_ids.npy", unordered}}, false));
+      }),
+      R"("frame_ids" must rise, but its entry 9 is 0)");
+}
+
+TEST_CASE("parameters whose height creeps upwards keep their feet on the floor") {
+  const Motion& walk = straight_walk();
+  const Motion motion = read_back(
+      npz({{"body_pose.npy", walking_poses(walk)}, {"transl.npy", walking_path(walk, 0.001F)}}, false));
+  CHECK(worst(motion, [&](int frame) { return std::abs(sole_height(motion, frame)); }) < 0.025F);
+}
+
+TEST_CASE("--distrust bridges an arm of the parameters") {
+  Motion wrong = straight_walk();
+  for (int frame = 60; frame < 72; ++frame)
+    wrong.rotation(frame, Bone::RightUpperArm) *=
+        turn_about(Vec3::UnitZ(), -2 * std::sin(kPi * static_cast<float>(frame - 59) / 13));
+  const std::string bytes =
+      npz({{"body_pose.npy", walking_poses(wrong)}, {"transl.npy", walking_path(wrong, 0)}}, false);
+  CHECK(worst_error_deg(read_back(bytes), straight_walk(), Bone::RightUpperArm) > 60);
+  const Baked mended = bake_bytes(bytes, settings_with({"input.distrust=right-arm@60:71"}));
+  CHECK(worst_error_deg(mended.takes.front().motion, straight_walk(), Bone::RightUpperArm) < 20);
+  CHECK(note_of(mended, "unused_settings").count == 0);
 }
 
 TEST_CASE("what cannot be read says what it is, and what to do") {

@@ -29,7 +29,9 @@ void check_finite(const Motion& motion) {
   const auto finite = [](const Vec3& v) { return v.allFinite(); };
   if (!std::ranges::all_of(motion.hips, finite) || !std::ranges::all_of(motion.skeleton.offset, finite) ||
       !std::ranges::all_of(motion.skeleton.tip, finite) ||
-      !std::ranges::all_of(motion.rotation.cells(), [](const Quat& q) { return q.coeffs().allFinite(); })) {
+      !std::ranges::all_of(motion.rotation, [](const std::vector<Quat>& channel) {
+        return std::ranges::all_of(channel, [](const Quat& q) { return q.coeffs().allFinite(); });
+      })) {
     throw std::logic_error("a result is not finite");
   }
 }

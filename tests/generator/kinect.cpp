@@ -67,8 +67,10 @@ KinectTake filmed(PointTracks tracks, const Camera& camera, const Quat& to_camer
   for (int frame = 0; frame < tracks.frames(); ++frame) {
     take[frame].microseconds = 250'000 + std::lround(frame * 1e6 / tracks.fps);
     KinectBody& body = take[frame].bodies.emplace_back();
-    for (const Vec3& point : tracks.position.row(frame))
+    for (const std::vector<Vec3>& channel : tracks.position) {
+      const Vec3& point = channel[frame];
       body.position.emplace_back(to_camera * (point - Vec3(0, 1, 3)) / unit);
+    }
     body.level.assign(body.position.size(), 2);
   }
   return take;

@@ -116,7 +116,7 @@ PointTracks track(const Motion& motion, const std::vector<Point>& points) {
 
 void add_shake(PointTracks& tracks, float metres, unsigned seed) {
   Random random(seed);
-  for (Vec3& point : tracks.position.cells()) point += metres * random.vector();
+  for_each_value(tracks.position, [&](Vec3& point) { point += metres * random.vector(); });
 }
 
 void add_sensor_faults(PointTracks& tracks, unsigned seed) {

@@ -39,4 +39,20 @@ void centre(PointTracks& tracks, const Vec3& axes);
 /// As 3d-pose-baseline writes it, to `decimals` of a millimetre. A point without confidence is "nan".
 std::string pos_txt(const PointTracks& tracks, int decimals = 3);
 
+/// Calls `visit` with every value, frame after frame.
+template <class Table, class Visit>
+void for_each_value(Table& channels, const Visit& visit) {
+  for (int frame = 0; frame < channels.frames(); ++frame) {
+    for (auto& channel : channels) visit(channel[frame]);
+  }
+}
+
+/// The positions with a row for each frame, as files have them.
+inline Grid<Vec3> rows_of(const PointTracks& tracks) {
+  Grid<Vec3> rows(tracks.frames(), tracks.position.count(), Vec3::Zero());
+  auto cell = rows.cells().begin();
+  for_each_value(tracks.position, [&](const Vec3& point) { *cell++ = point; });
+  return rows;
+}
+
 }  // namespace posebake::generator

@@ -50,7 +50,8 @@ const std::map<std::string, Trial, std::less<>>& trials() {
       {"people.flicker_s", {"renamed.json", {"input.person=all"}}},
       {"cuts", {"cut.txt"}},
       {"outliers.length_percent", {"video.txt", {"outliers.jump_mm=10000"}}},
-      {"prior.file", {"video.txt", {}, "@none.json"}},
+      {"prior", {"slow.txt"}},
+      {"prior.file", {"slow.txt", {}, "@none.json"}},
       {"level", {"pitched.json"}},
       {"level.least_if_levelled_deg", {"pitched.txt"}},
       {"level.caution", {"pitched.json", {"level.least_deg=0"}}},
@@ -118,7 +119,10 @@ struct Takes : Scratch {
       write(name, generator::pos_txt(points));
     };
     const auto turn = [](PointTracks& points, int frame, const Quat& by) {
-      for (Vec3& point : points.position.row(frame)) point = by * point;
+      for (std::vector<Vec3>& channel : points.position) {
+        Vec3& point = channel[frame];
+        point = by * point;
+      }
     };
     save("cut.txt", [&](PointTracks& points, int frame) {
       if (frame < 60) return;
@@ -138,6 +142,9 @@ struct Takes : Scratch {
     video.at(75, Point::LeftWrist).y() += 0.7F;
     for (int frame = 90; frame < 98; ++frame) video.confidence_at(frame, Point::RightWrist) = 0;
     write("video.txt", generator::pos_txt(video));
+    PointTracks slow = video;
+    generator::add_slow_error(slow, {0.015F, 0.015F, 0.04F}, 1);
+    write("slow.txt", generator::pos_txt(slow));
     write("late/pos.txt", generator::pos_txt(video));
     write("late/start_frame.txt", "20");
   }
@@ -166,7 +173,7 @@ struct Takes : Scratch {
     for (const std::string format : {"bvh", "vmc", "glb"}) write("dance." + format, written(dance, format));
     Motion sliding = dance;
     for (int frame = 0; frame < dance.frames(); ++frame)
-      sliding.hips[frame].x() += 0.001F * static_cast<float>(frame);
+      sliding.hips[frame].x() += 0.0002F * static_cast<float>(frame);
     write("sliding.bvh", written(sliding, "bvh"));
     const Motion clap = generator::animate(30, [](Poser& pose) {
       pose.hips().y() -= 0.02F;
@@ -219,6 +226,7 @@ TEST_CASE_METHOD(Takes, "every setting changes the result of an input that it is
   const std::map<std::string, std::string> refusals{{"input.format", "HIERARCHY"},
                                                     {"input.layout", "mediapipe-33"},
                                                     {"input.clip", "another"},
+                                                    {"prior", {"slow.txt"}},
                                                     {"prior.file", "none.json"}};
   Settings defaults;
   for (const Setting& setting : setting_table(defaults)) {

@@ -10,7 +10,7 @@ using generator::track;
 TEST_CASE("an exact T-pose has every rotation near zero") {
   const int frames = GENERATE(1, 2, 30);
   const Motion motion = baked(track(animate(frames, [](Poser&) {})), preset(GENERATE("auto", "raw")));
-  for (const Quat& turn : motion.rotation.row(frames - 1)) CHECK(degrees(angle_of(turn)) < 0.2F);
+  for (const std::vector<Quat>& turns : motion.rotation) CHECK(degrees(angle_of(turns.back())) < 0.2F);
   CHECK_NEAR(sole_height(motion, 0), 0, 1e-4);
 }
 

@@ -118,8 +118,9 @@ float sole_height(const Motion& motion, int frame) {
 bool is_finite(const Motion& motion) {
   const auto finite = [](const Vec3& v) { return v.allFinite(); };
   return std::ranges::all_of(motion.hips, finite) && std::ranges::all_of(motion.skeleton.offset, finite) &&
-         std::ranges::all_of(motion.rotation.cells(),
-                             [](const Quat& q) { return std::abs(q.norm() - 1) < 1e-3F; });
+         std::ranges::all_of(motion.rotation, [](const std::vector<Quat>& channel) {
+           return std::ranges::all_of(channel, [](const Quat& q) { return std::abs(q.norm() - 1) < 1e-3F; });
+         });
 }
 
 void stand_still(Poser& pose) {

@@ -1,6 +1,7 @@
 #include "posebake/analyse/body.hpp"
 
-#include "posebake/core/statistics.hpp"
+#include "posebake/core/shake.hpp"
+#include "posebake/fit/points.hpp"
 #include "posebake/kinematics/bone_lengths.hpp"
 #include "posebake/kinematics/limbs.hpp"
 
@@ -13,22 +14,16 @@ constexpr float kLengthLag = 0.13F;
 constexpr float kMostNoiseFactor = 8;
 /// Below this frame rate a real movement looks like shake, by the square of the ratio.
 constexpr float kCoarseFps = 15;
-/// An estimator that smooths its own output has no shake at all. Its noise is at least this share of its
-/// lengths' error.
-constexpr float kNoisePerLengthError = 0.15F;
 /// Fast noise alone puts a length off by up to this many times what it changes it by within kLengthLag.
 constexpr float kFastShare = 1.3F;
-/// Metres. A depth camera's SDK smooths its joints too. If they shake by the first at all, they err by the
-/// second.
-constexpr float kDepthCameraShake = 0.0004F;
-constexpr float kDepthCameraNoise = 0.0025F;
-/// One camera only guesses at depth, and its guess errs this many times as much as the picture, however
-/// little it shakes.
-constexpr float kDepthNoiseFactor = 2.5F;
+/// A bone's error across the line of sight is this many times the slow error of its length, beyond the metres
+/// that a skin's own movement explains.
+constexpr float kPosePerSlowError = 3;
+constexpr float kSkinMovement = 0.003F;
 
 struct LengthErrors {
-  std::vector<float>
-      fast;  ///< Changes over kLengthLag, in multiples of what the shake of the bone's ends explains.
+  /// Changes over kLengthLag, in multiples of what the shake of the bone's ends explains.
+  std::vector<float> fast;
   std::vector<float> change;  ///< The same in metres.
   std::vector<float> whole;   ///< Metres from the bone's own median.
 };
@@ -55,52 +50,59 @@ void add_length_errors(const PointTracks& points, const PerPoint<Vec3>& shake, P
 
 }  // namespace
 
-Calibration measure_body(const PointTracks& points, const SourceTraits& traits) {
-  Calibration body{.traits = traits};
+Calibration measure_body(const PointTracks& points, const Observations& seen) {
+  Calibration body{.has_fingers = seen.orientations.has_fingers() ||
+                                  (seen.points.has(Point::LeftHand) && seen.points.has(Point::LeftHandTip))};
   for (const Limb& limb : kLimbs) {
     for (const auto& [from, to] : {std::pair{limb.root(), limb.joint()}, {limb.joint(), limb.end()}})
-      body.bone_length[to] =
-          limb.side == Side::Left ? bone_length(points, from, to) : body.bone_length[on(Side::Left, to)];
+      body.bone_length[to] = seen.skeleton             ? median_distance(points, from, to)
+                             : limb.side == Side::Left ? bone_length(points, from, to)
+                                                       : body.bone_length[on(Side::Left, to)];
   }
   body.scale =
       std::max(body.bone_length[Point::LeftKnee] + body.bone_length[Point::LeftAnkle], 1e-4F) / kTypicalLeg;
-  body.ankle_height = kAnkleHeight * body.scale;
+  body.ankle_height =
+      seen.skeleton ? seen.skeleton->rest_position(Bone::LeftFoot).y() : kAnkleHeight * body.scale;
   return body;
 }
 
 Vec3 shake_of(const PointTracks& points, Point point) {
   Vec3 shake;
   for (int axis = 0; axis < 3; ++axis) {
-    shake[axis] = shake_of(points.frames(), [&](int frame) {
+    shake[axis] = noise_in(points.frames(), [&](int frame) {
       return points.is_seen(frame, point) ? points.at(frame, point)[axis] : std::nanf("");
     });
   }
   return shake / std::max(1.0F, square(kCoarseFps / static_cast<float>(points.fps)));
 }
 
-Calibration with_noise(const Performer& performer) {
+void measure_error(Performer& performer) {
   const PointTracks& points = performer.points;
-  Calibration body = performer.calibration;
-  for (const Point point : points.list()) body.noise[point] = shake_of(points, point);
+  const TrackerModel& tracker = performer.tracker;
+  const float scale = performer.calibration.scale;
+  PerPoint<Vec3> shake;
+  for (const Point point : points.list()) shake[point] = shake_of(points, point);
   LengthErrors errors;
   for (const Limb& limb : kLimbs) {
-    add_length_errors(points, body.noise, limb.root(), limb.joint(), errors);
-    add_length_errors(points, body.noise, limb.joint(), limb.end(), errors);
+    add_length_errors(points, shake, limb.root(), limb.joint(), errors);
+    add_length_errors(points, shake, limb.joint(), limb.end(), errors);
   }
-  const float factor = std::clamp(median(std::move(errors.fast)) / kMedianOfNormal, 1.0F, kMostNoiseFactor);
-  body.length_error = median(std::move(errors.whole));
-  body.slow_error = std::sqrt(
-      std::max(0.0F, square(body.length_error) - square(kFastShare * median(std::move(errors.change)))));
+  const float factor = std::clamp(midmean(std::move(errors.fast)) / kMidmeanOfNormal, 1.0F, kMostNoiseFactor);
+  const float whole = midmean(std::move(errors.whole));
+  const float fast = kFastShare * midmean(std::move(errors.change));
+
+  Uncertainty& error = performer.error;
+  error.slow = std::max(error.slow, std::sqrt(std::max(0.0F, square(whole) - square(fast))));
+  error.pose =
+      Vec3(1, 1, tracker.depth_factor) * std::clamp(kPosePerSlowError * (error.slow - kSkinMovement * scale),
+                                                    0.0F, tracker.most_pose_error * scale);
+  const float least = tracker.noise_per_slow_error * error.slow;
   for (const Point point : points.list()) {
-    Vec3& noise = body.noise[point] =
-        (factor * body.noise[point]).cwiseMax(kNoisePerLengthError * body.length_error);
-    if (body.traits.depth_camera && noise.maxCoeff() > kDepthCameraShake)
-      noise = noise.cwiseMax(kDepthCameraNoise);
-    if (body.traits.travel != Travel::Full)
-      noise.z() = std::max(noise.z(), kDepthNoiseFactor * (noise.x() + noise.y()) / 2);
+    Vec3& noise = error.noise[point] = error.noise[point].cwiseMax(factor * shake[point]).cwiseMax(least);
+    if (tracker.depth_factor > 1)
+      noise.z() = std::max(noise.z(), tracker.depth_factor * noise.head<2>().mean());
   }
-  body.is_noisy = limb_noise(body).maxCoeff() >= kVisibleNoise * body.scale;
-  return body;
+  performer.calibration.is_noisy = limb_noise(error).maxCoeff() >= kVisibleNoise * scale;
 }
 
 }  // namespace posebake

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "posebake/core/performer.hpp"
+#include "posebake/fit/plant.hpp"
 
 namespace posebake {
 
-/// Every contact of any part, at any height, at least `margin` frames from a cut. Two of one part are always
-/// a few frames apart, which gives it time to get from one to the next. `tolerance` scales how still it has
-/// to be.
-Contacts find_contacts(const Performer& performer, float tolerance, int margin);
+/// How firmly each hand and foot rests, and every contact of any part at any height. Nothing rests within
+/// `cut_margin_frames` of a cut.
+Footing find_footing(const Performer& performer, const FeetOptions& options, int cut_margin_frames = 0);
 
 }  // namespace posebake

@@ -15,13 +15,15 @@ constexpr float kShortestShot = 0.3F;
 constexpr float kSureForwardness = 0.3F;
 
 /// How far most joints move into a frame, whichever way round their sides are.
-float body_step(const PointTracks& points, int frame) {
+float body_step(const Performer& performer, int frame) {
+  const PointTracks& points = performer.points;
+  const Vec3 travel = performer.path.origin[frame] - performer.path.origin[frame - 1];
   std::array<float, kPairs.size()> distances{};
   for (std::size_t pair = 0; pair < kPairs.size(); ++pair) {
     const Vec3 a = points.across(frame - 1, kPairs[pair]);
     const Vec3 b = points.across(frame, kPairs[pair]);
     distances[pair] =
-        (points.middle(frame, kPairs[pair]) - points.middle(frame - 1, kPairs[pair])).squaredNorm() +
+        (travel + points.middle(frame, kPairs[pair]) - points.middle(frame - 1, kPairs[pair])).squaredNorm() +
         std::min((a - b).squaredNorm(), (a + b).squaredNorm()) / 4;
   }
   std::ranges::nth_element(distances, distances.begin() + 3);
@@ -49,12 +51,12 @@ bool keeps_its_front(const PointTracks& points, int frame, int reach) {
 }  // namespace
 
 std::vector<int> find_cuts(const Performer& performer, const CutOptions& options, Notes& notes) {
-  if (!options.enabled || performer.calibration.traits.depth_camera) return {};
+  if (!options.enabled || !performer.tracker.has_cuts) return {};
   const PointTracks& points = performer.points;
   const int frames = points.frames();
   const int stay = points.frames_in(kShortestShot);
   std::vector<float> step(frames + 1, 0);
-  parallel_frames(frames - 1, [&](int before) { step[before + 1] = body_step(points, before + 1); });
+  parallel_frames(frames - 1, [&](int before) { step[before + 1] = body_step(performer, before + 1); });
 
   std::vector<int> cuts;
   std::vector<Span> found;

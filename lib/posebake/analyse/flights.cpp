@@ -1,6 +1,6 @@
 #include "posebake/analyse/flights.hpp"
 
-#include "posebake/kinematics/supports.hpp"
+#include "posebake/analyse/support.hpp"
 
 namespace posebake {
 namespace {
@@ -10,16 +10,12 @@ constexpr float kLeastTakeOff = 0.6F;
 /// Within this many seconds in the air, the legs have under this share of their speed at take-off or landing.
 constexpr float kBraking = 0.13F;
 constexpr float kSpeedInAir = 0.3F;
-/// A landing has at least this share of the take-off's speed.
-constexpr float kLeastLanding = 0.6F;
-/// Seconds.
-constexpr float kLongestFlight = 1;
 /// Smoothing and the ankles' own push hide speed, so a flight may last between these multiples of what the
-/// take-off suggests.
+/// take-off suggests, up to a second.
+/// A landing has at least the first share of that speed.
 constexpr float kShortestShare = 0.6F;
 constexpr float kHiddenSpeed = 2.25F;
-/// Metres. The feet are under the body if they are this near to its lowest part, and this far below the hips.
-constexpr float kFootReach = 0.05F;
+/// Metres. Feet that push the body off are this far below the hips.
 constexpr float kLeastLeg = 0.55F;
 /// Metres. A foot that moves back under the body by more was standing.
 constexpr float kShortestStance = 0.25F;
@@ -30,13 +26,14 @@ std::vector<Span> find_flights(const Performer& performer) {
   const PointTracks& points = performer.points;
   const Calibration& body = performer.calibration;
   const std::vector<float> lowest = clearance(performer);
-  const auto hips = [&](int frame) { return points.middle(frame, Point::LeftHip).y() - lowest[frame]; };
+  const SupportWeights support = find_support(performer);
+  const auto hips = [&](int frame) {
+    return (points.middle(frame, Point::LeftHip) + performer.path.origin[frame]).y() - lowest[frame];
+  };
   const auto speed = [&](int frame) { return (hips(frame) - hips(frame - 1)) * performer.fps(); };
   const auto is_on_feet = [&](int frame) {
-    const float sole =
-        std::min(points.at(frame, Point::LeftAnkle).y(), points.at(frame, Point::RightAnkle).y()) -
-        body.ankle_height;
-    return sole - lowest[frame] < kFootReach * body.scale && hips(frame) > kLeastLeg * body.scale;
+    return support(frame, Side::Left) + support(frame, Side::Right) > 0 &&
+           hips(frame) > kLeastLeg * body.scale;
   };
   // A runner's legs straighten before a footfall and bend after it, which looks like a jump the wrong way
   // round.
@@ -59,11 +56,10 @@ std::vector<Span> find_flights(const Performer& performer) {
           std::max(speed(start - 1), speed(start + 1)) > take_off ||
           speed(start + braking) > kSpeedInAir * take_off || !is_on_feet(start))
         continue;
-      const int latest =
-          start + points.frames_in(std::min(kLongestFlight, kHiddenSpeed * 2 * take_off / kGravity));
+      const int latest = start + points.frames_in(std::min(1.0F, kHiddenSpeed * 2 * take_off / kGravity));
       const int last = std::min(latest, shot.end - 2);
       const auto lands = [&](int frame) {
-        return speed(frame) < -kLeastLanding * take_off && speed(frame + 1) >= speed(frame) &&
+        return speed(frame) < -kShortestShare * take_off && speed(frame + 1) >= speed(frame) &&
                is_on_feet(frame - 1) && speed(frame - braking) > kSpeedInAir * speed(frame);
       };
       int landing =

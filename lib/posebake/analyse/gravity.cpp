@@ -4,12 +4,12 @@
 
 #include <map>
 
+#include "posebake/analyse/support.hpp"
 #include "posebake/core/statistics.hpp"
 #include "posebake/fit/curve_fit.hpp"
 #include "posebake/kinematics/bone_lengths.hpp"
 #include "posebake/kinematics/point_tree.hpp"
 #include "posebake/kinematics/rotation.hpp"
-#include "posebake/kinematics/supports.hpp"
 
 namespace posebake {
 namespace {
@@ -24,8 +24,6 @@ using Mat2 = Eigen::Matrix2f;
 constexpr Ramp kTall{0.75F, 0.92F};
 constexpr Ramp kStraightBack{0.8F, 0.92F};
 constexpr Ramp kUpright{0.6F, 0.75F};
-/// A foot bears no weight when it is this far above the other, in legs.
-constexpr Ramp kLifted{0.15F, 0.35F};
 /// How much people and trackers differ in their lean forwards, and in any direction.
 constexpr float kLeanSpread = radians(1.8F);
 constexpr float kBalanceSpread = radians(1);
@@ -40,24 +38,18 @@ constexpr float kLeanDuration = 1.5F;
 /// Without legs, the trunk of someone seated or standing is off the vertical by about this much.
 constexpr float kTrunkSpread = radians(10);
 
-/// Metres: the size of a patch of floor, and how far a footprint lies from the floor's plane without noise.
+/// Metres: the size of a patch of floor, and how far an ankle, which may be on tiptoe, lies from the floor's
+/// plane.
 constexpr float kPatch = 0.15F;
-constexpr float kFootprintScatter = 0.015F;
-/// In m/s, measured over twice this many seconds. A slower foot may be standing.
-constexpr float kStandingSpeed = 0.35F;
-constexpr float kSpeedReach = 0.07F;
+constexpr Allowance kFootprintScatter{0.025F, 2};
 
-/// In standard deviations. Footprints that disagree with the balance by more are on stairs or a slope.
-constexpr float kMostDisagreement = 3.5F;
-/// In standard deviations, the evidence that a tilt needs. It needs less in a camera's own axes, which are
-/// hardly ever level. With over kCloseCase of that, a tilt of kNotableTilt gets a warning.
+/// By their standard deviations from the balance. Footprints that disagree with it are on stairs or a slope.
+constexpr Ramp kAgreeing{3.8F, 3.2F};
+/// In standard deviations, the evidence that a tilt needs in axes that are meant to be level.
 constexpr float kNeededEvidence = 3.2F;
-constexpr float kNeededForOneCamera = 1.4F;
-constexpr float kNeededForDepthCamera = 0.5F;
+/// With over this share of the evidence that it needs, a tilt of this size gets a warning.
 constexpr float kCloseCase = 0.75F;
 constexpr float kNotableTilt = radians(6);
-/// Metres. A source whose floor is this near to Y = 0 is not in the camera's axes.
-constexpr float kFloorAtZero = 0.15F;
 
 /// The direction of up as its slopes along X and Z, with their covariance.
 struct Tilt {
@@ -77,8 +69,8 @@ struct Stance {
   float seconds;  ///< How long it counts for.
 };
 
-/// `up` is a rough one, by which a lifted foot is told. Without it both feet bear weight.
-void add_stances(const Performer& performer, const Vec3& up, std::vector<Stance>& stances) {
+/// Where `support` is empty, both feet bear weight.
+void add_stances(const Performer& performer, const SupportWeights& support, std::vector<Stance>& stances) {
   const PointTracks& points = performer.points;
   const float leg = kTypicalLeg * performer.calibration.scale;
   const bool has_legs = has_been_seen(points, LeftAnkle) && has_been_seen(points, RightAnkle);
@@ -88,8 +80,10 @@ void add_stances(const Performer& performer, const Vec3& up, std::vector<Stance>
     const Vec3 shoulders = points.middle(frame, LeftShoulder);
     const Vec3 trunk = unit_or(shoulders - hips, Vec3::Zero());
     const Vec3 apart = points.across(frame, LeftAnkle);
-    const float lifted = kLifted(std::abs(apart.dot(up)) / leg);
-    const Vec3 feet = points.middle(frame, LeftAnkle) - std::copysign(lifted / 2, apart.dot(up)) * apart;
+    const auto weight = [&](Side side) { return support.empty() ? 1 : support(frame, side) + 0.01F; };
+    const float to_left =
+        (weight(Side::Left) - weight(Side::Right)) / (weight(Side::Left) + weight(Side::Right));
+    const Vec3 feet = points.middle(frame, LeftAnkle) + to_left / 2 * apart;
     const Vec3 legs = unit_or(hips - feet, trunk);
     const Vec3 forward = trunk_frame(points, frame) * Vec3::UnitZ();
     Stance stance{trunk,
@@ -98,7 +92,7 @@ void add_stances(const Performer& performer, const Vec3& up, std::vector<Stance>
     if (has_legs) {
       stance.plumb = unit_or(shoulders - feet, Vec3::Zero());
       const float tall = kTall((hips - feet).norm() / leg);
-      stance.doubts = {kLeanSpread * forward, kWeightShift * (1 - lifted) * apart / leg,
+      stance.doubts = {kLeanSpread * forward, kWeightShift * (1 - std::abs(to_left)) * apart / leg,
                        mix(kCrouchedBendShare, kBendShare, tall) * (trunk - legs)};
       stance.seconds *= mix(kCrouchWeight, 1, tall) * kStraightBack(trunk.dot(legs));
     }
@@ -109,9 +103,10 @@ void add_stances(const Performer& performer, const Vec3& up, std::vector<Stance>
 }
 
 /// Over time, a standing body's shoulders lie above its feet. Whoever sits, kneels or lies gives no evidence.
-std::optional<Tilt> balance(std::span<const Performer> people, const Vec3& up) {
+std::optional<Tilt> balance(std::span<const Performer> people, const std::vector<SupportWeights>& supports) {
   std::vector<Stance> stances;
-  for (const Performer& performer : people) add_stances(performer, up, stances);
+  for (std::size_t index = 0; index < people.size(); ++index)
+    add_stances(people[index], supports[index], stances);
   Stance sum{Vec3::Zero(), {Vec3::Zero(), Vec3::Zero(), Vec3::Zero()}, 0};
   for (const Stance& stance : stances) {
     sum.seconds += stance.seconds;
@@ -135,57 +130,60 @@ std::optional<Tilt> balance(std::span<const Performer> people, const Vec3& up) {
   return tilt;
 }
 
-/// The mean of the low, still ankles on each patch of floor, so that standing long in one place has no more
-/// say.
-std::vector<Vec3> footprints(std::span<const Performer> people, const Vec3& up) {
-  std::map<std::pair<int, int>, std::vector<Vec3>> patches;
-  for (const Performer& performer : people) {
+/// The mean place of the standing ankles on each patch of floor, with a weight of up to 1 in the last lane.
+/// So standing long in one place has no more say.
+std::vector<Lanes> footprints(std::span<const Performer> people,
+                              const std::vector<SupportWeights>& supports) {
+  std::map<std::pair<int, int>, Lanes> patches;
+  for (std::size_t index = 0; index < people.size(); ++index) {
+    const Performer& performer = people[index];
     const PointTracks& points = performer.points;
-    const float scale = performer.calibration.scale;
-    const int reach = points.frames_in(kSpeedReach);
-    const float stride = kStandingSpeed * scale * static_cast<float>(2 * reach) / performer.fps();
-    for (int frame = reach; frame + reach < points.frames(); frame += sampling_step(points.frames())) {
-      const Point ankle = points.across(frame, LeftAnkle).dot(up) < 0 ? LeftAnkle : RightAnkle;
-      // A source without travel still shows where the feet stand against each other.
-      const auto place = [&](int at) -> Vec3 {
-        return performer.calibration.traits.travel == Travel::Full ? points.at(at, ankle)
-                                                                   : Vec3(points.across(at, LeftAnkle) / 2);
-      };
-      const bool is_alone = performer.calibration.traits.travel == Travel::Full;
-      if (!points.is_seen(frame, ankle) ||
-          (place(frame + reach) - place(frame - reach)).norm() > (is_alone ? stride : stride / 4))
-        continue;
-      for (const Vec3& at : {place(frame), is_alone ? place(frame) : Vec3(-place(frame))})
-        patches[{nearest_int(at.x() / (kPatch * scale)), nearest_int(at.z() / (kPatch * scale))}].push_back(
-            at);
+    const float patch = kPatch * performer.calibration.scale;
+    for (int frame = 1; frame < points.frames(); frame += sampling_step(points.frames())) {
+      for (const Side side : kSides) {
+        float weight = points.is_seen(frame, on(side, LeftAnkle)) ? square(supports[index](frame, side)) : 0;
+        Vec3 place = performer.in_room(frame, on(side, LeftAnkle));
+        // Without a path, feet that both stand still show where they are against each other.
+        if (performer.path.known != Vec3::Ones()) {
+          const Vec3 apart = points.across(frame, LeftAnkle);
+          weight *= square(
+              supports[index](frame, opposite(side)) *
+              robust_weight((apart - points.across(frame - 1, LeftAnkle)).norm() * performer.fps(), patch));
+          place = outwards(side) / 2 * apart;
+        }
+        patches.try_emplace({nearest_int(place.x() / patch), nearest_int(place.z() / patch)}, Lanes::Zero())
+            .first->second += weight * to_lanes(place, 1);
+      }
     }
   }
-  std::vector<Vec3> prints;
-  prints.reserve(patches.size());
-  for (const auto& [patch, places] : patches) prints.push_back(mean_of(places, {0, size_of(places)}));
+  std::vector<Lanes> prints;
+  for (const auto& [patch, sum] : patches) {
+    if (sum[3] > 1e-6F) prints.push_back(to_lanes(to_vec3(sum) / sum[3], std::min(1.0F, sum[3])));
+  }
   return prints;
 }
 
 /// A robust plane through `prints`, drawn towards `prior` as far as they leave it open.
-Tilt floor_plane(const std::vector<Vec3>& prints, const Tilt& prior, float scatter) {
-  const Vec3 centre = mean_of(prints, {0, size_of(prints)});
+Tilt floor_plane(const std::vector<Lanes>& prints, const Tilt& prior, float scatter) {
+  Lanes centre = Lanes::Zero();
+  for (const Lanes& print : prints) centre += print[3] * to_lanes(to_vec3(print), 1);
+  const float count = centre[3];
+  centre /= count;
   Vec3 plane(prior.slope.x(), prior.slope.y(), 0);  // -height = plane . (x, z, 1)
   Mat3 normal;
+  const auto row = [&](const Lanes& print) { return Vec3(print[0] - centre[0], print[2] - centre[2], 1); };
+  const auto error = [&](const Lanes& print) { return plane.dot(row(print)) + print[1] - centre[1]; };
   for (const float tolerance : {8.0F, 4.0F, 2.0F, 2.0F}) {
-    std::vector<float> errors;
-    errors.reserve(prints.size());
-    for (const Vec3& print : prints)
-      errors.push_back(std::abs(plane.dot(Vec3(print.x() - centre.x(), print.z() - centre.z(), 1)) +
-                                print.y() - centre.y()));
-    const float sigma = std::max(scatter, median(errors) / kMedianOfNormal);
+    float mean_error = 0;
+    for (const Lanes& print : prints) mean_error += print[3] * std::abs(error(print)) / count;
+    const float sigma = std::max(scatter, mean_error);
     normal.setZero();
     normal.topLeftCorner<2, 2>() = prior.covariance.inverse();
     Vec3 right_side = normal * Vec3(prior.slope.x(), prior.slope.y(), 0);
-    for (std::size_t at = 0; at < prints.size(); ++at) {
-      const Vec3 row(prints[at].x() - centre.x(), prints[at].z() - centre.z(), 1);
-      const float weight = robust_weight(errors[at], tolerance * sigma) / square(sigma);
-      normal += weight * row * row.transpose();
-      right_side += weight * (centre.y() - prints[at].y()) * row;
+    for (const Lanes& print : prints) {
+      const float weight = print[3] * robust_weight(error(print), tolerance * sigma) / square(sigma);
+      normal += weight * row(print) * row(print).transpose();
+      right_side += weight * (centre[1] - print[1]) * row(print);
     }
     plane = normal.inverse() * right_side;
   }
@@ -197,43 +195,52 @@ float deviations(const Vec2& slope, const Mat2& covariance) {
 }
 
 float needed_evidence(const Performer& performer) {
-  const Calibration& body = performer.calibration;
-  if (body.traits.knows_height && std::abs(percentile(clearance(performer), 0.25F)) < kFloorAtZero)
-    return kNeededEvidence;
-  if (body.traits.depth_camera) return kNeededForDepthCamera;
-  return body.length_error > kVisibleNoise && body.traits.travel != Travel::Full ? kNeededForOneCamera
-                                                                                 : kNeededEvidence;
+  // A source whose floor lies at Y = 0 is not in a camera's axes.
+  const bool has_floor_at_zero =
+      performer.path.known.y() == 1 && std::abs(percentile(clearance(performer), 0.25F)) < kOnFloor.from;
+  const bool is_exact = resting_noise(performer, LeftAnkle).y() < kVisibleNoise * performer.calibration.scale;
+  return has_floor_at_zero || is_exact ? kNeededEvidence : performer.tracker.tilt_evidence;
 }
 
 }  // namespace
 
 std::optional<Quat> find_tilt(std::span<const Performer> people, const LevelOptions& options, Notes& notes) {
-  std::optional<Tilt> tilt = options.enabled ? balance(people, Vec3::Zero()) : std::nullopt;
-  if (tilt) tilt = balance(people, tilt->up());
+  std::vector<SupportWeights> supports(people.size());
+  std::optional<Tilt> tilt = options.enabled ? balance(people, supports) : std::nullopt;
   if (!tilt) return std::nullopt;
-  const Calibration& first = people.front().calibration;
-  if (const std::vector<Vec3> prints = footprints(people, tilt->up()); prints.size() >= 3) {
-    const Tilt floor =
-        floor_plane(prints, *tilt,
-                    kFootprintScatter * first.scale + 2 * (first.noise[LeftAnkle].y() + first.length_error));
-    if (deviations(floor.slope - tilt->slope, tilt->covariance) < kMostDisagreement) tilt = floor;
+  for (std::size_t index = 0; index < people.size(); ++index)
+    supports[index] = find_support(people[index], 1, tilt->up());
+  tilt = balance(people, supports).value_or(*tilt);
+  const Performer& first = people.front();
+  if (const std::vector<Lanes> prints = footprints(people, supports); !prints.empty()) {
+    const Vec3 noise = first.error.spread(LeftAnkle).array() + first.error.slow;
+    const Tilt floor = floor_plane(prints, *tilt, kFootprintScatter.of(first, noise).y());
+    const float share = kAgreeing(deviations(floor.slope - tilt->slope, tilt->covariance));
+    tilt->slope += share * (floor.slope - tilt->slope);
+    tilt->covariance += share * (floor.covariance - tilt->covariance);
   }
   // Cameras are pitched and seldom rolled, so a roll has to show by itself.
   tilt->slope.x() *= ease(kNeededEvidence / 2, kNeededEvidence,
                           std::abs(tilt->slope.x()) / std::sqrt(tilt->covariance(0, 0)));
 
-  const float needed = options.caution * needed_evidence(people.front());
+  const float needed = options.caution * needed_evidence(first);
   const float evidence = deviations(tilt->slope, tilt->covariance);
   const float angle = degrees(angle_between(tilt->up(), Vec3::UnitY()));
-  const bool is_large = angle >= (first.traits.levelled ? options.least_if_levelled_deg : options.least_deg);
-  const bool tilted = is_large && evidence >= needed;
-  notes.push_back({.stage = "level",
-                   .kind = tilted ? "levelled" : "already_level",
-                   .text = tilted ? fmt::format("levelled by {:.1f} degrees", angle) : "level already",
-                   .count = tilted ? 1 : 0,
-                   .figures = {{"angle_deg", angle}}});
-  if (tilted) return shortest_turn(tilt->up(), Vec3::UnitY());
-  if (is_large && evidence > kCloseCase * needed && angle > degrees(kNotableTilt)) {
+  // Each threshold is crossed over a twentieth of its size, so that no small change of the input tips the
+  // take.
+  const auto reaches = [](float value, float least) { return ease(least - 1e-6F, 1.05F * least, value); };
+  const float largeness =
+      reaches(angle, first.path.is_levelled ? options.least_if_levelled_deg : options.least_deg);
+  const float share = largeness * reaches(evidence, needed);
+  const bool tilted = share > 0;
+  notes.push_back(
+      {.stage = "level",
+       .kind = tilted ? "levelled" : "already_level",
+       .text = tilted ? fmt::format("levelled by {:.1f} degrees", share * angle) : "level already",
+       .count = tilted ? 1 : 0,
+       .figures = {{"angle_deg", angle}}});
+  if (tilted) return slerp(Quat::Identity(), shortest_turn(tilt->up(), Vec3::UnitY()), share);
+  if (largeness > 0 && evidence > kCloseCase * needed && angle > degrees(kNotableTilt)) {
     notes.push_back(warning("level", "unsure_tilt",
                             fmt::format("the performer leans by {:.0f} degrees, or else the camera does; to "
                                         "level the take, use --set level.caution=0",

@@ -23,15 +23,10 @@ constexpr float kLengthPlay = 0.06F;
 /// One point's second differences within a shot, scaled so that the smallest outlier has length 1.
 class Accelerations {
  public:
-  Accelerations(const PointTracks& points, Point point, Span shot, const Lanes& scale)
+  Accelerations(const std::vector<Vec3>& track, Span shot, const Lanes& scale)
       : values_(shot.length(), Lanes::Zero()) {
-    Lanes before = to_lanes(points.at(shot.begin, point));
-    Lanes now = to_lanes(points.at(std::min(shot.begin + 1, shot.end - 1), point));
-    for (int t = 1; t + 1 < shot.length(); ++t) {
-      const Lanes next = to_lanes(points.at(shot.begin + t + 1, point));
-      values_[t] = (before - 2 * now + next) * scale;
-      before = std::exchange(now, next);
-    }
+    for (int t = 1, frame = shot.begin + 1; t + 1 < shot.length(); ++t, ++frame)
+      values_[t] = to_lanes(track[frame - 1] - 2 * track[frame] + track[frame + 1]) * scale;
   }
 
   int size() const { return size_of(values_); }
@@ -103,7 +98,7 @@ bool keeps_lengths(const Performer& performer, Point point, Span span) {
 /// Adds the spans of a shot in which a point is thrown aside and then comes back.
 void add_jumps(const Performer& performer, Point point, Span shot, const Lanes& scale, int longest,
                std::vector<Outlier>& found) {
-  Accelerations track(performer.points, point, shot, scale);
+  Accelerations track(performer.points.track(point), shot, scale);
   const int count = track.size();
   const std::vector<int> steps = track.steps();
   std::vector<Accelerations::Fit> fits;

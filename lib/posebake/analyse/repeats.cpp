@@ -24,11 +24,11 @@ constexpr float kClockStiffness = 1e4F;
 std::vector<Exposure> find_exposures(const PointTracks& points, Notes& notes) {
   const int frames = points.frames();
   std::vector<float> step(frames, 0);
-  for (int frame = 1; frame < frames; ++frame) {
-    for (int column = 0; column < points.position.columns(); ++column)
-      step[frame] += (points.position(frame, column) - points.position(frame - 1, column)).squaredNorm();
-    step[frame] = std::sqrt(step[frame]);
+  for (const std::vector<Vec3>& track : points.position) {
+    for (int frame = 1; frame < frames; ++frame)
+      step[frame] += (track[frame] - track[frame - 1]).squaredNorm();
   }
+  for (float& size : step) size = std::sqrt(size);
   std::vector<Span> repeats;
   std::vector<float> catching_up;
   for (int frame = 2; frame < frames; ++frame) {

@@ -17,7 +17,6 @@ constexpr float kTwistCost = 0.2F;        ///< Of a frame whose shoulders and hi
 constexpr float kMostTwistGain =
     0.01F;  ///< and the most that mending one gains, so that continuity picks the wrong half.
 constexpr float kCrossedCost = 0.05F;  ///< Of a frame in which the exchange would cross the knees or elbows.
-constexpr float kMostLengthCost = 0.1F;
 /// Metres. A nose or a knee this far ahead shows the front for sure.
 constexpr float kSureLead = 0.05F;
 /// Across each missing frame a body really can turn, so continuity counts this much less.
@@ -48,10 +47,9 @@ struct Group {
   float (*shape_cost)(const Relabelled&, int frame);
 };
 
-/// A depth camera fits a whole body that faces the wrong way, so there the shape says nothing.
+/// The shape says nothing where the tracker can fit a whole body that faces the wrong way.
 float facing_cost(const Relabelled& body, int frame) {
-  return body.performer.calibration.traits.depth_camera ? 0
-                                                        : kBackwardsCost * forwardness(body.points, frame);
+  return body.performer.tracker.turns_round ? 0 : kBackwardsCost * forwardness(body.points, frame);
 }
 
 float twist_cost(const Relabelled& body, int frame) {
@@ -61,11 +59,11 @@ float twist_cost(const Relabelled& body, int frame) {
 }
 
 /// An elbow or a knee lies one bone from its own shoulder or hip. Both sides have to gain, since one
-/// mistracked limb fits either.
+/// mistracked limb fits either. No frame alone outweighs a switch.
 template <Point Root, Point Joint>
 float limb_cost(const Relabelled& body, int frame) {
   const Calibration& calibration = body.performer.calibration;
-  float cost = -kMostLengthCost;
+  float cost = -kSwitchCost;
   for (const Side side : kSides) {
     const auto misfit = [&](Side from) {
       return std::abs((body.at(frame, Joint, side) - body.at(frame, Root, from)).norm() -
@@ -75,7 +73,7 @@ float limb_cost(const Relabelled& body, int frame) {
   }
   const Vec3 roots = body.across(frame, Root);
   const float apart = body.across(frame, Joint).dot(roots) / std::max(roots.squaredNorm(), 1e-8F);
-  return std::min(cost, kMostLengthCost) + kCrossedCost * std::clamp(apart, 0.0F, 1.0F);
+  return std::min(cost, kSwitchCost) + kCrossedCost * std::clamp(apart, 0.0F, 1.0F);
 }
 
 /// The cost of the acceleration at the middle of three frames, for each way that the outer two can
@@ -187,7 +185,7 @@ float forwardness(const PointTracks& points, int frame) {
 }
 
 std::vector<Exchange> find_exchanges(const Performer& performer, const SideOptions& options, Notes& notes) {
-  if (!options.enabled) return {};
+  if (!options.enabled || !performer.tracker.exchanges_sides) return {};
   const std::array<Group, 5> groups{{
       {"body", {LeftShoulder, LeftHip}, {LeftClavicle, LeftHip, LeftEye, LeftEar}, facing_cost},
       {"upper_body", {LeftShoulder, LeftShoulder}, {LeftClavicle}, twist_cost},

@@ -53,16 +53,6 @@ class Grid {
     return cells_[start(frame) + index_of(column)];
   }
 
-  /// For a loop down one column of a long grid, whose rows lie too far apart for the processor to fetch
-  /// ahead.
-  template <class Column>
-  void fetch_ahead([[maybe_unused]] int frame, [[maybe_unused]] Column column) const {
-#ifdef __GNUC__
-    constexpr int kRowsAhead = 12;
-    __builtin_prefetch(&(*this)(frame + kRowsAhead < rows_ ? frame + kRowsAhead : frame, column));
-#endif
-  }
-
   std::span<T> row(int frame) { return {cells_.data() + start(frame), start(1)}; }
   std::span<const T> row(int frame) const { return {cells_.data() + start(frame), start(1)}; }
   std::span<T> cells() { return cells_; }

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "posebake/core/channels.hpp"
 #include "posebake/core/contact.hpp"
 #include "posebake/core/timeline.hpp"
 
@@ -58,7 +59,7 @@ struct MotionHeader {
 /// What a motion has for each frame. A channel that it does not use is empty.
 struct MotionChannels {
   std::vector<Vec3> hips;            ///< World position.
-  Grid<Quat> rotation;               ///< By frame and Bone, relative to the parent. Identity is the T-pose.
+  Channels<Quat> rotation;           ///< By frame and Bone, relative to the parent. Identity is the T-pose.
   std::vector<Footprint> root_path;  ///< The part of the travel and the heading that a root bone carries.
 };
 
@@ -80,7 +81,7 @@ struct Motion : MotionHeader, MotionChannels {
   Motion(const Skeleton& rest, double rate, int count)
       : MotionHeader{rest, rate},
         MotionChannels{std::vector<Vec3>(count, rest.offset[Bone::Hips]),
-                       Grid<Quat>(count, rest.bone_count(), Quat::Identity())} {}
+                       Channels<Quat>(count, rest.bone_count(), Quat::Identity())} {}
 
   int frames() const { return size_of(hips); }
   /// The numbers that users know its frames by.
@@ -91,8 +92,8 @@ struct Motion : MotionHeader, MotionChannels {
   /// Every bone that has a rotation, in `rotation` or in `held_fingers`.
   std::span<const Bone> posed_bones() const { return held_fingers.empty() ? skeleton.bones() : kAllBones; }
   const Quat& local(int frame, Bone bone) const {
-    return index_of(bone) < rotation.columns() ? rotation(frame, bone)
-                                               : held_fingers[index_of(bone) - kBodyBoneCount];
+    return index_of(bone) < rotation.count() ? rotation(frame, bone)
+                                             : held_fingers[index_of(bone) - kBodyBoneCount];
   }
 };
 

@@ -2,7 +2,7 @@
 
 namespace posebake {
 
-PointTracks::PointTracks(std::vector<Point> points, Grid<Vec3> positions, Grid<float> confidences,
+PointTracks::PointTracks(std::vector<Point> points, Channels<Vec3> positions, Channels<float> confidences,
                          double rate)
     : position(std::move(positions)),
       confidence(std::move(confidences)),

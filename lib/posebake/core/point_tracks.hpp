@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "posebake/core/channels.hpp"
 #include "posebake/core/math.hpp"
 #include "posebake/core/point.hpp"
 #include "posebake/core/timeline.hpp"
@@ -12,10 +13,10 @@ namespace posebake {
 class PointTracks {
  public:
   PointTracks() = default;
-  /// The grids have a row for each frame, and a column for each of `points`.
-  PointTracks(std::vector<Point> points, Grid<Vec3> positions, Grid<float> confidences, double rate);
+  /// There is a channel for each of `points`.
+  PointTracks(std::vector<Point> points, Channels<Vec3> positions, Channels<float> confidences, double rate);
 
-  int frames() const { return position.rows(); }
+  int frames() const { return position.frames(); }
   /// What each column is.
   const std::vector<Point>& list() const { return points_; }
   bool has(Point point) const { return columns_[point] >= 0; }
@@ -23,7 +24,7 @@ class PointTracks {
 
   Vec3& at(int frame, Point point) { return position(frame, column(point)); }
   const Vec3& at(int frame, Point point) const { return position(frame, column(point)); }
-  void fetch_ahead(int frame, Point point) const { position.fetch_ahead(frame, column(point)); }
+  const std::vector<Vec3>& track(Point point) const { return position[column(point)]; }
   float& confidence_at(int frame, Point point) { return confidence(frame, column(point)); }
   float confidence_at(int frame, Point point) const { return confidence(frame, column(point)); }
   bool is_seen(int frame, Point point) const { return confidence_at(frame, point) > 0; }
@@ -39,7 +40,15 @@ class PointTracks {
 
   /// Moves every point of a frame.
   void shift(int frame, const Vec3& offset) {
-    for (Vec3& point : position.row(frame)) point += offset;
+    for (std::vector<Vec3>& track : position) track[frame] += offset;
+  }
+
+  /// Replaces every position by `moved(frame, position)`.
+  template <class Move>
+  void transform(const Move& moved) {
+    for (std::vector<Vec3>& track : position) {
+      for (int frame = 0; frame < size_of(track); ++frame) track[frame] = moved(frame, track[frame]);
+    }
   }
 
   /// The nearest whole number of frames, at least 1.
@@ -48,8 +57,8 @@ class PointTracks {
   /// A copy with only `points`. One that these tracks lack is missing in every frame.
   PointTracks selected(std::vector<Point> points) const;
 
-  Grid<Vec3> position;
-  Grid<float> confidence;  ///< From 0, which is missing, to 1, which is sure.
+  Channels<Vec3> position;
+  Channels<float> confidence;  ///< From 0, which is missing, to 1, which is sure.
   double fps = 30;
   Timeline timeline;
 

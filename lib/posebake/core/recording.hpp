@@ -1,14 +1,15 @@
 // What a joint file holds.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
-#include "posebake/core/bone.hpp"
-#include "posebake/core/math.hpp"
+#include "posebake/core/channels.hpp"
+#include "posebake/core/motion.hpp"
 #include "posebake/core/point.hpp"
 #include "posebake/core/space.hpp"
-#include "posebake/core/spans.hpp"
+#include "posebake/core/tracker_model.hpp"
 
 namespace posebake {
 
@@ -19,15 +20,13 @@ enum class Travel : std::uint8_t {
   None,     ///< The body is centred in every frame.
 };
 
-/// What a source can and cannot know, so that no stage has to ask which format it came from.
+/// What interpreting found out about a source. It ends at the Observations, which hold only its consequences.
 struct SourceTraits {
   Travel travel = Travel::Full;
   bool knows_height = true;  ///< False where the pelvis, or the lowest joint, stays at one height.
   bool levelled = false;     ///< Its producer has taken out the camera's tilt, and chosen the origin.
-  bool has_hands = false;    ///< It tracks the palm and the finger tips, if not always.
-  bool has_fingers = false;  ///< It tracks each joint of each finger.
   bool on_rays = false;  ///< One camera placed the body by its size in the picture, so its distance is rough.
-  bool depth_camera = false;  ///< Positions are measured in a fixed room, so the floor is one plane.
+  bool depth_camera = false;  ///< Positions are measured in a fixed room.
 };
 
 /// The confidence of a point that the tracker could not see, and inferred from the others.
@@ -40,17 +39,19 @@ inline constexpr float kGuessed = 0.06F;
 /// The wrist, and then four points along each finger from the thumb on, as MediaPipe and OpenPose have them.
 inline constexpr int kHandPoints = 21;
 
-/// A tracker's own rotations, by frame and Bone. Both grids are empty where it has none, and have columns for
+/// A tracker's own rotations, by frame and Bone. Both are empty where it has none, and have channels for
 /// the fingers only where it tracks them.
 struct Orientations {
-  Grid<Quat> turn;  ///< Away from the T-pose: a body bone's in the world, and a finger's against its parent.
-  Grid<float> weight;  ///< From 0, where the tracker gave none, to 1.
+  Channels<Quat>
+      turn;  ///< Away from the T-pose: a body bone's in the world, and a finger's against its parent.
+  Channels<float> weight;  ///< From 0, where the tracker gave none, to 1.
 
   bool empty() const { return turn.empty(); }
   float weight_at(int frame, Bone bone) const { return empty() ? 0 : weight(frame, bone); }
   bool has(Bone bone) const {
-    return !spans_where(weight.rows(), [&](int frame) { return weight(frame, bone) > 0; }).empty();
+    return !empty() && std::ranges::any_of(weight[bone], [](float value) { return value > 0; });
   }
+  bool has_fingers() const { return turn.count() > kBodyBoneCount; }
 };
 
 /// Points by frame and column.
@@ -82,6 +83,8 @@ struct Body : Samples {
   Grid<Quat> quaternions;  ///< As the file has them, for each joint. Interpreting makes orientations of them.
   Grid<Vec3> picture;      ///< Image landmarks, where the file has them beside its world landmarks.
   Grid<Vec3> hands;        ///< The points of the left hand and of the right, as the file has them.
+  /// Where the tracker gives rotations, the skeleton that they turn.
+  std::shared_ptr<const Skeleton> skeleton;
 };
 
 /// Its points are in posebake's space.
@@ -90,6 +93,7 @@ struct Recording {
   Space space;                ///< The file's own.
   std::vector<Point> points;  ///< What each column is.
   SourceTraits traits;
+  TrackerModel tracker;
   int frame_count = 0;
   double fps = 30;
   std::vector<double> times;  ///< Seconds at each source frame, rising; empty where frames come evenly.

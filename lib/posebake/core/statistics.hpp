@@ -28,24 +28,8 @@ std::vector<float> sampled(int frames, const Value& value) {
   return values;
 }
 
-/// The median of the absolute value of a standard normal variable.
-inline constexpr float kMedianOfNormal = 0.6745F;
-
-/// A step that visits about 600 of `frames`, which gives the median of noise to within 5%.
+/// A step that visits about 600 of `frames`, which gives the size of noise to within 5%.
 constexpr int noise_step(int frames) { return (frames / 600) | 1; }
-
-/// The standard deviation of the noise in `value(frame)`, which is NaN where unknown. Fourth differences
-/// leave little of a real movement, and their median ignores the frames in which more is left.
-template <class Value>
-float shake_of(int frames, const Value& value) {
-  std::vector<float> sizes;
-  for (int t = 2; t + 2 < frames; t += noise_step(frames)) {
-    const float size =
-        std::abs(value(t - 2) + value(t + 2) - 4 * (value(t - 1) + value(t + 1)) + 6 * value(t));
-    if (!std::isnan(size)) sizes.push_back(size);
-  }
-  return median(std::move(sizes)) / (kMedianOfNormal * std::sqrt(70.0F));
-}
 
 inline Vec3 mean_of(const std::vector<Vec3>& track, Span frames) {
   Eigen::Vector3d sum = Eigen::Vector3d::Zero();
@@ -65,6 +49,10 @@ void blur(std::vector<T>& values, float frames) {
   sweep(values.begin(), values.end());
   sweep(values.rbegin(), values.rend());
 }
+
+/// `values` without the peaks that are narrower than twice `reach` frames: a running minimum, and then a
+/// running maximum.
+std::vector<float> without_peaks(std::vector<float> values, int reach);
 
 /// In each frame, the mean size of a track's second differences over about `frames` to either side.
 std::vector<float> usual_acceleration(const std::vector<Vec3>& track, float frames);

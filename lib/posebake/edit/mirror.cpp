@@ -1,6 +1,5 @@
 #include "posebake/edit/mirror.hpp"
 
-#include "posebake/core/parallel.hpp"
 #include "posebake/kinematics/rotation.hpp"
 
 namespace posebake {
@@ -16,14 +15,11 @@ void mirror(Motion& motion) {
     contact.part = mirrored(contact.part);
     contact.place = mirrored(contact.place);
   }
-  parallel_frames(motion.frames(), [&](int frame) {
-    motion.hips[frame] = mirrored(motion.hips[frame]);
-    for (Quat& turn : motion.rotation.row(frame)) turn = mirrored(turn);
-    for (const Bone bone : motion.skeleton.bones()) {
-      if (side_of(bone) != Side::Left) continue;
-      std::swap(motion.rotation(frame, bone), motion.rotation(frame, mirrored(bone)));
-    }
-  });
+  for (Vec3& hips : motion.hips) hips = mirrored(hips);
+  for (const Bone bone : motion.skeleton.bones()) {
+    if (side_of(bone) == Side::Left) std::swap(motion.rotation[bone], motion.rotation[mirrored(bone)]);
+    for (Quat& turn : motion.rotation[bone]) turn = mirrored(turn);
+  }
 }
 
 }  // namespace posebake

@@ -1,25 +1,28 @@
 #include "posebake/fit/first_guess.hpp"
+#include "posebake/kinematics/limbs.hpp"
 
 namespace posebake {
 
-void resample(PointTracks& points, const std::vector<Exposure>& exposures) {
+void resample(Performer& performer, const std::vector<Exposure>& exposures) {
   if (exposures.empty()) return;
-  const Grid<Vec3> shown = points.position;
+  std::vector<std::vector<Vec3>*> tracks{&performer.path.origin};
+  for (std::vector<Vec3>& track : performer.points.position) tracks.push_back(&track);
   const int last = size_of(exposures) - 1;
-  for (int frame = 0, at = 0; frame < points.frames(); ++frame) {
-    while (at + 1 < last && exposures[at + 1].time <= frame) ++at;
-    // The cubic through the four nearest exposures, by Lagrange's formula.
-    const Span near{std::max(0, at - 1), std::min(last, at + 2) + 1};
-    const double time = std::clamp<double>(frame, exposures.front().time,
-                                           std::max(exposures.front().time, exposures.back().time));
-    std::ranges::fill(points.position.row(frame), Vec3::Zero());
-    for (int one = near.begin; one < near.end; ++one) {
-      double weight = 1;
-      for (int other = near.begin; other < near.end; ++other)
-        weight *=
-            other == one ? 1 : (time - exposures[other].time) / (exposures[one].time - exposures[other].time);
-      for (int column = 0; column < shown.columns(); ++column)
-        points.position(frame, column) += static_cast<float>(weight) * shown(exposures[one].frame, column);
+  for (std::vector<Vec3>* track : tracks) {
+    const std::vector<Vec3> shown = std::exchange(*track, std::vector<Vec3>(track->size(), Vec3::Zero()));
+    for (int frame = 0, at = 0; frame < size_of(shown); ++frame) {
+      while (at + 1 < last && exposures[at + 1].time <= frame) ++at;
+      // The cubic through the four nearest exposures, by Lagrange's formula.
+      const Span near{std::max(0, at - 1), std::min(last, at + 2) + 1};
+      const double time = std::max(exposures.front().time, std::min<double>(frame, exposures.back().time));
+      for (int one = near.begin; one < near.end; ++one) {
+        double weight = 1;
+        for (int other = near.begin; other < near.end; ++other) {
+          if (other != one)
+            weight *= (time - exposures[other].time) / (exposures[one].time - exposures[other].time);
+        }
+        (*track)[frame] += static_cast<float>(weight) * shown[exposures[one].frame];
+      }
     }
   }
 }
@@ -27,8 +30,8 @@ void resample(PointTracks& points, const std::vector<Exposure>& exposures) {
 void relabel(Performer& performer, const std::vector<Exchange>& exchanges, const GapOptions& options) {
   PointTracks& points = performer.points;
   for (const Exchange& exchange : exchanges) {
-    // A depth camera that turns a body front to back also makes up a face and toes on the wrong side.
-    const bool is_turned = exchange.is_whole_body && performer.calibration.traits.depth_camera;
+    // A tracker that turns a body front to back also makes up a face and toes on the wrong side.
+    const bool is_turned = exchange.is_whole_body && performer.tracker.turns_round;
     for (const Span span : exchange.frames) {
       for (int frame = span.begin; frame < span.end; ++frame) {
         for (const Point left : exchange.left_points) {
@@ -43,31 +46,39 @@ void relabel(Performer& performer, const std::vector<Exchange>& exchanges, const
           if (is_turned && std::ranges::count(kFront, on(Side::Left, point)) > 0)
             points.confidence_at(frame, point) = 0;
         }
-        if (!performer.orientations.empty())
-          std::ranges::fill(performer.orientations.weight.row(frame), 0.0F);
+        performer.orientations.weight.fill(frame, 0);
       }
     }
   }
   if (!exchanges.empty()) bridge_gaps(points, options);
 }
 
-void discard(PointTracks& points, const std::vector<Outlier>& outliers, const GapOptions& options) {
-  for (const auto& [point, frames] : outliers) {
-    for (int frame = frames.begin; frame < frames.end; ++frame) points.confidence_at(frame, point) = 0;
+void discard(Performer& performer, const std::vector<Outlier>& outliers, const GapOptions& options) {
+  for (const Outlier& outlier : outliers) {
+    const auto forget = [&](std::vector<float>& weights) {
+      std::fill_n(weights.begin() + outlier.frames.begin, outlier.frames.length(), 0.0F);
+    };
+    forget(performer.points.confidence[performer.points.column(outlier.point)]);
+    if (!performer.skeleton) continue;
+    // It was a rotation that put the point there, so the limb or the trunk is solved from the points.
+    const auto limb = std::ranges::find_if(
+        kLimbs, [&](const Limb& one) { return one.joint() == outlier.point || one.end() == outlier.point; });
+    const Bone first = limb == kLimbs.end() ? Bone::Hips : limb->upper();
+    const Bone last =
+        limb == kLimbs.end() ? Bone::RightToes : next_of(limb->extremity()).value_or(limb->extremity());
+    for (int bone = index_of(first); bone <= index_of(last); ++bone)
+      forget(performer.orientations.weight[bone]);
   }
-  if (!outliers.empty()) bridge_gaps(points, options);
+  if (!outliers.empty()) bridge_gaps(performer.points, options);
 }
 
 void turn(Performer& performer, const Quat& rotation, const Vec3& pivot) {
   const Mat3 matrix = rotation.toRotationMatrix();
-  for (Vec3& point : performer.points.position.cells()) point = pivot + matrix * (point - pivot);
-  for (Vec3& noise : performer.calibration.noise)
-    noise = (matrix.cwiseAbs2() * noise.cwiseAbs2()).unaryExpr([](float variance) {
-      return std::sqrt(variance);
-    });
-  for (int frame = 0; frame < performer.orientations.turn.rows(); ++frame) {
-    for (Quat& orientation : performer.orientations.turn.row(frame).first(kBodyBoneCount))
-      orientation = rotation * orientation;
+  performer.points.transform([&](int, const Vec3& point) -> Vec3 { return matrix * point; });
+  for (Vec3& origin : performer.path.origin) origin = pivot + matrix * (origin - pivot);
+  for (Mat3& axes : performer.error.sight) axes = matrix * axes;
+  for (int bone = 0; bone < std::min(kBodyBoneCount, performer.orientations.turn.count()); ++bone) {
+    for (Quat& orientation : performer.orientations.turn[bone]) orientation = rotation * orientation;
   }
 }
 

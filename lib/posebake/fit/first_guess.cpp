@@ -1,10 +1,9 @@
 #include "posebake/fit/first_guess.hpp"
 
 #include "posebake/core/error.hpp"
-#include "posebake/core/statistics.hpp"
+#include "posebake/core/limits.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/kinematics/bone_lengths.hpp"
-#include "posebake/kinematics/limbs.hpp"
 #include "posebake/kinematics/point_tree.hpp"
 #include "posebake/kinematics/rotation.hpp"
 
@@ -14,27 +13,19 @@ namespace {
 /// A typical adult's limb bones, against the distance from hip to shoulder.
 constexpr float kLegBonePerFlank = 0.83F;
 constexpr float kArmBonePerFlank = 0.53F;
-/// Legs that a depth camera tracks in under this share of the frames in which it tracks the trunk are out of
-/// view.
-constexpr double kLeastLegShare = 0.1;
-
-/// Seconds. A limb that is hidden for less is still tracked from the frames around.
-constexpr float kLongestGuess = 0.7F;
+/// The slope by which a standing leg leans outwards. Its knee lies twice as far forwards, since nobody stands
+/// with locked knees.
+constexpr float kStanceSplay = 0.04F;
+/// By the seconds since or until a bone was seen: how far the bridge over the gap has lost its worth.
+constexpr Ramp kForgotten{0.2F, 0.8F};
+/// By the cosine between a thigh and the vertical.
+constexpr Ramp kStandingThigh{0.5F, 0.8F};
 
 bool is_corner(Point point) { return std::ranges::find(kTrunkCorners, point) != kTrunkCorners.end(); }
 
-/// By column. One pass over the take finds them all.
-std::vector<std::vector<Span>> find_gaps(const PointTracks& points) {
-  std::vector<std::vector<Span>> gaps(points.list().size());
-  for (int frame = 0; frame < points.frames(); ++frame) {
-    const auto row = points.confidence.row(frame);
-    for (std::size_t column = 0; column < row.size(); ++column) {
-      if (row[column] > 0) continue;
-      if (gaps[column].empty() || gaps[column].back().end != frame) gaps[column].push_back({frame, frame});
-      ++gaps[column].back().end;
-    }
-  }
-  return gaps;
+std::vector<Span> gaps_in(const PointTracks& points, Point point) {
+  const std::vector<float>& confidence = points.confidence[points.column(point)];
+  return spans_where(points.frames(), [&](int frame) { return confidence[frame] <= 0; });
 }
 
 /// Turns and stretches evenly from `a` to `b`.
@@ -50,6 +41,11 @@ Span edges_of(Span gap, int frames, const GapOptions& options) {
   return {before, gap.end < frames && options.enabled ? gap.end : before};
 }
 
+float share_at(int frame, Span edges) {
+  return edges.length() == 0 ? 0
+                             : static_cast<float>(frame - edges.begin) / static_cast<float>(edges.length());
+}
+
 void bridge(PointTracks& points, Point point, std::optional<Point> anchor, bool with_trunk, Span gap,
             Span edges) {
   const auto origin = [&](int frame) { return anchor ? points.at(frame, *anchor) : Vec3::Zero(); };
@@ -60,9 +56,7 @@ void bridge(PointTracks& points, Point point, std::optional<Point> anchor, bool 
   const Vec3 from = local(edges.begin);
   const Vec3 to = local(edges.end);
   for (int frame = gap.begin; frame < gap.end; ++frame) {
-    const float t = edges.length() == 0
-                        ? 0
-                        : static_cast<float>(frame - edges.begin) / static_cast<float>(edges.length());
+    const float t = share_at(frame, edges);
     points.at(frame, point) = origin(frame) + axes(frame) * (anchor ? swept(from, to, t) : mix(from, to, t));
   }
 }
@@ -77,45 +71,13 @@ std::optional<Point> guide(const PointTracks& points, Span gap) {
   return std::nullopt;
 }
 
-/// A depth camera makes up legs that are out of view, and marks them as inferred.
-bool has_made_up_legs(const Observations& seen) {
-  const PointTracks& points = seen.points;
-  const auto tracked_frames = [&](Point left) {
-    return total_length(spans_where(points.frames(), [&](int frame) {
-      return std::max(points.confidence_at(frame, left), points.confidence_at(frame, on(Side::Right, left))) >
-             kInferred;
-    }));
-  };
-  return seen.traits.depth_camera && points.has(Point::LeftAnkle) && points.has(Point::RightAnkle) &&
-         tracked_frames(Point::LeftAnkle) < kLeastLegShare * tracked_frames(Point::LeftShoulder);
-}
-
-void forget_legs(Performer& performer) {
-  for (const Point point : branches(performer.points, {Point::LeftKnee, Point::RightKnee})) {
-    for (int frame = 0; frame < performer.frames(); ++frame) performer.points.confidence_at(frame, point) = 0;
-  }
-  for (int frame = 0; frame < performer.orientations.weight.rows(); ++frame) {
-    for (const Side side : kSides) {
-      for (const Bone bone : {Bone::LeftUpperLeg, Bone::LeftLowerLeg, Bone::LeftFoot})
-        performer.orientations.weight(frame, on(side, bone)) = 0;
-    }
-  }
-}
-
-/// An estimator makes up the parts of limbs that are outside the picture, and gives them next to no
-/// confidence.
-void forget_guesses(PointTracks& points) {
-  const float trunk = percentile(
-      sampled(points.frames(), [&](int frame) { return points.confidence_at(frame, Point::LeftShoulder); }),
-      0.9F);
-  for (const Point point :
-       branches(points, {Point::LeftKnee, Point::RightKnee, Point::LeftElbow, Point::RightElbow})) {
-    for (const Span span : spans_where(points.frames(), [&](int frame) {
-           return points.confidence_at(frame, point) < kGuessed * trunk;
-         })) {
-      if (span.length() < std::min(points.frames(), points.frames_in(kLongestGuess))) continue;
-      for (int frame = span.begin; frame < span.end; ++frame) points.confidence_at(frame, point) = 0;
-    }
+/// The path is that of the hips, so it is lost with them.
+void bridge_path(Performer& performer, const GapOptions& options) {
+  std::vector<Vec3>& path = performer.path.origin;
+  for (const Span gap : gaps_in(performer.points, Point::LeftHip)) {
+    const Span edges = edges_of(gap, performer.frames(), options);
+    for (int frame = gap.begin; frame < gap.end; ++frame)
+      path[frame] = mix(path[edges.begin], path[edges.end], share_at(frame, edges));
   }
 }
 
@@ -154,13 +116,12 @@ PerPoint<bool> settle_points(PointTracks& points, Notes& notes) {
 void report(const PointTracks& points, const PerPoint<bool>& unseen, Notes& notes) {
   const auto watched =
       static_cast<int>(std::ranges::count_if(points.list(), [&](Point point) { return !unseen[point]; }));
-  std::vector<int> missing(points.frames());
-  int lost = 0;
-  for (int frame = 0; frame < points.frames(); ++frame) {
-    missing[frame] = watched - static_cast<int>(std::ranges::count_if(points.confidence.row(frame),
-                                                                      [](float c) { return c > 0; }));
-    lost += missing[frame] < watched ? missing[frame] : 0;
+  std::vector<int> missing(points.frames(), watched);
+  for (const std::vector<float>& confidence : points.confidence) {
+    for (int frame = 0; frame < points.frames(); ++frame) missing[frame] -= confidence[frame] > 0 ? 1 : 0;
   }
+  int lost = 0;
+  for (const int count : missing) lost += count < watched ? count : 0;
   const std::vector<Span> whole =
       spans_where(points.frames(), [&](int frame) { return missing[frame] == watched; });
   if (const int count = total_length(whole); count > 0) {
@@ -183,10 +144,9 @@ void report(const PointTracks& points, const PerPoint<bool>& unseen, Notes& note
 }  // namespace
 
 void bridge_gaps(PointTracks& points, const GapOptions& options) {
-  const std::vector<std::vector<Span>> gaps = find_gaps(points);
   const Point root = root_point(points);
   const auto bridge_all = [&](Point point, const auto& anchor, bool with_trunk) {
-    for (const Span gap : gaps[points.column(point)]) {
+    for (const Span gap : gaps_in(points, point)) {
       if (gap.length() < points.frames())
         bridge(points, point, anchor(gap), with_trunk, gap, edges_of(gap, points.frames(), options));
     }
@@ -206,29 +166,64 @@ void bridge_gaps(PointTracks& points, const GapOptions& options) {
   }
 }
 
-void hang_unseen_limbs(PointTracks& points, const Vec3& up) {
+std::vector<float> forgotten(const PointTracks& points, const Limb& limb, Point point) {
+  std::vector<float> shares;
+  const int frames = points.frames();
+  const auto is_unseen = [&](int frame) {
+    return !points.is_seen(frame, point) && !points.is_seen(frame, limb.end());
+  };
+  for (const Span gap : spans_where(frames, is_unseen)) {
+    for (int frame = gap.begin; frame < gap.end; ++frame) {
+      const int away = std::min(gap.begin > 0 ? frame - gap.begin + 1 : kMaxFrames,
+                                gap.end < frames ? gap.end - frame : kMaxFrames);
+      const float share = kForgotten(static_cast<float>(away / points.fps));
+      if (share > 0) shares.resize(frames);
+      if (share > 0) shares[frame] = share;
+    }
+  }
+  return shares;
+}
+
+void hang_unseen_limbs(PointTracks& points, const Vec3& up, const GapOptions& options) {
   for (const Limb& limb : kLimbs) {
     for (const Link link : {Link{limb.root(), limb.joint()}, Link{limb.joint(), limb.end()}}) {
-      if (has_been_seen(points, link.child)) continue;
-      const float length = bone_length(points, Point::LeftHip, Point::LeftShoulder) *
-                           (limb.is_leg ? kLegBonePerFlank : kArmBonePerFlank);
-      for (int frame = 0; frame < points.frames(); ++frame)
-        points.at(frame, link.child) = points.at(frame, link.parent) - length * up;
+      const bool is_new = !has_been_seen(points, link.child);
+      if (!is_new && !(limb.is_leg && options.enabled)) continue;
+      const std::vector<float> shares = forgotten(points, limb, link.child);
+      if (!is_new && shares.empty()) continue;
+      const float length = !is_new ? median_distance(points, link.parent, link.child)
+                                   : bone_length(points, Point::LeftHip, Point::LeftShoulder) *
+                                         (limb.is_leg ? kLegBonePerFlank : kArmBonePerFlank);
+      const std::vector<Point> moved = branches(points, {link.child});
+      for (int frame = 0; frame < points.frames(); ++frame) {
+        const Vec3 left = unit_or(points.across(frame, limb.root()), Vec3::Zero());
+        const float ahead = !limb.is_leg ? 0 : link.child == limb.joint() ? 2 : -2;
+        const Vec3 hanging =
+            length * (kStanceSplay * (outwards(limb.side) * left + ahead * left.cross(up)) - up).normalized();
+        const Vec3 bone = points.at(frame, link.child) - points.at(frame, link.parent);
+        const Vec3 thigh = unit_or(points.at(frame, limb.root()) - points.at(frame, limb.joint()), up);
+        const Vec3 move =
+            (is_new ? hanging : swept(bone, hanging, shares[frame] * kStandingThigh(thigh.dot(up)))) - bone;
+        for (const Point point : moved) {
+          if (!points.is_seen(frame, point) && (!is_new || point == link.child))
+            points.at(frame, point) += move;
+        }
+      }
     }
   }
 }
 
 Performer first_guess(const Observations& seen, const GapOptions& options, Notes& notes) {
-  Performer performer{.points = seen.points, .orientations = seen.orientations};
+  Performer performer{seen};
   PointTracks& points = performer.points;
-  if (has_made_up_legs(seen)) forget_legs(performer);
-  if (!seen.traits.depth_camera) forget_guesses(points);
   const PerPoint<bool> unseen = settle_points(points, notes);
-  if (std::ranges::all_of(points.confidence.cells(), [](float c) { return c > 0; })) return performer;
+  if (std::ranges::all_of(points.list(), [&](Point point) { return gaps_in(points, point).empty(); }))
+    return performer;
   report(points, unseen, notes);
+  bridge_path(performer, options);
   bridge_gaps(points, options);
   if (std::ranges::find(unseen, true) == unseen.end()) return performer;
-  hang_unseen_limbs(points, Vec3::UnitY());
+  hang_unseen_limbs(points, Vec3::UnitY(), {.enabled = false});
   bridge_gaps(points, options);  // Again, for whatever hangs from a point that has only now been placed.
   return performer;
 }

@@ -4,6 +4,7 @@
 
 #include "posebake/core/notes.hpp"
 #include "posebake/core/performer.hpp"
+#include "posebake/kinematics/limbs.hpp"
 
 namespace posebake {
 
@@ -38,13 +39,18 @@ Performer first_guess(const Observations& seen, const GapOptions& options, Notes
 /// and turns with the trunk, so a bone keeps its length. The confidence stays 0.
 void bridge_gaps(PointTracks& points, const GapOptions& options);
 
-/// Lets the parts of limbs that are never seen hang straight down, at a typical length for the trunk.
-void hang_unseen_limbs(PointTracks& points, const Vec3& up);
+/// For each frame, from 0 to 1, how far the bridge over a gap in `point` has lost its worth. It has not while
+/// the end of its limb is seen. Empty where it never has.
+std::vector<float> forgotten(const PointTracks& points, const Limb& limb, Point point);
+
+/// Lets the parts of limbs that are never seen hang, at a typical length for the trunk. Legs that have long
+/// been out of view come to stand, unless they were last seen sitting or lying.
+void hang_unseen_limbs(PointTracks& points, const Vec3& up, const GapOptions& options);
 
 // Each of these takes a finding into the guess.
-void resample(PointTracks& points, const std::vector<Exposure>& exposures);
+void resample(Performer& performer, const std::vector<Exposure>& exposures);
 void relabel(Performer& performer, const std::vector<Exchange>& exchanges, const GapOptions& options);
-void discard(PointTracks& points, const std::vector<Outlier>& outliers, const GapOptions& options);
+void discard(Performer& performer, const std::vector<Outlier>& outliers, const GapOptions& options);
 void turn(Performer& performer, const Quat& rotation, const Vec3& pivot);
 
 }  // namespace posebake

@@ -1,9 +1,8 @@
 #include "posebake/fit/plant.hpp"
 
 #include "posebake/core/parallel.hpp"
-#include "posebake/core/statistics.hpp"
 #include "posebake/fit/curve_fit.hpp"
-#include "posebake/fit/terms/contact.hpp"
+#include "posebake/fit/scales.hpp"
 #include "posebake/fit/upturned_foot.hpp"
 #include "posebake/kinematics/bone_lengths.hpp"
 #include "posebake/kinematics/forward.hpp"
@@ -14,18 +13,16 @@
 namespace posebake {
 namespace {
 
-/// Of what is left between a limb's reach and its full length, the pelvis counts on the first share and the
-/// limb uses at most the second. The last bit would snap the joint straight.
+/// Of what is left between a limb's reach and its full length, a straight leg uses the first share before its
+/// heel rises, the pelvis counts on the second, and no limb uses more than the third. The last bit would snap
+/// the joint straight.
+constexpr float kSlackBeforeHeel = 0.25F;
 constexpr float kPlannedSlack = 0.75F;
 constexpr float kUsableSlack = 0.875F;
 /// Metres. The pelvis rises or sinks no further for a foot.
 constexpr float kMostRise = 0.10F;
-/// Hertz. The pelvis gives way no faster.
-constexpr float kPelvisBandwidth = 4;
-/// The weights of the pelvis staying where it is, and of a straight leg that would be bent, against 1 for one
-/// that would be straightened.
+/// The weight of the pelvis staying where it is, against 1 for a straight leg that keeps its bend.
 constexpr float kStayWeight = 0.1F;
-constexpr float kBentWeight = 10;
 /// Seconds before and after a frame in which the pelvis sinks for a leg that falls short there.
 constexpr float kDropReach = 0.2F;
 /// A limb counts as straight by its reach over its length, a foot as down by its sole's height in metres,
@@ -33,8 +30,6 @@ constexpr float kDropReach = 0.2F;
 constexpr Ramp kStraight{0.90F, 0.985F};
 constexpr Ramp kDown{0.06F, 0.01F};
 constexpr Ramp kStanding{0.3F, 0.6F};
-/// By the metres of an ankle above where it stands on the floor.
-constexpr Ramp kRaised{0.01F, 0.04F};
 
 /// One limb in one frame, before anything is moved.
 struct Stance {
@@ -44,8 +39,6 @@ struct Stance {
   float sole_depth = 0;  ///< Under the ankle.
   float resting = 1;     ///< 1 where the goal must be met, and 0 for a foot well above the floor.
 
-  float raised = 0;  ///< 1 where the heel is well off the floor.
-
   float straightness() const { return kStraight(reach / longest); }
   float standing() const { return resting * kStanding(-to_goal.y() / longest); }
   /// How far up the hip joint must go for the goal to lie `distance` away.
@@ -54,7 +47,7 @@ struct Stance {
   }
 };
 
-std::vector<Stance> stances(Motion& motion, const Limb& limb, float fade_s, float scale,
+std::vector<Stance> stances(Motion& motion, const Limb& limb, const Hold& hold, float fade_s, float scale,
                             const BodyShape* shape) {
   std::vector<Stance> result(motion.frames(), {Vec3::Zero()});
   std::vector<Vec3> goals(motion.frames());
@@ -69,43 +62,40 @@ std::vector<Stance> stances(Motion& motion, const Limb& limb, float fade_s, floa
       result[frame].sole_depth =
           sole.depth(pose.extremity, pose.extremity * motion.rotation(frame, on(limb.side, Bone::LeftToes)));
   });
+  hold_still(goals, hold, fade_s, static_cast<float>(motion.fps));
   for (Contact& contact : motion.contacts) {
-    if (contact.part != limb.extremity()) continue;
-    const Vec3 mean = mean_of(goals, contact.frames);
-    contact.place = {mean.x(), contact.place.y(), mean.z()};
+    if (contact.part == limb.extremity()) contact.place = goals[contact.frames.begin];
   }
-  hold_in_contacts(goals, motion.contacts, limb.extremity(), fade_s * static_cast<float>(motion.fps));
-  const std::vector<bool> rests = resting_frames(motion.contacts, limb.extremity(), motion.frames());
   for (int frame = 0; frame < motion.frames(); ++frame) {
     Stance& stance = result[frame];
     goals[frame].y() = std::max(goals[frame].y(), stance.sole_depth);
     stance.to_goal += goals[frame];
-    stance.raised = kRaised((goals[frame].y() - sole.ankle_height()) / scale);
-    if (limb.is_leg && !rests[frame]) stance.resting = kDown((goals[frame].y() - stance.sole_depth) / scale);
+    if (limb.is_leg)
+      stance.resting = std::max(hold.at(frame), kDown((goals[frame].y() - stance.sole_depth) / scale));
   }
   return result;
 }
 
 /// Raises or lowers the pelvis so that straight, standing legs keep the bend that they have.
 std::vector<float> pelvis_rise(const PerSide<std::vector<Stance>>& legs, double fps, float scale,
-                               float hover) {
+                               float heel_play) {
   const int frames = size_of(legs[Side::Left]);
   const float most = kMostRise * scale;
   CurveFit<float> fit(frames);
-  std::vector<float> rise;
-  for (int round = 0; round < 2; ++round) {
-    fit.add_smoothness(0, stiffness_for(kPelvisBandwidth, fps));
-    for (int frame = 0; frame < frames; ++frame) {
-      fit.add_goal(frame, 0, kStayWeight);
-      for (const Side side : kSides) {
-        const Stance& leg = legs[side][frame];
-        const float goal = std::clamp(leg.rise_for(leg.reach), -most, most);
-        const float bent = rise.empty() || hover <= 0 ? 0 : ease(0, hover / 4, goal - rise[frame]);
-        fit.add_goal(frame, goal, leg.standing() * leg.straightness() * mix(1, kBentWeight, bent));
-      }
+  fit.add_smoothness(0, stiffness_for(kPelvisBandwidth, fps));
+  for (int frame = 0; frame < frames; ++frame) {
+    fit.add_goal(frame, 0, kStayWeight);
+    for (const Side side : kSides) {
+      const Stance& leg = legs[side][frame];
+      const Stance& other = legs[opposite(side)][frame];
+      // Of two straight legs the pelvis suits the longer, and the other's heel rises.
+      const float own = leg.rise_for(leg.reach);
+      const float heel = other.standing() * other.straightness() *
+                         std::clamp(other.rise_for(other.reach) - own, 0.0F, heel_play);
+      fit.add_goal(frame, std::clamp(own + heel, -most, most), leg.standing() * leg.straightness());
     }
-    rise = fit.solve();
   }
+  std::vector<float> rise = fit.solve();
 
   const int margin = std::max(1, nearest_int(kDropReach * fps));
   std::vector<float> drop(frames, 0);
@@ -113,7 +103,7 @@ std::vector<float> pelvis_rise(const PerSide<std::vector<Stance>>& legs, double 
     float needed = 0;
     for (const Side side : kSides) {
       const Stance& leg = legs[side][frame];
-      const float highest = leg.rise_for(mix(leg.reach, leg.longest, kPlannedSlack)) + hover;
+      const float highest = leg.rise_for(mix(leg.reach, leg.longest, kPlannedSlack)) + heel_play;
       needed = std::max(needed, leg.standing() * std::min(most, rise[frame] - highest));
     }
     for (int other = std::max(0, frame - margin); needed > 0 && other <= std::min(frames - 1, frame + margin);
@@ -126,22 +116,34 @@ std::vector<float> pelvis_rise(const PerSide<std::vector<Stance>>& legs, double 
   return rise;
 }
 
+/// Points the foot, whose world rotation is `foot`, until its ball is `depth` lower. The toes stay as they
+/// lie.
+void roll_over_ball(Motion& motion, int frame, Side side, const Quat& foot, float depth) {
+  const Bone toes = on(side, Bone::LeftToes);
+  const Vec3& ball = motion.skeleton.offset[toes];
+  // The ball sinks by this much for each radian, and by less as the foot gets steeper.
+  const float lever = -(foot * Vec3::UnitX().cross(ball)).y();
+  if (lever <= 0) return;
+  const Quat pitch =
+      turn_about(Vec3::UnitX(), depth * lever / std::max(square(lever), ball.squaredNorm() / 2));
+  motion.rotation(frame, parent_of(toes)) *= pitch;
+  motion.rotation(frame, toes) = pitch.conjugate() * motion.rotation(frame, toes);
+}
+
 /// Bends a limb whose root has risen by `rise`. Returns how far its sole is still under the floor.
 POSEBAKE_FLATTEN float reach_for(Motion& motion, int frame, const Limb& limb, const Stance& stance,
-                                 float rise, float hover) {
+                                 float rise, float heel_play) {
   const LimbPose pose = limb_pose(motion, frame, limb);
   const float usable = mix(stance.reach, stance.longest, kUsableSlack);
-  // The height of a raised heel that was tracked is less sure than the bend of its knee, so it rises with the
-  // pelvis.
-  if (hover > 0 && rise > 0) rise *= 1 - stance.raised;
-  Vec3 to_goal = stance.to_goal - Vec3(0, rise, 0);
-  to_goal.y() += std::clamp(rise - stance.rise_for(usable), 0.0F, hover);
+  const float slack = mix(kUsableSlack, kSlackBeforeHeel, stance.straightness());
+  const float heel =
+      std::clamp(rise - stance.rise_for(mix(stance.reach, stance.longest, slack)), 0.0F, heel_play);
+  const Vec3 to_goal = stance.to_goal + Vec3(0, heel - rise, 0);
   // A straight leg in the air keeps its bend: missing by a little shows less than a knee that twitches.
   float reach = mix(stance.reach, to_goal.norm(), std::max(stance.resting, 1 - stance.straightness()));
-  // The pelvis cannot help a straight leg that lies along the floor, so that may overshoot instead.
-  if (limb.is_leg)
-    reach += stance.straightness() * (1 - kStanding(-to_goal.y() / stance.longest)) *
-             std::clamp(stance.reach - reach, 0.0F, 2 * hover);
+  // The pelvis cannot help a straight leg that lies along the floor, so its heel has the play along the leg.
+  reach += stance.straightness() * (1 - kStanding(-to_goal.y() / stance.longest)) *
+           std::clamp(stance.reach - reach, 0.0F, heel_play);
   const Vec3 upper_bone = pose.joint - pose.root;
   const Vec3 lower_bone = pose.end - pose.joint;
   const TwoBoneTurns turns =
@@ -152,32 +154,36 @@ POSEBAKE_FLATTEN float reach_for(Motion& motion, int frame, const Limb& limb, co
   motion.rotation(frame, limb.upper()) = pose.parent.conjugate() * upper;
   motion.rotation(frame, limb.lower()) = upper.conjugate() * lower;
   motion.rotation(frame, limb.extremity()) = lower.conjugate() * pose.extremity;
+  if (heel > 0) roll_over_ball(motion, frame, limb.side, pose.extremity, stance.resting * heel);
   return stance.sole_depth - (pose.root + turns.swing * (upper_bone + turns.bend * lower_bone)).y();
 }
 
 }  // namespace
 
-void plant(Motion& motion, float fade_s, float hover, const BodyShape* shape) {
+void plant(Motion& motion, Footing footing, const BodyShape* shape) {
+  motion.contacts = std::move(footing.contacts);
   const float scale = motion.skeleton.leg_length() / kTypicalLeg;
   PerSide<std::vector<Stance>> legs;
   parallel_for(size_of(kSides), [&](int index) {
     const Side side = kSides[index];
     lay_upturned_foot(motion, side);
-    legs[side] = stances(motion, {side, true}, fade_s, scale, shape);
+    legs[side] = stances(motion, {side, true}, footing.holds[index], footing.fade_s, scale, shape);
   });
-  const std::vector<float> rise = pelvis_rise(legs, motion.fps, scale, hover);
+  const std::vector<float> rise = pelvis_rise(legs, motion.fps, scale, footing.heel_play);
   parallel_frames(motion.frames(), [&](int frame) {
     motion.hips[frame].y() += rise[frame];
     float under = 0;
     for (const Side side : kSides)
-      under = std::max(under, reach_for(motion, frame, {side, true}, legs[side][frame], rise[frame], hover));
-    if (under > 1e-4F) motion.hips[frame].y() += under;
+      under = std::max(
+          under, reach_for(motion, frame, {side, true}, legs[side][frame], rise[frame], footing.heel_play));
+    motion.hips[frame].y() += std::max(0.0F, under - 1e-5F);
   });
 
-  for (const Limb arm : {Limb{Side::Left, false}, Limb{Side::Right, false}}) {
-    if (std::ranges::find(motion.contacts, arm.extremity(), &Contact::part) == motion.contacts.end())
-      continue;
-    const std::vector<Stance> reaches = stances(motion, arm, fade_s, scale, shape);
+  for (int index = 0; index < size_of(kLimbs); ++index) {
+    const Limb& arm = kLimbs[index];
+    if (arm.is_leg || footing.holds[index].firmness.empty()) continue;
+    const std::vector<Stance> reaches =
+        stances(motion, arm, footing.holds[index], footing.fade_s, scale, shape);
     parallel_frames(motion.frames(), [&](int frame) { reach_for(motion, frame, arm, reaches[frame], 0, 0); });
   }
 }

@@ -4,8 +4,9 @@
 #include "posebake/core/parallel.hpp"
 #include "posebake/core/statistics.hpp"
 #include "posebake/core/text.hpp"
+#include "posebake/fit/scales.hpp"
 #include "posebake/fit/terms/prior.hpp"
-#include "posebake/kinematics/bone_lengths.hpp"
+#include "posebake/kinematics/limbs.hpp"
 
 namespace posebake {
 namespace {
@@ -14,10 +15,8 @@ namespace {
 /// this many seconds, so they meet without a seam.
 constexpr int kWindowFrames = 1500;
 constexpr float kWindowMargin = 2;
-/// The pose of an unseen limb is averaged over much longer.
-constexpr float kUnseenWindowMargin = 15;
-/// Seconds to either side over which the slow error is averaged, so that no joint snaps to meet a length.
-constexpr float kSlowErrorReach = 0.05F;
+/// In standard deviations of its noise. A point that the lengths move so far keeps half of its weight.
+constexpr float kFaultyCorrection = 1;
 /// Metres. A frame is reported if a bone's length was further off.
 constexpr float kNotableLengthError = 0.05F;
 
@@ -39,16 +38,18 @@ std::vector<Window> windows_of(const Performer& performer, float margin_s) {
   return windows;
 }
 
+/// The lanes are the points' own axes, so each takes its part of the diagonal of the precision.
 Track track_of(const Performer& performer, Point point, Span frames, float strength) {
-  Track track{.seen = std::vector<Lanes>(frames.length()),
-              .confidence = std::vector<float>(frames.length()),
-              .variance = to_lanes(strength * total_noise(performer.calibration, point), 1).square() + 1e-12F,
-              .slow_variance = square(performer.calibration.slow_error),
+  const Lanes variance = to_lanes(performer.error.noise[point], 1).square().max(1e-12F);
+  Track track{.variance = square(strength) * variance + 1e-12F,
+              .slow_variance = square(performer.error.slow),
               .fps = performer.fps(),
               .scale = performer.calibration.scale};
-  for (int t = 0; t < frames.length(); ++t) {
-    track.seen[t] = to_lanes(performer.points.at(frames.begin + t, point));
-    track.confidence[t] = performer.points.confidence_at(frames.begin + t, point);
+  track.seen.reserve(frames.length());
+  track.weight.reserve(frames.length());
+  for (int frame = frames.begin; frame < frames.end; ++frame) {
+    track.seen.push_back(to_lanes(performer.points.at(frame, point)));
+    track.weight.emplace_back(variance * to_lanes(performer.precision(frame, point).diagonal(), 1));
   }
   return track;
 }
@@ -61,16 +62,14 @@ std::vector<float> remove_slow_error(std::vector<Track>& tracks, const LengthTer
   std::vector<float> errors(frames.length());
   std::vector<std::vector<Lanes>> corrections(tracks.size(), std::vector<Lanes>(frames.length()));
   std::vector<FourPoints> poses(tracks.size());
-  std::vector<Lanes> is_seen(tracks.size());
   for (int first = 0; first < frames.length(); first += 4) {
     const auto time = [&](int lane) { return std::min(first + lane, frames.length() - 1); };
     for (int column = 0; column < size_of(tracks); ++column) {
       for (int lane = 0; lane < 4; ++lane) {
         poses[column].row(lane) = tracks[column].curve[time(lane)].head<3>();
-        is_seen[column][lane] = points.confidence(frames.begin + time(lane), column) > 0 ? 1 : 0;
       }
     }
-    const Lanes worst = lengths.apply(poses, is_seen);
+    const Lanes worst = lengths.apply(poses);
     for (int lane = 0; lane < 4; ++lane) {
       errors[time(lane)] = worst[lane];
       for (int column = 0; column < size_of(tracks); ++column)
@@ -79,13 +78,25 @@ std::vector<float> remove_slow_error(std::vector<Track>& tracks, const LengthTer
     }
   }
   for (std::size_t column = 0; column < tracks.size(); ++column) {
-    blur(corrections[column], kSlowErrorReach * static_cast<float>(points.fps));
-    for (int t = 0; t < frames.length(); ++t) tracks[column].seen[t] += corrections[column][t];
+    // The correction is averaged, so that no joint snaps to meet a length.
+    blur(corrections[column], kMomentSeconds * static_cast<float>(points.fps));
+    Track& track = tracks[column];
+    const Lanes per_variance = (square(kFaultyCorrection) * track.variance).inverse();
+    for (int t = 0; t < frames.length(); ++t) {
+      track.seen[t] += corrections[column][t];
+      track.weight[t] /= 1 + (corrections[column][t].square() * per_variance).sum();
+    }
   }
   return errors;
 }
 
 }  // namespace
+
+Vec3 limb_noise(const Uncertainty& error) {
+  Vec3 sum = Vec3::Zero();
+  for (const Limb& limb : kLimbs) sum += error.noise[limb.joint()] + error.noise[limb.end()];
+  return sum / 8;
+}
 
 void fit_points(Performer& performer, const SmoothOptions& smooth, const LengthOptions& lengths,
                 const PriorTerm* prior, Notes& notes) {
@@ -94,9 +105,9 @@ void fit_points(Performer& performer, const SmoothOptions& smooth, const LengthO
   if (!smooths && !fits_lengths && prior == nullptr) return;
   const PointTracks& points = performer.points;
   const LengthTerm length = length_term(performer, lengths);
-  const std::vector<Window> windows = windows_of(
-      performer, prior != nullptr && !prior->unseen_for.empty() ? kUnseenWindowMargin : kWindowMargin);
-  Grid<Vec3> fitted(points.frames(), size_of(points.list()), Vec3::Zero());
+  const std::vector<Window> windows =
+      windows_of(performer, std::max(kWindowMargin, prior == nullptr ? 0 : prior->reach()));
+  Channels<Vec3> fitted(points.frames(), size_of(points.list()), Vec3::Zero());
   std::vector<float> length_error(points.frames(), 0);
 
   parallel_for(size_of(windows), [&](int index) {
@@ -129,7 +140,7 @@ void fit_points(Performer& performer, const SmoothOptions& smooth, const LengthO
   });
   performer.points.position = std::move(fitted);
 
-  if (const Vec3 noise = 1000 * limb_noise(performer.calibration); smooths) {
+  if (const Vec3 noise = 1000 * limb_noise(performer.error); smooths) {
     notes.push_back({"smooth",
                      "smoothed",
                      fmt::format("{:.0f} mm of noise smoothed", noise.mean()),
@@ -137,14 +148,13 @@ void fit_points(Performer& performer, const SmoothOptions& smooth, const LengthO
                      {{0, points.frames()}},
                      {{"noise_x_mm", noise.x()}, {"noise_y_mm", noise.y()}, {"noise_z_mm", noise.z()}}});
   }
-  if (prior != nullptr && prior->depth_noise > 0) {
-    notes.push_back(
-        {"prior",
-         "prior",
-         fmt::format("depth errors of about {:.0f} mm drawn towards likely poses", 1000 * prior->depth_noise),
-         points.frames(),
-         {{0, points.frames()}},
-         {{"depth_error_mm", 1000 * prior->depth_noise}}});
+  if (const float depth = prior == nullptr ? 0 : 1000 * prior->deviation.z(); depth > 0) {
+    notes.push_back({"prior",
+                     "prior",
+                     fmt::format("depth errors of about {:.0f} mm drawn towards likely poses", depth),
+                     points.frames(),
+                     {{0, points.frames()}},
+                     {{"depth_error_mm", depth}}});
   }
   const std::vector<Span> far = spans_where(points.frames(), [&](int frame) {
     return length_error[frame] > kNotableLengthError * performer.calibration.scale;

@@ -19,6 +19,9 @@ struct PriorOptions {
 
 struct PriorTerm;
 
+/// The mean noise of the elbows, wrists, knees and ankles.
+Vec3 limb_noise(const Uncertainty& error);
+
 /// New positions for the performer's points, from the data, smoothness, prior and length terms. `prior` may
 /// be null. A take whose noise is too small to see is left as it is, but for its unseen limbs.
 void fit_points(Performer& performer, const SmoothOptions& smooth, const LengthOptions& lengths,

@@ -6,9 +6,14 @@
 
 namespace posebake {
 
-/// The line of the hips, the trunk, the line of the shoulders, and the upper and lower bone of each of
-/// kLimbs.
-inline constexpr int kPoseBones = 11;
+/// Where each bone of a pose ends: the line of the hips, the trunk, the line of the shoulders, and the upper
+/// and lower bone of each of kLimbs.
+inline constexpr std::array kPoseBoneEnds{Point::LeftHip,    Point::Neck,      Point::LeftShoulder,
+                                          Point::LeftKnee,   Point::LeftAnkle, Point::RightKnee,
+                                          Point::RightAnkle, Point::LeftElbow, Point::LeftWrist,
+                                          Point::RightElbow, Point::RightWrist};
+inline constexpr int kPoseBones = size_of(kPoseBoneEnds);
+inline constexpr int kTrunkBones = 3;
 inline constexpr int kPoseSize = 3 * kPoseBones;
 
 /// A column for each bone.

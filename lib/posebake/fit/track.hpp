@@ -1,4 +1,4 @@
-// One noisy point or rotation within a shot, and the terms that fit a curve to it.
+// One noisy point within a shot, and the terms that fit a curve to it.
 #pragma once
 
 #include "posebake/fit/curve_fit.hpp"
@@ -7,15 +7,15 @@ namespace posebake {
 
 struct Track {
   std::vector<Lanes> seen;
-  std::vector<float> confidence;   ///< From 0 to 1 for each frame.
+  std::vector<Lanes> weight;       ///< The precision in each frame, times `variance`.
   Lanes variance = Lanes::Ones();  ///< Of the noise in each lane.
   float slow_variance = 0;         ///< Of the error that is too slow to smooth.
   float fps = 30;
-  float scale = 1;  ///< Turns an acceleration in m/s^2 into the track's own unit.
+  float scale = 1;  ///< The performer's size.
 
   // What the fit has found so far.
   std::vector<Lanes> curve;
-  std::vector<Lanes> squared_acceleration;  ///< To expect in each frame, in the track's unit per frame^2.
+  std::vector<Lanes> squared_acceleration;  ///< To expect in each frame, in metres per frame^2.
 };
 
 /// Tells the tracker's bad moments from fast movement, and sets the first `squared_acceleration`.

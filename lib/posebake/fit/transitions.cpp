@@ -1,5 +1,6 @@
 #include "posebake/fit/transitions.hpp"
 
+#include "posebake/core/text.hpp"
 #include "posebake/kinematics/rotation.hpp"
 
 namespace posebake {
@@ -24,7 +25,7 @@ void blend_across(Motion& motion, const std::vector<int>& cuts, int reach) {
   }
 }
 
-std::vector<int> sudden_turns(const Motion& motion, float most_deg_per_s) {
+std::vector<int> sudden_turns(const Motion& motion, float most_deg_per_s, Notes& notes) {
   const float least_cosine =
       sine_and_cosine(std::min(kPi, radians(most_deg_per_s) / static_cast<float>(motion.fps)) / 2).cosine;
   std::vector<int> frames;
@@ -33,6 +34,11 @@ std::vector<int> sudden_turns(const Motion& motion, float most_deg_per_s) {
         least_cosine)
       frames.push_back(frame);
   }
+  Note note{"limits", "sudden_turns", counted(size_of(frames), "sudden turn") + " of the hips blended",
+            size_of(frames)};
+  for (const int frame : frames) note.frames.push_back({frame - 1, frame + 1});
+  note.frames = merged(std::move(note.frames));
+  if (!frames.empty()) notes.push_back(std::move(note));
   return frames;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "posebake/core/motion.hpp"
+#include "posebake/core/notes.hpp"
 
 namespace posebake {
 
@@ -11,6 +12,6 @@ namespace posebake {
 void blend_across(Motion& motion, const std::vector<int>& cuts, int reach);
 
 /// The frames into which the hips turn faster than a body can, which are cuts whatever their cause.
-std::vector<int> sudden_turns(const Motion& motion, float most_deg_per_s);
+std::vector<int> sudden_turns(const Motion& motion, float most_deg_per_s, Notes& notes);
 
 }  // namespace posebake

@@ -10,9 +10,8 @@ namespace {
 
 /// The sine by which a foot is past upright, as a rule, in a stretch in which it lies on its instep.
 constexpr float kOnInstep = 0.2F;
-/// An ankle points its toes by at most this many of these steps.
-constexpr int kSteps = 24;
-constexpr float kStep = radians(3);
+/// An ankle points its toes by at most this much.
+constexpr float kMostPointing = radians(72);
 
 /// The least further pitch at which the foot reaches no more than `room` below its ankle; 0 if there is none.
 float pitch_to_fit(const Sole& sole, const Quat& foot, const Quat& toes, float room) {
@@ -20,12 +19,13 @@ float pitch_to_fit(const Sole& sole, const Quat& foot, const Quat& toes, float r
     const Quat pointed = foot * turn_about(Vec3::UnitX(), pitch);
     return sole.depth(pointed, pointed * toes) - room;
   };
-  for (int step = 0; step < kSteps && excess(0) > 0; ++step) {
-    const float pitch = kStep * static_cast<float>(step);
-    if (excess(pitch + kStep) <= 0)
-      return pitch + kStep * excess(pitch) / (excess(pitch) - excess(pitch + kStep));
+  if (excess(0) <= 0 || excess(kMostPointing) > 0) return 0;
+  std::array<float, 2> ends{0, kMostPointing};
+  while (ends[1] - ends[0] > 1e-3F) {
+    const float middle = (ends[0] + ends[1]) / 2;
+    ends[excess(middle) > 0 ? 0 : 1] = middle;
   }
-  return 0;
+  return ends[1];
 }
 
 }  // namespace

@@ -20,6 +20,8 @@ struct InputFormat {
   bool has_open_up = false;
   bool has_open_unit = false;
   bool lacks_rig = false;
+  bool holds_rotations =
+      false;  ///< Its joints come from a skeleton, so it has no layout, unit or handedness.
   bool has_fixed_bones = false;  ///< Some of the body's bones have no place in it.
   /// Whether a file of this format holds a take, where that can be told without reading it as one. It
   /// throws if the file is damaged.

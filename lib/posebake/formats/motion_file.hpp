@@ -17,7 +17,6 @@ struct MotionFile {
   Motion motion;
   Space space;                ///< The file's own.
   std::vector<Bone> lacking;  ///< Bones that it does not have, which the motion leaves at rest.
-  bool is_estimate = false;   ///< It comes from a tracker and not from an animator, so it is cleaned.
   std::string person = "1";
 };
 

@@ -3,6 +3,7 @@
 #include "posebake/core/error.hpp"
 #include "posebake/core/limits.hpp"
 #include "posebake/core/text.hpp"
+#include "posebake/kinematics/bone_lengths.hpp"
 
 namespace posebake {
 namespace {
@@ -60,21 +61,23 @@ Distrust part_named(const std::string& name) {
 
 void hide(Observations& person, const Distrust& part) {
   PointTracks& points = person.points;
-  Grid<float>& weights = person.orientations.weight;
+  Channels<float>& weights = person.orientations.weight;
   const Span frames = points.timeline.frames(part.frames).within({0, points.frames()});
   for (int frame = frames.begin; frame < frames.end; ++frame) {
     for (const Point point : part.points) {
       if (points.has(point)) points.confidence_at(frame, point) = 0;
     }
     for (const Bone bone : part.bones) {
-      if (index_of(bone) < weights.columns()) weights(frame, bone) = 0;
+      if (index_of(bone) < weights.count()) weights(frame, bone) = 0;
     }
   }
 }
 
 void drop_unseen(Cast& cast) {
   for (int index = size_of(cast.people) - 1; index >= 0; --index) {
-    if (std::ranges::max(cast.people[index].points.confidence.cells()) > 0) continue;
+    const PointTracks& points = cast.people[index].points;
+    if (std::ranges::any_of(points.list(), [&](Point point) { return has_been_seen(points, point); }))
+      continue;
     cast.people.erase(cast.people.begin() + index);
     cast.identities.erase(cast.identities.begin() + index);
   }

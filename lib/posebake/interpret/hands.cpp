@@ -273,7 +273,6 @@ void gather_hands(Dump& dump, const JointMatch& match, const std::optional<HandC
 
 void orient_hands(Recording& recording, const std::optional<Lens>& lens, Notes& notes) {
   if (std::ranges::all_of(recording.bodies, [](const Body& body) { return body.hands.empty(); })) return;
-  recording.traits.has_fingers = true;
   std::vector<Span> exchanged;
   for (Body& body : recording.bodies) {
     const int rows = body.position.rows();

@@ -13,7 +13,7 @@ std::optional<HandColumns> find_hands(const Dump& dump, const Body& main, const 
 /// must run while the bodies are as the file has them.
 void gather_hands(Dump& dump, const JointMatch& match, const std::optional<HandColumns>& columns);
 
-/// Turns each body's `hands` into orientations, and sets the trait. The bodies are in posebake's space by
+/// Turns each body's `hands` into orientations. The bodies are in posebake's space by
 /// now. `lens` is that of a source on rays.
 void orient_hands(Recording& recording, const std::optional<Lens>& lens, Notes& notes);
 

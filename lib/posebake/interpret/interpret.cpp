@@ -1,7 +1,9 @@
 #include "posebake/interpret/interpret.hpp"
 
+#include "posebake/core/built_in.hpp"
 #include "posebake/core/parallel.hpp"
 #include "posebake/core/text.hpp"
+#include "posebake/formats/joints/tracker.hpp"
 #include "posebake/formats/motion_file.hpp"
 #include "posebake/interpret/choose_layout.hpp"
 #include "posebake/interpret/clock.hpp"
@@ -11,6 +13,7 @@
 #include "posebake/interpret/orientations.hpp"
 #include "posebake/interpret/picture.hpp"
 #include "posebake/interpret/traits.hpp"
+#include "posebake/kinematics/joints.hpp"
 
 namespace posebake {
 namespace {
@@ -129,9 +132,40 @@ void convert_bodies(const JointMatch& match, QuaternionOrder order, Recording& r
   }
 }
 
+TrackerModel tracker_of(const Layout& layout, const SourceTraits& traits) {
+  TrackerModel tracker = layout.tracker;
+  for (const BuiltInFile& file : built_in_files("trackers")) {
+    if (layout.built_in && traits.travel == Travel::None && file.stem() == layout.name + "-centred")
+      change_tracker(tracker, file.text);
+  }
+  if (traits.travel != Travel::Full || traits.on_rays || traits.depth_camera) return tracker;
+  // Joints that were placed in a room, by several cameras or by markers, have no axis that is worse than the
+  // others, and those axes are meant to be level. What a user's layout changed still holds.
+  const TrackerModel video = built_in_tracker("video");
+  const TrackerModel capture = built_in_tracker("animation");
+  for (const auto value : {&TrackerModel::depth_factor, &TrackerModel::tilt_evidence, &TrackerModel::hands,
+                           &TrackerModel::feet}) {
+    if (tracker.*value == video.*value) tracker.*value = capture.*value;
+  }
+  return tracker;
+}
+
+Recording interpret_posed(Dump dump, const PosedSource& posed, const ReadOptions& options, Notes& notes) {
+  Recording recording{.space = posed.space,
+                      .points = skeleton_points(),
+                      .traits = {posed.is_centred ? Travel::None : Travel::Full, !posed.is_centred},
+                      .tracker = posed.tracker,
+                      .frame_count = size_of(dump.times)};
+  read_clock(dump, options.fps, recording, notes);
+  recording.bodies = std::move(dump.bodies);
+  return recording;
+}
+
 }  // namespace
 
 Recording interpret(Dump dump, const ReadOptions& options, Notes& notes) {
+  if (const std::optional<PosedSource> posed = dump.posed)
+    return interpret_posed(std::move(dump), *posed, options, notes);
   separate_pictures(dump);
   const bool declared = options.layout != "auto";
   const Layout* named = declared || !dump.layout.empty() ? nullptr : layout_by_name(dump);
@@ -188,6 +222,7 @@ Recording interpret(Dump dump, const ReadOptions& options, Notes& notes) {
   convert_bodies(match, order, recording);
   recording.traits.depth_camera = layout.depth_camera;
   find_traits(recording);
+  recording.tracker = tracker_of(layout, recording.traits);
   orient_hands(recording, lens, notes);
   return recording;
 }

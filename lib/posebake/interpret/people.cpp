@@ -66,8 +66,8 @@ void append(Body& body, const Body& next) {
     body.position.append(next.position.row(row));
     body.confidence.append(next.confidence.row(row));
     if (!oriented) continue;
-    body.orientations.turn.append(next.orientations.turn.row(row));
-    body.orientations.weight.append(next.orientations.weight.row(row));
+    body.orientations.turn.append(next.orientations.turn, row);
+    body.orientations.weight.append(next.orientations.weight, row);
   }
 }
 

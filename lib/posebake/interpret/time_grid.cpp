@@ -1,14 +1,17 @@
 #include "posebake/interpret/time_grid.hpp"
 
+#include "posebake/interpret/observe.hpp"
+
 namespace posebake {
 namespace {
 
 void copy_row(const Samples& from, int row, Samples& to, int frame) {
   std::ranges::copy(from.position.row(row), to.position.row(frame).begin());
   std::ranges::copy(from.confidence.row(row), to.confidence.row(frame).begin());
-  if (from.orientations.empty()) return;
-  std::ranges::copy(from.orientations.turn.row(row), to.orientations.turn.row(frame).begin());
-  std::ranges::copy(from.orientations.weight.row(row), to.orientations.weight.row(frame).begin());
+  for (int bone = 0; bone < from.orientations.turn.count(); ++bone) {
+    to.orientations.turn(frame, bone) = from.orientations.turn(row, bone);
+    to.orientations.weight(frame, bone) = from.orientations.weight(row, bone);
+  }
 }
 
 /// Moves a frame that holds one sighting part of the way to another.
@@ -32,7 +35,7 @@ Samples resampled(const Body& body, const Recording& recording) {
   const int count = grid_frame(recording, body.frames.back()) - first + 1;
   const int columns = size_of(recording.points);
   Samples samples{{count, columns, Vec3::Zero()}, {count, columns, 0.0F}};
-  if (const int bones = body.orientations.turn.columns(); !body.orientations.empty())
+  if (const int bones = body.orientations.turn.count(); !body.orientations.empty())
     samples.orientations = {{count, bones, Quat::Identity()}, {count, bones, 0.0F}};
 
   const int rows = size_of(body.frames);
@@ -60,12 +63,10 @@ Observations on_time_grid(Body body, const Recording& recording) {
   const bool is_even =
       recording.times.empty() && body.frames.back() - body.frames.front() + 1 == size_of(body.frames);
   std::string id = std::move(body.id);
-  Samples samples = is_even ? Samples(std::move(body)) : resampled(body, recording);
-  Observations seen{
-      std::move(id),
-      recording.traits,
-      {recording.points, std::move(samples.position), std::move(samples.confidence), recording.fps},
-      std::move(samples.orientations)};
+  std::shared_ptr<const Skeleton> skeleton = std::move(body.skeleton);
+  Observations seen = observe(is_even ? Samples(std::move(body)) : resampled(body, recording), recording);
+  seen.person = std::move(id);
+  seen.skeleton = std::move(skeleton);
   seen.points.timeline.first = first;
   return seen;
 }

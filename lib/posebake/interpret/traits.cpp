@@ -5,8 +5,6 @@
 namespace posebake {
 
 void find_traits(Recording& recording) {
-  recording.traits.has_hands =
-      recording.column_of(Point::LeftHand) >= 0 && recording.column_of(Point::LeftHandTip) >= 0;
   // These are 3d-pose-baseline's conventions, whatever file they came in.
   recording.traits.levelled = recording.layout == "h36m-17" && recording.space.up == Axis::PosZ &&
                               recording.space.metres_per_unit == 0.001F;

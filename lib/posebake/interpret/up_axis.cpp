@@ -1,5 +1,7 @@
 #include "posebake/interpret/up_axis.hpp"
 
+#include <numeric>
+
 #include "posebake/core/statistics.hpp"
 #include "posebake/kinematics/bone_lengths.hpp"
 #include "posebake/kinematics/supports.hpp"
@@ -16,6 +18,8 @@ constexpr float kUnsupportedCost = 10;  ///< Falling over, or on the head.
 /// systems put it.
 constexpr float kUsualGain = 2;
 constexpr float kFloorAtZeroGain = 2;
+/// By the metres that the hips rise beyond what stairs would explain. Only a ladder leads straight up.
+constexpr Ramp kRisingStraightUp{1, 2.5F};
 /// A second axis within this cost gets a warning.
 constexpr float kCloseCase = 0.5F;
 
@@ -63,18 +67,39 @@ Posture posture(const BodyView& body, int frame, const Vec3& up, float scale,
   return {trunk.dot(up) > kUpright ? kOnFloorCost / 2 : is_balanced ? kOnFloorCost : kUnsupportedCost, floor};
 }
 
+/// The mean of the frames' costs, unless both ends of the take agree. Whoever stands at both may do anything
+/// between them, and nobody begins and ends by falling over.
+float take_cost(const std::vector<float>& costs) {
+  if (costs.empty()) return 0;
+  const float mean = std::accumulate(costs.begin(), costs.end(), 0.0F) / static_cast<float>(costs.size());
+  if (std::max(costs.front(), costs.back()) == 0) return std::min(mean, kOnFloorCost);
+  return std::max(mean, std::min(costs.front(), costs.back()) / 2);
+}
+
+/// How much further the hips range along `up` than across it, in the file's unit.
+float straight_rise(const BodyView& body, Axis up) {
+  Vec3 range;
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::vector<float> places =
+        body.values([&](int frame) { return body.middle(frame, LeftHip)[axis]; });
+    range[axis] = percentile(places, 0.98F) - percentile(places, 0.02F);
+  }
+  const float rise = std::exchange(range[index_of(up) / 2], 0);
+  return rise - range.norm();
+}
+
 float axis_cost(const BodyView& body, Axis axis, float metres_per_unit) {
   const Vec3 up = direction_of(axis);
   const float scale = body.leg_length() / kTypicalLeg;
   const std::vector<Support> supports = all_supports(scale, kAnkleHeight * scale);
   std::vector<float> floors;
-  float cost = 0;
   const std::vector<float> costs = body.values([&](int frame) {
     const Posture found = posture(body, frame, up, scale, supports);
     if (std::isfinite(found.floor)) floors.push_back(std::abs(found.floor));
     return found.cost;
   });
-  for (const float one : costs) cost += one / static_cast<float>(costs.size());
+  const float cost =
+      take_cost(costs) + kUnsupportedCost / 2 * kRisingStraightUp(straight_rise(body, axis) / scale);
   // Where the hips stay at zero, the source has centred the body and knows of no floor.
   const float hips = median(body.values([&](int frame) { return body.middle(frame, LeftHip).dot(up); }));
   const bool has_floor_at_zero =

@@ -6,7 +6,7 @@
 namespace posebake {
 
 /// The axis under which the body is best supported through the take: upright, or else balanced on what is
-/// lowest, on a floor that stays where it is. Warns where a second axis is nearly as good.
+/// lowest, without travelling straight up. Warns where a second axis is nearly as good.
 Axis guess_up(const BodyView& body, std::optional<Axis> usual, float metres_per_unit, Notes& notes);
 
 }  // namespace posebake

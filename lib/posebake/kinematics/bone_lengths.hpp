@@ -1,7 +1,7 @@
 // The performer's measurements, taken from noisy points.
 #pragma once
 
-#include "posebake/core/performer.hpp"
+#include "posebake/core/point_tracks.hpp"
 
 namespace posebake {
 
@@ -18,15 +18,6 @@ float bone_length(const PointTracks& points, Point from, Point to);
 
 /// Metres. Noise under this cannot be seen, and optical capture stays under it.
 inline constexpr float kVisibleNoise = 0.0015F;
-
-/// A point's noise with the tracker's slow error allowed for, as a standard deviation along each axis.
-Vec3 total_noise(const Calibration& calibration, Point point);
-
-/// The mean of that for the elbows, wrists, knees and ankles along each axis.
-Vec3 limb_noise(const Calibration& calibration);
-
-/// How far from its true place a point at rest may seem to be along each axis.
-Vec3 resting_noise(const Calibration& calibration, Point point);
 
 /// Metres in the unit in which a person's leg is `leg` long: a usual unit where one fits, and else
 /// whatever makes the leg typical, since some sources are normalised.

@@ -1,5 +1,7 @@
 #include "posebake/kinematics/forward.hpp"
 
+#include "posebake/core/parallel.hpp"
+
 namespace posebake {
 namespace {
 
@@ -25,8 +27,6 @@ WorldPose body_pose(const Motion& motion, int frame) {
 }
 
 POSEBAKE_FLATTEN LimbPose limb_pose(const Motion& motion, int frame, const Limb& limb) {
-  for (const Bone bone : {Bone::Hips, limb.upper(), limb.extremity()})
-    motion.rotation.fetch_ahead(frame, bone);
   const PerBone<Vec3>& offset = motion.skeleton.offset;
   LimbPose pose;
   pose.root = offset[limb.upper()];
@@ -45,10 +45,15 @@ POSEBAKE_FLATTEN LimbPose limb_pose(const Motion& motion, int frame, const Limb&
   return pose;
 }
 
-void make_local(std::span<Quat> rotations) {
-  for (int index = size_of(rotations) - 1; index > 0; --index) {
-    rotations[index] = rotations[index_of(parent_of(kAllBones[index]))].conjugate() * rotations[index];
-  }
+void make_local(Channels<Quat>& rotations) {
+  parallel_blocks(rotations.frames(), [&](Span block) {
+    for (int bone = rotations.count() - 1; bone > 0; --bone) {
+      const std::vector<Quat>& parent = rotations[parent_of(kAllBones[bone])];
+      std::vector<Quat>& own = rotations[bone];
+      for (int frame = block.begin; frame < block.end; ++frame)
+        own[frame] = parent[frame].conjugate() * own[frame];
+    }
+  });
 }
 
 }  // namespace posebake

@@ -35,7 +35,7 @@ struct LimbPose {
 
 LimbPose limb_pose(const Motion& motion, int frame, const Limb& limb);
 
-/// Turns one frame's world rotations, indexed by Bone, into local ones.
-void make_local(std::span<Quat> rotations);
+/// Turns the world rotations of a skeleton's bones into local ones.
+void make_local(Channels<Quat>& rotations);
 
 }  // namespace posebake

@@ -58,7 +58,7 @@ std::vector<Quat> held_fingers(std::string_view pose) {
 
 void key_held_fingers(Motion& motion) {
   if (motion.held_fingers.empty()) return;
-  Grid<Quat> all(motion.frames(), kBoneCount, Quat::Identity());
+  Channels<Quat> all(motion.frames(), kBoneCount, Quat::Identity());
   for (int frame = 0; frame < motion.frames(); ++frame) {
     for (const Bone bone : kAllBones) all(frame, bone) = motion.local(frame, bone);
   }

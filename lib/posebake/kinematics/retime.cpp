@@ -45,14 +45,9 @@ void sample_channel(std::vector<T>& to, const std::vector<T>& from, const FrameM
 }
 
 template <class T>
-void sample_channel(Grid<T>& to, const Grid<T>& from, const FrameMap& map) {
-  to = Grid<T>(map.frames, from.columns(), from(0, 0));
-  parallel_frames(map.frames, [&](int frame) {
-    const Between at(map, frame, from.rows() - 1);
-    std::ranges::copy(from.row(at.before), to.row(frame).begin());
-    for (int column = 0; !at.is_on_frame() && column < from.columns(); ++column)
-      to(frame, column) = value_between(from(at.before, column), from(at.before + 1, column), at.share);
-  });
+void sample_channel(Channels<T>& to, const Channels<T>& from, const FrameMap& map) {
+  to = Channels<T>(0, from.count(), from(0, 0));
+  parallel_for(from.count(), [&](int channel) { sample_channel(to[channel], from[channel], map); });
 }
 
 template <class T>
@@ -61,8 +56,8 @@ void append_channel(std::vector<T>& to, const std::vector<T>& from) {
 }
 
 template <class T>
-void append_channel(Grid<T>& to, const Grid<T>& from) {
-  for (int frame = 0; frame < from.rows(); ++frame) to.append(from.row(frame));
+void append_channel(Channels<T>& to, const Channels<T>& from) {
+  for (int channel = 0; channel < to.count(); ++channel) append_channel(to[channel], from[channel]);
 }
 
 /// A contact has the new frames that lie within it. One that reaches an end of the motion lasts while that
@@ -160,7 +155,7 @@ void prepend_t_pose(Motion& motion) {
   key_held_fingers(motion);
   Motion result = retime(motion, Span{-1, 0});
   result.hips.front() = motion.skeleton.offset[Bone::Hips];
-  std::ranges::fill(result.rotation.cells(), Quat::Identity());
+  result.rotation.fill(0, Quat::Identity());
   std::ranges::fill(result.root_path, Footprint());
   result.contacts.clear();
   append(result, motion);

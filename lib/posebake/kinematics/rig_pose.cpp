@@ -93,11 +93,10 @@ Motion motion_from_nodes(const Rig& rig, double fps, int frames,
     pose = rest;
     pose_at(frame, pose);
     to_world(rig, pose);
-    const std::span<Quat> turns = motion.rotation.row(frame);
     for (const Bone bone : motion.skeleton.bones()) {
-      Quat& turn = turns[index_of(bone)];
+      Quat& turn = motion.rotation(frame, bone);
       if (!rig.has(bone)) {
-        turn = turns[index_of(parent_of(bone))];
+        turn = motion.rotation(frame, parent_of(bone));
         continue;
       }
       turn = (pose[rig.node_of[bone]].rotation * (rig.to_t_pose[bone] * rig.node(bone).rotation).conjugate())
@@ -108,12 +107,13 @@ Motion motion_from_nodes(const Rig& rig, double fps, int frames,
     // Placed by the hip joints, since a node between them and Hips may turn or move.
     const Vec3 hip_joints = midpoint(pose[rig.node_of[Bone::LeftUpperLeg]].position,
                                      pose[rig.node_of[Bone::RightUpperLeg]].position);
-    motion.hips[frame] = hip_joints - turns[0] * midpoint(motion.skeleton.offset[Bone::LeftUpperLeg],
-                                                          motion.skeleton.offset[Bone::RightUpperLeg]);
+    motion.hips[frame] = hip_joints - motion.rotation(frame, Bone::Hips) *
+                                          midpoint(motion.skeleton.offset[Bone::LeftUpperLeg],
+                                                   motion.skeleton.offset[Bone::RightUpperLeg]);
     if (!(motion.hips[frame].cwiseAbs().sum() < kMaxCoordinate))
       fail("frame {}: the position of the hips is not a number, or out of range", frame);
-    make_local(turns);
   }
+  make_local(motion.rotation);
   return motion;
 }
 

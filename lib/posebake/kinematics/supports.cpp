@@ -1,7 +1,5 @@
 #include "posebake/kinematics/supports.hpp"
 
-#include "posebake/core/parallel.hpp"
-
 namespace posebake {
 
 std::vector<Support> all_supports(float scale, float ankle_height) {
@@ -27,13 +25,14 @@ std::vector<Support> supports_of(const Performer& performer) {
   return supports;
 }
 
-std::vector<float> clearance(const Performer& performer) {
-  const std::vector<Support> supports = supports_of(performer);
+std::vector<float> clearance(const Performer& performer, const Vec3& up) {
   std::vector<float> lowest(performer.frames(), std::numeric_limits<float>::max());
-  parallel_frames(performer.frames(), [&](int frame) {
-    for (const Support& support : supports)
-      lowest[frame] = std::min(lowest[frame], performer.points.at(frame, support.point).y() - support.height);
-  });
+  for (const Support& support : supports_of(performer)) {
+    const std::vector<Vec3>& track = performer.points.track(support.point);
+    for (int frame = 0; frame < size_of(track); ++frame)
+      lowest[frame] = std::min(lowest[frame], up.dot(track[frame]) - support.height);
+  }
+  for (int frame = 0; frame < size_of(lowest); ++frame) lowest[frame] += up.dot(performer.path.origin[frame]);
   return lowest;
 }
 

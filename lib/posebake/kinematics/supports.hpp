@@ -19,8 +19,8 @@ std::vector<Support> all_supports(float scale, float ankle_height);
 /// Those that the performer's layout has.
 std::vector<Support> supports_of(const Performer& performer);
 
-/// For each frame, how far above Y = 0 the lowest support is.
-std::vector<float> clearance(const Performer& performer);
+/// For each frame, how far above the room's origin the lowest support is.
+std::vector<float> clearance(const Performer& performer, const Vec3& up = Vec3::UnitY());
 
 /// `body.middle(frame, point)` gives the middle of a pair. The shares follow the usual masses of an adult's
 /// segments, each divided between the joints at its ends.

@@ -1,8 +1,6 @@
 #include "posebake/measure/quality.hpp"
 
-#include <utility>
-
-#include "posebake/kinematics/forward.hpp"
+#include "posebake/kinematics/joints.hpp"
 #include "posebake/kinematics/limbs.hpp"
 #include "posebake/kinematics/rotation.hpp"
 
@@ -33,40 +31,33 @@ class Mean {
   long count_ = 0;
 };
 
-void add_distances(const WorldPose& pose, const PointTracks& input, int frame, Mean& distance) {
-  const Vec3 shift = midpoint(pose.position[Bone::LeftUpperLeg], pose.position[Bone::RightUpperLeg]) -
-                     input.middle(frame, Point::LeftHip);
+/// The mean distance of the limbs' joints from those that were seen, relative to the hips.
+std::optional<double> distance_mm(const PointTracks& joints, const PointTracks& input, const Mat3& tilt) {
+  std::vector<Vec3> shifts(joints.frames());
+  for (int frame = 0; frame < joints.frames(); ++frame)
+    shifts[frame] = joints.middle(frame, Point::LeftHip) - tilt * input.middle(frame, Point::LeftHip);
+  Mean distance;
   for (const Limb& limb : kLimbs) {
-    for (const auto& [point, bone] : {std::pair{limb.root(), limb.upper()},
-                                      {limb.joint(), limb.lower()},
-                                      {limb.end(), limb.extremity()}}) {
-      if (input.is_seen(frame, point))
-        distance.add((pose.position[bone] - shift - input.at(frame, point)).norm());
+    for (const Point point : {limb.root(), limb.joint(), limb.end()}) {
+      const std::vector<Vec3>& ours = joints.track(point);
+      const std::vector<Vec3>& given = input.track(point);
+      for (int frame = 0; frame < joints.frames(); ++frame) {
+        if (input.is_seen(frame, point))
+          distance.add((ours[frame] - shifts[frame] - tilt * given[frame]).norm());
+      }
     }
   }
+  return distance.times(1000);
 }
 
-float roll_between(const WorldPose& before, const WorldPose& now, const Limb& limb, Bone bone) {
-  return std::abs(twist_angle(before.rotation[bone].conjugate() * now.rotation[bone], limb.along()));
+/// Whether a bone rolls about `along` by over twice the angle whose squared sine is given.
+bool rolls(const Quat& before, const Quat& now, const Vec3& along, float squared_sine) {
+  const Quat step = before.conjugate() * now;
+  const float twist = square(step.vec().dot(along));
+  return twist > squared_sine * (twist + square(step.w()));
 }
 
-float bend_of(const WorldPose& pose, const Limb& limb) {
-  return angle_between(pose.position[limb.lower()] - pose.position[limb.upper()],
-                       pose.position[limb.extremity()] - pose.position[limb.lower()]);
-}
-
-std::optional<double> slide_of(const Motion& motion, const Contacts& standing) {
-  Mean step;
-  for (const Contact& contact : standing) {
-    if (on(Side::Left, contact.part) != Bone::LeftFoot) continue;
-    const auto ankle = [&](int frame) {
-      return limb_pose(motion, frame, {*side_of(contact.part), true}).end;
-    };
-    for (int frame = contact.frames.begin + 1; frame < contact.frames.end; ++frame)
-      step.add(ground_length(ankle(frame) - ankle(frame - 1)));
-  }
-  return step.times(100 * motion.fps);
-}
+float squared_half_sine(float angle) { return square(sine_and_cosine(std::min(angle, kPi) / 2).sine); }
 
 }  // namespace
 
@@ -92,39 +83,77 @@ Contacts standing_feet(const PointTracks& input, Travel travel) {
   return standing;
 }
 
-Quality measure_quality(const Motion& motion, const Contacts& standing, const PointTracks* input) {
+Quality measure_joints(const PointTracks& joints, std::span<const Vec3> origin, const Contacts& standing,
+                       const PointTracks* input, const Quat& tilt) {
+  const auto pace = static_cast<float>(joints.fps / 30);
+  const auto step = [&](const std::vector<Vec3>& track, int frame) -> Vec3 {
+    const Vec3 own = track[frame] - track[frame - 1];
+    return origin.empty() ? own : Vec3(own + origin[frame] - origin[frame - 1]);
+  };
+  Mean slide;
+  for (const Contact& contact : standing) {
+    if (on(Side::Left, contact.part) != Bone::LeftFoot) continue;
+    const std::vector<Vec3>& ankle = joints.track(on(*side_of(contact.part), Point::LeftAnkle));
+    for (int frame = contact.frames.begin + 1; frame < contact.frames.end; ++frame)
+      slide.add(ground_length(step(ankle, frame)));
+  }
+  Mean shake;
+  Mean snaps;
+  std::vector<float> bends(joints.frames());
+  for (const Limb& limb : kLimbs) {
+    const std::array tracks{&joints.track(limb.root()), &joints.track(limb.joint()),
+                            &joints.track(limb.end())};
+    for (int frame = 0; frame < joints.frames(); ++frame) {
+      const Vec3& joint = (*tracks[1])[frame];
+      bends[frame] = angle_between(Vec3(joint - (*tracks[0])[frame]), Vec3((*tracks[2])[frame] - joint));
+    }
+    for (int frame = 1; frame < joints.frames(); ++frame)
+      snaps.add(std::abs(bends[frame] - bends[frame - 1]) * pace > kSnap ? 1 : 0);
+    for (const std::vector<Vec3>* track : tracks) {
+      for (int frame = 2; frame < joints.frames(); ++frame)
+        shake.add((step(*track, frame) - step(*track, frame - 1)).norm());
+    }
+  }
+  return {
+      .slide_cm_per_s = slide.times(100 * joints.fps),
+      .shake_mm_per_frame2 = shake.times(1000 * square(pace)),
+      .distance_mm = input == nullptr ? std::nullopt : distance_mm(joints, *input, tilt.toRotationMatrix()),
+      .snaps_per_minute = snaps.times(60 * joints.fps * kLimbs.size())};
+}
+
+Quality measure_quality(const Motion& motion, const Contacts& standing, const PointTracks* input,
+                        const Quat& tilt) {
+  Quality quality = measure_joints(joints_of(motion), {}, standing, input, tilt);
   const auto pace = static_cast<float>(motion.fps / 30);
   const int whip_frames = std::max(1, nearest_int(3 * pace));
-  Mean shake;
-  Mean distance;
+  const float pop = squared_half_sine(kPop / pace);
+  const float whip = squared_half_sine(kWhip * static_cast<float>(whip_frames) / (3 * pace));
   Mean pops;
   Mean whips;
-  Mean snaps;
-  auto is_whipping = PerBone<bool>::filled(false);
-  std::vector<WorldPose> recent(std::max(3, whip_frames + 1));
-  for (int frame = 0; frame < motion.frames(); ++frame) {
-    const auto back = [&](int frames) -> WorldPose& { return recent[(frame - frames) % recent.size()]; };
-    const WorldPose& now = back(0) = world_pose(motion, frame);
-    if (input != nullptr) add_distances(now, *input, frame, distance);
-    for (const Limb& limb : kLimbs) {
-      if (frame >= 1) snaps.add(std::abs(bend_of(now, limb) - bend_of(back(1), limb)) * pace > kSnap ? 1 : 0);
-      for (const Bone bone : {limb.upper(), limb.lower()}) {
-        if (frame >= 1) pops.add(roll_between(back(1), now, limb, bone) * pace > kPop ? 1 : 0);
+  std::vector<Quat> turns;
+  for (const Limb& limb : kLimbs) {
+    turns.assign(motion.frames(), Quat::Identity());
+    for (Bone above = limb.upper(); above != Bone::Hips;) {
+      above = parent_of(above);
+      for (int frame = 0; frame < motion.frames(); ++frame)
+        turns[frame] = motion.rotation(frame, above) * turns[frame];
+    }
+    for (const Bone bone : {limb.upper(), limb.lower()}) {
+      bool was_whipping = false;
+      for (int frame = 0; frame < motion.frames(); ++frame) {
+        turns[frame] *= motion.rotation(frame, bone);
+        if (frame >= 1) pops.add(rolls(turns[frame - 1], turns[frame], limb.along(), pop) ? 1 : 0);
         if (frame < whip_frames) continue;
-        const bool was_whipping =
-            std::exchange(is_whipping[bone], roll_between(back(whip_frames), now, limb, bone) * 3 * pace >
-                                                 kWhip * static_cast<float>(whip_frames));
-        whips.add(is_whipping[bone] && !was_whipping ? 1 : 0);
-      }
-      for (const Bone bone : {limb.upper(), limb.lower(), limb.extremity()}) {
-        if (frame >= 2)
-          shake.add((now.position[bone] - 2 * back(1).position[bone] + back(2).position[bone]).norm());
+        const bool is_whipping = rolls(turns[frame - whip_frames], turns[frame], limb.along(), whip);
+        whips.add(is_whipping && !was_whipping ? 1 : 0);
+        was_whipping = is_whipping;
       }
     }
   }
-  const double limbs_a_minute = 60 * motion.fps * kLimbs.size();
-  return {slide_of(motion, standing), shake.times(1000 * square(pace)), pops.times(2 * limbs_a_minute),
-          distance.times(1000),       whips.times(2 * limbs_a_minute),  snaps.times(limbs_a_minute)};
+  const double bones_a_minute = 60 * motion.fps * 2 * kLimbs.size();
+  quality.pops_per_minute = pops.times(bones_a_minute);
+  quality.whips_per_minute = whips.times(bones_a_minute);
+  return quality;
 }
 
 }  // namespace posebake

@@ -41,7 +41,12 @@ inline constexpr std::array<QualityFigure, 6> kQualityFigures{{
 /// as slide.
 Contacts standing_feet(const PointTracks& input, Travel travel);
 
-/// Slide counts in `standing`. `input` has the motion's frames, and may be null.
-Quality measure_quality(const Motion& motion, const Contacts& standing, const PointTracks* input = nullptr);
+/// Slide counts in `standing`. `input` has the motion's frames, and may be null. It is turned by `tilt`.
+Quality measure_quality(const Motion& motion, const Contacts& standing, const PointTracks* input = nullptr,
+                        const Quat& tilt = Quat::Identity());
+
+/// The figures that need no rotations. `origin` is added to the joints in each frame, and may be empty.
+Quality measure_joints(const PointTracks& joints, std::span<const Vec3> origin, const Contacts& standing,
+                       const PointTracks* input, const Quat& tilt = Quat::Identity());
 
 }  // namespace posebake

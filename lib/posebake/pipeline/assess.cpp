@@ -5,62 +5,59 @@
 namespace posebake {
 namespace {
 
-/// The stages that reports list, in order, each with its switch.
-std::vector<std::pair<const char*, bool*>> switches_of(Settings& s) {
-  return {{"sides", &s.sides.enabled},         {"outliers", &s.outliers.enabled},
-          {"smooth", &s.smooth.enabled},       {"lengths", &s.lengths.enabled},
-          {"prior", &s.prior.enabled},         {"level", &s.level.enabled},
-          {"floor", &s.floor.enabled},         {"travel", &s.travel.enabled},
-          {"limits", &s.solve.limits.enabled}, {"feet", &s.feet.enabled}};
+/// The rotations of the points as they were given.
+Scene without_clean_up(const Everyone& everyone, const std::vector<int>& chosen, Settings s) {
+  const ProgressWatcher unwatched([](std::string_view, double) {});
+  s.cuts.blend_s = 0;
+  for (bool* enabled :
+       {&s.classic.enabled, &s.sides.enabled, &s.outliers.enabled, &s.smooth.enabled, &s.lengths.enabled,
+        &s.prior.enabled, &s.level.enabled, &s.floor.enabled, &s.travel.enabled, &s.solve.limits.enabled,
+        &s.solve.orientations.steady, &s.feet.enabled})
+    *enabled = false;
+  return animate(everyone, chosen, s);
 }
 
 }  // namespace
 
-PointTracks overlay(PointTracks points, const Quat& tilt, const Motion& motion) {
-  for (int frame = 0; frame < points.frames(); ++frame) {
-    const Vec3 hips = points.middle(frame, Point::LeftHip);
-    for (Vec3& point : points.position.row(frame)) point = motion.hips[frame] + tilt * (point - hips);
-  }
-  return points;
-}
-
-void assess(const Everyone& everyone, const std::vector<int>& chosen, const Settings& settings,
-            const Scene& result, Detail detail, std::vector<Take>& takes) {
-  const ProgressWatcher unwatched([](std::string_view, double) {});
-  std::vector<PointTracks> inputs;
-  std::vector<Contacts> standing;
-  for (const int index : chosen) {
+Scene animate_and_assess(const Everyone& everyone, const std::vector<int>& chosen, const Settings& settings,
+                         Travel travel, Detail detail, std::vector<Take>& takes) {
+  std::vector<Quality> latest;
+  for (Animated& untouched : without_clean_up(everyone, chosen, settings).people) {
     Notes ignored;
-    inputs.push_back(first_guess((*everyone)[index], settings.gaps, ignored).points);
-    standing.push_back(standing_feet(inputs.back(), (*everyone)[index].traits.travel));
-    takes[standing.size() - 1].standing = standing.back();
+    Take& take = takes[latest.size()];
+    Performer given = first_guess((*everyone)[chosen[latest.size()]], settings.gaps, ignored);
+    given.points.transform(
+        [&](int frame, const Vec3& point) -> Vec3 { return point + given.path.origin[frame]; });
+    const PointTracks& input = take.input.emplace(std::move(given.points));
+    take.standing = standing_feet(input, travel);
+    take.before = measure_quality(std::exchange(untouched.motion, {}), take.standing, &input);
+    latest.push_back(detail == Detail::Stages ? measure_joints(input, {}, take.standing, &input) : Quality());
   }
-  const auto measure = [&](const Scene& scene, std::size_t person) {
-    const Motion& motion = scene.people[person].motion;
-    const PointTracks& input = *(takes[person].input = overlay(inputs[person], scene.tilt, motion));
-    return measure_quality(motion, standing[person], &input);
-  };
 
-  Settings partial = settings;
-  partial.classic.enabled = false;
-  partial.cuts.blend_s = 0;
-  auto stages = switches_of(partial);
-  std::erase_if(stages, [](const auto& stage) { return !std::exchange(*stage.second, false); });
-  const Scene untouched = animate(everyone, chosen, partial);
-  for (std::size_t person = 0; person < takes.size(); ++person)
-    takes[person].before = measure(untouched, person);
+  Scene scene = animate(everyone, chosen, settings, [&](const Glimpse& now) {
+    const std::size_t at = std::ranges::find(chosen, now.person) - chosen.begin();
+    if (detail != Detail::Stages || at == chosen.size()) return;
+    Take& take = takes[at];
+    const Quality after = now.motion != nullptr
+                              ? measure_quality(*now.motion, take.standing, &*take.input, now.tilt)
+                              : measure_joints(now.performer.points, now.performer.path.origin, take.standing,
+                                               &*take.input, now.tilt);
+    take.stages.push_back({std::string(now.stage), std::exchange(latest[at], after), after});
+  });
 
-  for (std::size_t stage = 0; detail == Detail::Stages && stage < stages.size(); ++stage) {
-    *stages[stage].second = true;
-    const bool is_last = stage + 1 == stages.size();
-    const Scene scene = is_last ? Scene() : animate(everyone, chosen, partial);
-    for (std::size_t person = 0; person < takes.size(); ++person) {
-      Take& take = takes[person];
-      take.stages.push_back({stages[stage].first, stage == 0 ? take.before : take.stages.back().after,
-                             measure(is_last ? result : scene, person)});
-    }
+  for (std::size_t at = 0; at < takes.size(); ++at) {
+    const Motion& motion = scene.people[at].motion;
+    PointTracks& input = *takes[at].input;
+    std::vector<Vec3> hips(input.frames());
+    for (int frame = 0; frame < input.frames(); ++frame) hips[frame] = input.middle(frame, Point::LeftHip);
+    input.transform([&](int frame, const Vec3& point) -> Vec3 {
+      return motion.hips[frame] + scene.tilt * (point - hips[frame]);
+    });
+    takes[at].after = measure_quality(motion, takes[at].standing, &input);
+    if (detail == Detail::Stages && settings.feet.enabled)
+      takes[at].stages.push_back({"feet", latest[at], takes[at].after});
   }
-  for (std::size_t person = 0; person < takes.size(); ++person) takes[person].after = measure(result, person);
+  return scene;
 }
 
 }  // namespace posebake

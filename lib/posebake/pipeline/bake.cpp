@@ -3,10 +3,12 @@
 #include "posebake/core/statistics.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/formats/input_formats.hpp"
+#include "posebake/formats/joints/posed.hpp"
 #include "posebake/interpret/interpret.hpp"
 #include "posebake/interpret/labels.hpp"
 #include "posebake/interpret/time_grid.hpp"
 #include "posebake/kinematics/forward.hpp"
+#include "posebake/kinematics/joints.hpp"
 #include "posebake/kinematics/retime.hpp"
 #include "posebake/pipeline/assess.hpp"
 #include "posebake/pipeline/edits.hpp"
@@ -33,7 +35,8 @@ std::vector<Appearance> appearances(const Cast& cast) {
   for (const Observations& person : cast.people) {
     const PointTracks& points = person.points;
     std::vector<Span> seen = spans_where(points.frames(), [&](int frame) {
-      return std::ranges::any_of(points.confidence.row(frame), [](float c) { return c > 0; });
+      return std::ranges::any_of(points.confidence,
+                                 [&](const std::vector<float>& one) { return one[frame] > 0; });
     });
     for (Span& span : seen) span = points.timeline.numbers(span);
     people.push_back({cast.identities[people.size()], std::move(seen)});
@@ -67,19 +70,20 @@ std::vector<int> chosen_people(const std::vector<Appearance>& people, const std:
 /// A warning and no error, since one batch may hold inputs of several kinds.
 void note_unused_settings(const InputFormat& format, const Settings& settings, Notes& notes) {
   const ReadOptions& read = settings.read;
-  const bool holds_joints = format.read_joints != nullptr;
+  const bool holds_joints = format.read_joints != nullptr && !format.holds_rotations;
   const bool lacks_rig = format.lacks_rig;
   std::vector<std::string> unused;
   if (read.layout != "auto" && !holds_joints) unused.emplace_back("--layout");
   if (read.handedness != "auto" && !holds_joints) unused.emplace_back("--input-handedness");
   if (read.size != "auto" && !holds_joints) unused.emplace_back("--input-size");
   if (read.fov_deg > 0 && !holds_joints) unused.emplace_back("--input-fov");
-  if (!settings.distrust.empty() && !holds_joints) unused.emplace_back("--distrust");
+  if (!settings.distrust.empty() && format.read_joints == nullptr && !settings.clean_motion)
+    unused.emplace_back("--distrust");
   if (!read.clip.empty() && !format.has_clips) unused.emplace_back("--clip");
   if (read.unit != "auto" && !holds_joints && !format.has_open_unit) unused.emplace_back("--input-unit");
   if (read.up != "auto" && !holds_joints && !format.has_open_up) unused.emplace_back("--input-up");
   if (!read.avatar.empty() && !lacks_rig) unused.emplace_back("--input-avatar");
-  const bool has_no_rig_to_map = holds_joints || (lacks_rig && read.avatar.empty());
+  const bool has_no_rig_to_map = format.read_joints != nullptr || (lacks_rig && read.avatar.empty());
   if ((!read.bone_map.empty() && has_no_rig_to_map) ||
       (!settings.bone_map.empty() && settings.avatar.empty()))
     unused.emplace_back("a bone map without its avatar");
@@ -124,26 +128,6 @@ void raise_to_floor(std::vector<MotionFile>& people, Notes& notes) {
                    .figures = {{"height_mm", -1000 * depth}}});
 }
 
-/// Cleans a motion file's take if it is to be cleaned, and finds its contacts and its figures.
-void finish_take(Take& take, bool is_estimate, const Settings& settings, Detail detail, Notes& notes) {
-  const std::optional<PointTracks> joints =
-      detail == Detail::Motion ? std::nullopt : std::optional(joints_of(take.motion));
-  if (joints) take.standing = standing_feet(*joints, Travel::Full);
-  if (joints) take.before = take.after = measure_quality(take.motion, take.standing, &*joints);
-  if (settings.clean_motion || is_estimate) {
-    Scene scene = clean_motion(std::move(take.motion), settings, is_estimate);
-    notes.insert(notes.end(), scene.notes.begin(), scene.notes.end());
-    take.motion = std::move(scene.people.front().motion);
-    take.notes = std::move(scene.people.front().notes);
-    number_frames(take.notes, take.motion.timeline);
-    if (joints) take.input = overlay(*joints, scene.tilt, take.motion);
-    if (joints) take.after = measure_quality(take.motion, take.standing, &*take.input);
-  } else {
-    take.motion.contacts = contacts_of(take.motion, settings.feet);
-  }
-  if (!settings.feet.enabled) take.motion.contacts.clear();
-}
-
 }  // namespace
 
 void hold_ends(Take& take) { crop(take.motion, take.motion.timeline.frames(take.whole)); }
@@ -172,9 +156,9 @@ Baked bake(Recording recording, const Settings& settings, Detail detail) {
   for (const int index : chosen) timelines.push_back(cast.people[index].points.timeline);
   baked.takes.resize(chosen.size());
   Everyone everyone = std::make_shared<const std::vector<Observations>>(std::move(cast.people));
-  const Everyone kept = detail == Detail::Motion ? nullptr : everyone;
-  Scene scene = animate(std::move(everyone), chosen, settings);
-  if (kept) assess(kept, chosen, settings, scene, detail, baked.takes);
+  Scene scene = detail == Detail::Motion ? animate(std::move(everyone), chosen, settings)
+                                         : animate_and_assess(everyone, chosen, settings,
+                                                              source.traits.travel, detail, baked.takes);
   baked.notes.insert(baked.notes.end(), scene.notes.begin(), scene.notes.end());
 
   whole.begin -= lead_in(source, settings, baked.notes);
@@ -195,12 +179,17 @@ Baked bake(Recording recording, const Settings& settings, Detail detail) {
 
 Baked bake(std::vector<MotionFile> people, const Settings& settings, Detail detail) {
   if (people.empty()) fail("its animation moves no bone of the body");
+  if (settings.clean_motion) {
+    Baked cleaned = bake(dump_of(people), settings, detail);
+    cleaned.source.lacking =
+        std::ranges::find(people, cleaned.takes.front().person, &MotionFile::person)->lacking;
+    return cleaned;
+  }
   Baked baked;
   Source& source =
       baked.source = {.space = people.front().space,
                       .frames = people.front().motion.frames(),
-                      .fps = settings.read.fps > 0 ? settings.read.fps : people.front().motion.fps,
-                      .is_estimate = people.front().is_estimate};
+                      .fps = settings.read.fps > 0 ? settings.read.fps : people.front().motion.fps};
   source.seconds = source.frames / source.fps;
   std::vector<std::string> ids(people.size());
   std::ranges::transform(people, ids.begin(), &MotionFile::person);
@@ -208,16 +197,19 @@ Baked bake(std::vector<MotionFile> people, const Settings& settings, Detail deta
     source.people.push_back({{{id}, short_label(id, ids)}, {{0, source.frames}}});
   const std::vector<int> chosen = chosen_people(source.people, settings.person, baked.notes);
   source.lacking = people[chosen.front()].lacking;
-  if (settings.floor.enabled && !settings.clean_motion && !source.is_estimate)
-    raise_to_floor(people, baked.notes);
+  if (settings.floor.enabled) raise_to_floor(people, baked.notes);
   const Span frames = chosen_frames(settings, source.frames, baked.notes);
   for (const int index : chosen) {
     Motion& motion = people[index].motion;
     motion.fps = source.fps;
     motion.timeline = {};
     crop(motion, frames);
-    finish_take(baked.takes.emplace_back(ids[index], std::move(motion)), source.is_estimate, settings, detail,
-                baked.notes);
+    motion.contacts = settings.feet.enabled ? contacts_of(motion, settings.feet) : Contacts();
+    Take& take = baked.takes.emplace_back(ids[index], std::move(motion));
+    if (detail == Detail::Motion) continue;
+    const PointTracks joints = joints_of(take.motion);
+    take.standing = standing_feet(joints, Travel::Full);
+    take.before = take.after = measure_quality(take.motion, take.standing, &joints);
   }
   apply_edits(baked, settings);
   return baked;

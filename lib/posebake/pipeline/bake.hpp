@@ -70,7 +70,6 @@ struct Source {
   std::vector<Appearance> people;
   std::vector<Bone> lacking;     ///< Of a motion file's first chosen person.
   bool takes_distrust = false;   ///< `--distrust` has an effect on it.
-  bool is_estimate = false;      ///< That motion comes from a tracker, and is always cleaned.
   bool lacks_by_format = false;  ///< Its format has no place for the body's bones among `lacking`.
 };
 

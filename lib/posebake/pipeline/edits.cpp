@@ -15,10 +15,10 @@ template <class Change, class Carried>
 void edit_with_points(Take& take, const Change& change, const Carried& carried) {
   const std::vector<Vec3> path = take.input ? take.motion.hips : std::vector<Vec3>();
   change(take.motion);
-  for (int frame = 0; take.input && frame < take.input->frames(); ++frame) {
-    for (Vec3& point : take.input->position.row(frame))
-      point = take.motion.hips[frame] + carried(Vec3(point - path[frame]));
-  }
+  if (!take.input) return;
+  take.input->transform([&](int frame, const Vec3& point) -> Vec3 {
+    return take.motion.hips[frame] + carried(Vec3(point - path[frame]));
+  });
 }
 
 /// Only frames in which someone is seen are searched, since the others hold a pose.

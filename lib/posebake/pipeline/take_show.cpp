@@ -52,8 +52,8 @@ int shown_number(int frame, const Take& take, const Motion& shown) {
 PointTracks fitted_input(const PointTracks& input, const Take& take, const Motion& shown) {
   const float scale = shown.skeleton.leg_length() / take.motion.skeleton.leg_length();
   const int columns = size_of(input.list());
-  PointTracks fitted(input.list(), Grid<Vec3>(shown.frames(), columns, Vec3::Zero()),
-                     Grid<float>(shown.frames(), columns, 0), shown.fps);
+  PointTracks fitted(input.list(), Channels<Vec3>(shown.frames(), columns, Vec3::Zero()),
+                     Channels<float>(shown.frames(), columns, 0), shown.fps);
   const Span frames = shown_frames(take.seen, take, shown);
   for (int frame = frames.begin; frame < frames.end; ++frame) {
     const int number = std::clamp(shown.timeline.number(frame), take.seen.begin, take.seen.end - 1);

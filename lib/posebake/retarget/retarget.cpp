@@ -32,9 +32,26 @@ void share_rotations(const Skeleton& source, const WorldPose& pose, const Rig& r
   }
 }
 
+/// How far planting will lower the ankle in each frame, on the motion's own skeleton. A heel that rose within
+/// a contact comes down again, so that a rig's planted foot is exactly still.
+std::vector<float> lowering(const Motion& motion, Side side, const Footing& footing) {
+  std::vector<float> drops(motion.frames(), 0);
+  const Hold& hold = footing.holds[index_of(side)];
+  if (hold.firmness.empty()) return drops;
+  std::vector<Vec3> ankle(motion.frames());
+  parallel_frames(motion.frames(), [&](int frame) {
+    ankle[frame] = limb_pose(motion, frame, {side, true}).end;
+    drops[frame] = ankle[frame].y();
+  });
+  hold_still(ankle, hold, footing.fade_s, static_cast<float>(motion.fps));
+  for (int frame = 0; frame < motion.frames(); ++frame)
+    drops[frame] = std::max(0.0F, drops[frame] - ankle[frame].y());
+  return drops;
+}
+
 /// The rotations and the scaled path, with each foot as flat as keeps it out of the floor.
 Motion copied(const Motion& motion, const Rig& rig, const Skeleton& skeleton, bool fits_feet,
-              const BodyShape* skin, const Staging& staging) {
+              const BodyShape* skin, const FeetOptions& feet, const Staging& staging) {
   const Skeleton& source = motion.skeleton;
   Motion result = motion;
   if (source.has_fingers && !skeleton.has_fingers) drop_fingers(result);
@@ -47,6 +64,10 @@ Motion copied(const Motion& motion, const Rig& rig, const Skeleton& skeleton, bo
   const Vec3 to_hip_joints =
       midpoint(skeleton.offset[Bone::LeftUpperLeg], skeleton.offset[Bone::RightUpperLeg]);
 
+  const Footing footing =
+      fits_feet && feet.enabled ? footing_of(motion.contacts, motion.frames(), feet.fade_s) : Footing();
+  const PerSide<std::vector<float>> drops{
+      {lowering(motion, Side::Left, footing), lowering(motion, Side::Right, footing)}};
   if (result.loop_shift) *result.loop_shift *= travel;
   for (Contact& contact : result.contacts) {
     contact.place =
@@ -56,7 +77,9 @@ Motion copied(const Motion& motion, const Rig& rig, const Skeleton& skeleton, bo
 
   parallel_frames(motion.frames(), [&](int frame) {
     const WorldPose pose = world_pose(motion, frame);
-    const std::span<Quat> turns = result.rotation.row(frame);
+    std::array<Quat, kBoneCount> room;
+    const std::span<Quat> turns = std::span(room).first(result.rotation.count());
+    std::ranges::fill(turns, Quat::Identity());
     share_rotations(source, pose, rig, turns);
     const Vec3 hip_joints = midpoint(pose.position[Bone::LeftUpperLeg], pose.position[Bone::RightUpperLeg]);
     result.hips[frame] = hip_joints.cwiseProduct(Vec3(travel, scale, travel)) + shift -
@@ -68,12 +91,13 @@ Motion copied(const Motion& motion, const Rig& rig, const Skeleton& skeleton, bo
       const Bone foot = on(side, Bone::LeftFoot);
       const Bone toes = on(side, Bone::LeftToes);
       if (fits_feet && (pose.rotation[foot] * Vec3::UnitY()).y() > 0) {
-        soles[side].fit(scale * pose.position[foot].y() + shift.y(), rig.has(toes), turns[index_of(foot)],
-                        turns[index_of(toes)]);
+        soles[side].fit(scale * (pose.position[foot].y() - drops[side][frame]) + shift.y(), rig.has(toes),
+                        turns[index_of(foot)], turns[index_of(toes)]);
       }
     }
-    make_local(turns);
+    for (int bone = 0; bone < size_of(turns); ++bone) result.rotation(frame, bone) = turns[bone];
   });
+  make_local(result.rotation);
   return result;
 }
 
@@ -100,13 +124,13 @@ Motion retarget(const Motion& motion, const Rig& rig, const RetargetOptions& opt
   if (skeleton == motion.skeleton && staging.travel_scale == 0) return motion;  // It was made for this rig.
   const BodyShape* shape = options.enabled ? rig.shape.get() : nullptr;
   const BodyShape* skin = options.soles ? shape : nullptr;
-  Motion result = copied(motion, rig, skeleton, options.enabled, skin, staging);
+  Motion result = copied(motion, rig, skeleton, options.enabled, skin, feet, staging);
   if (!options.enabled) return result;
 
   Notes said;
   if (!feet.enabled) result.contacts.clear();
   if (shape != nullptr && options.feet_gap) keep_feet_gap(motion, *shape, result, said);
-  plant(result, feet.fade_s, 0, skin);
+  plant(result, feet.fade_s, skin);
   if (shape == nullptr) return result;
 
   ArmGoals goals = options.touches ? find_touches(motion, result, *shape) : ArmGoals();

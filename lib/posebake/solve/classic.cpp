@@ -53,7 +53,8 @@ PerBone<Quat> looks(const At& at) {
 
 }  // namespace
 
-Motion solve_classic(const PointTracks& points, const Rig& rig, const ClassicOptions& options) {
+Motion solve_classic(const Observations& seen, const Rig& rig, const ClassicOptions& options) {
+  const PointTracks& points = seen.points;
   for (const Point point : {Point::Pelvis, Point::Spine, Point::Neck, Point::Crown}) {
     if (!points.has(point))
       fail("the classic formula needs the 17 points of pos.txt, and there is no {}", name_of(point));
@@ -70,19 +71,20 @@ Motion solve_classic(const PointTracks& points, const Rig& rig, const ClassicOpt
   Motion motion(rest, points.fps, points.frames());
   parallel_frames(points.frames(), [&](int frame) {
     const PerBone<Quat> posed = looks([&](Entry entry) { return points.at(frame, entry.point); });
-    const std::span<Quat> turns = motion.rotation.row(frame);
     for (const Bone bone : rest.bones()) {
       // The formula turns bones from the rig's own rest pose, and a motion from the T-pose.
       const Bone above = rig.mapped_parent(bone);
       const Quat turn = driven[bone] ? posed[bone] * at_rest[bone].conjugate()
-                                     : turns[index_of(above)] * rig.to_t_pose[above];
-      turns[index_of(bone)] = turn * rig.to_t_pose[rig.has(bone) ? bone : above].conjugate();
+                                     : motion.rotation(frame, above) * rig.to_t_pose[above];
+      motion.rotation(frame, bone) = turn * rig.to_t_pose[rig.has(bone) ? bone : above].conjugate();
     }
-    make_local(turns);
     motion.hips[frame] =
-        points.at(frame, Point::Pelvis) * (1000 * options.scale) + Vec3(0, options.hips_lift_m, 0);
-    if (!rig.has(Bone::Neck)) return;
+        seen.in_room(frame, Point::Pelvis) * (1000 * options.scale) + Vec3(0, options.hips_lift_m, 0);
+  });
+  make_local(motion.rotation);
+  if (!rig.has(Bone::Neck)) return motion;
 
+  parallel_frames(points.frames(), [&](int frame) {
     const WorldPose pose = world_pose(motion, frame);
     const Vec3 left =
         unit_or(pose.position[Bone::LeftUpperArm] - pose.position[Bone::RightUpperArm], Vec3::UnitX());

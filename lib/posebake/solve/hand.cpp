@@ -1,7 +1,6 @@
 #include "posebake/core/statistics.hpp"
 #include "posebake/kinematics/hand_pose.hpp"
 #include "posebake/kinematics/limbs.hpp"
-#include "posebake/solve/parts.hpp"
 #include "posebake/solve/steady.hpp"
 
 namespace posebake {
@@ -12,16 +11,16 @@ constexpr float kForearmShare = 0.5F;
 /// In the T-pose the thumb lies level, and this far forwards of the fingers.
 constexpr float kThumbSpread = radians(45);
 
-/// Hertz. A tracked hand moves no faster against its forearm.
-constexpr float kHandBandwidth = 2.5F;
-/// Hertz. A hand of 21 points is seen well enough to follow faster movement, of the wrist and of the fingers.
-constexpr float kFingerBandwidth = 5;
-/// Hertz. Without smoothing, gaps are still bridged.
-constexpr float kUnsmoothedBandwidth = 1000;
+/// A hand of 21 points has this share of the error of one that a few points show.
+constexpr float kFingerErrorShare = 0.4F;
+/// A hand that was not seen points this share of the way to where its forearm did about this many seconds
+/// ago.
+constexpr float kFollowThrough = 0.38F;
+constexpr float kFollowSeconds = 0.09F;
 
 /// Radians of bend at the palm from a hand that is still open to a whole fist.
 constexpr float kClosingRange = radians(45);
-/// Seconds to either side over which that bend must last. A Kinect's finger tip often folds over for a
+/// Seconds to either side over which that bend must last. A tracked finger tip often folds over for a
 /// moment.
 constexpr float kClosingReach = 0.15F;
 
@@ -43,7 +42,7 @@ struct PalmPoints {
   int frame;
 };
 
-/// The hand's world rotation.
+/// The hand's turn against its forearm.
 SeenTurn seen_hand(const Performer& performer, const Limb& arm, int frame, const Quat& forearm) {
   using enum Point;
   const PalmPoints hand{performer.points, arm.side, frame};
@@ -53,31 +52,47 @@ SeenTurn seen_hand(const Performer& performer, const Limb& arm, int frame, const
   };
   if (const float weight = performer.orientations.weight_at(frame, arm.extremity()); weight > 0) {
     // A tracker that has lost the hand still reports a wrist, but has nothing to turn it by.
-    return {performer.orientations.turn(frame, arm.extremity()),
-            weight * (performer.calibration.traits.has_hands ? hand.confidence({LeftHand}) : 1)};
+    const bool needs_palm = performer.calibration.has_fingers && !performer.orientations.has_fingers();
+    return seen_joint(forearm, performer.orientations.turn(frame, arm.extremity()),
+                      weight * (needs_palm ? hand.confidence({LeftHand}) : 1));
   }
   if (const float weight = hand.confidence({LeftIndex, LeftPinky}); weight > 0)
-    return {palm(hand.between(LeftWrist, LeftIndex) + hand.between(LeftWrist, LeftPinky),
-                 hand.between(LeftPinky, LeftIndex)),
-            weight};
+    return seen_joint(forearm,
+                      palm(hand.between(LeftWrist, LeftIndex) + hand.between(LeftWrist, LeftPinky),
+                           hand.between(LeftPinky, LeftIndex)),
+                      weight);
   if (const float weight = hand.confidence({LeftHand, LeftThumb}); weight > 0)
-    return {palm(hand.between(LeftWrist, LeftHand), hand.between(LeftWrist, LeftThumb)), weight};
+    return seen_joint(forearm, palm(hand.between(LeftWrist, LeftHand), hand.between(LeftWrist, LeftThumb)),
+                      weight);
   const float weight = hand.confidence({LeftHand});
-  return {weight > 0 ? aimed(forearm, arm.along(), hand.between(LeftWrist, LeftHand)) : forearm, weight};
+  return seen_joint(
+      forearm, weight > 0 ? aimed(forearm, arm.along(), hand.between(LeftWrist, LeftHand)) : forearm, weight);
 }
 
-void solve_wrist(Solving& job, const Limb& arm, float hertz) {
-  std::vector<SeenTurn> seen(job.performer.frames());
-  for (int frame = 0; frame < size_of(seen); ++frame) {
-    const Quat& forearm = job.world(frame, arm.lower());
-    seen[frame] = seen_hand(job.performer, arm, frame, forearm);
-    seen[frame].turn = forearm.conjugate() * seen[frame].turn;
+/// A wrist cannot be told from its arm. One that gives a little, as if on a spring, looks alive and is no
+/// further from the truth than a stiff one.
+void follow_through(Solving& job, const Limb& arm) {
+  const float catching_up = 1 / (1 + kFollowSeconds * job.performer.fps());
+  for (const Span shot : job.performer.shots()) {
+    Vec3 behind = job.world(shot.begin, arm.lower()) * arm.along();
+    for (int frame = shot.begin; frame < shot.end; ++frame) {
+      Quat& hand = job.world(frame, arm.extremity());
+      const Vec3 along = hand * arm.along();
+      behind = mix(behind, along, catching_up);
+      hand = shortest_turn(along, mix(along, behind, kFollowThrough).normalized()) * hand;
+    }
   }
-  const std::vector<Quat> turns = steady(seen, hertz, job.performer);
+}
+
+void solve_wrist(Solving& job, const Limb& arm, float error, float belief) {
+  std::vector<SeenTurn> seen(job.performer.frames());
+  for (int frame = 0; frame < size_of(seen); ++frame)
+    seen[frame] = seen_hand(job.performer, arm, frame, job.world(frame, arm.lower()));
+  const std::vector<Vec3> turns = steady(seen, error, job);
   for (int frame = 0; frame < size_of(seen); ++frame) {
     Quat& forearm = job.world(frame, arm.lower());
     const Quat hand =
-        job.limiter.joint(frame, forearm, forearm * turns[frame], arm.along(),
+        job.limiter.joint(frame, forearm, forearm * from_rotation_vector(belief * turns[frame]), arm.along(),
                           job.options.limits.wrist_bend_deg, job.options.limits.wrist_twist_deg);
     forearm *= turn_about(arm.along(), kForearmShare * twist_angle(forearm.conjugate() * hand, arm.along()));
     job.world(frame, arm.extremity()) = hand;
@@ -85,30 +100,33 @@ void solve_wrist(Solving& job, const Limb& arm, float hertz) {
 }
 
 /// How far the thumb (first) and the fingers curl in each frame.
-std::array<std::vector<float>, 2> curls(const Solving& job, const Limb& arm, float hertz) {
+std::array<std::vector<float>, 2> curls(const Solving& job, const Limb& arm) {
   using enum Point;
-  std::array<std::vector<float>, 2> angles{std::vector<float>(job.performer.frames()),
-                                           std::vector<float>(job.performer.frames())};
-  std::array<std::vector<float>, 2> weights = angles;
+  std::vector<SeenTurn> thumbs(job.performer.frames());
+  std::vector<SeenTurn> fingers = thumbs;
   for (int frame = 0; frame < job.performer.frames(); ++frame) {
     const PalmPoints hand{job.performer.points, arm.side, frame};
-    weights[0][frame] = hand.confidence({LeftHand, LeftThumb});
-    weights[1][frame] = hand.confidence({LeftHand, LeftHandTip});
-    if (weights[0][frame] > 0) {  // It closes towards the fingers, and under the palm.
+    thumbs[frame].weight = hand.confidence({LeftHand, LeftThumb});
+    fingers[frame].weight = hand.confidence({LeftHand, LeftHandTip});
+    if (thumbs[frame].weight > 0) {  // It closes towards the fingers, and under the palm.
       const Vec3 thumb = job.world(frame, arm.extremity()).conjugate() * hand.between(LeftWrist, LeftThumb);
-      angles[0][frame] = std::max(0.0F, kThumbSpread - arctangent(thumb.z(), thumb.dot(arm.along()))) +
-                         arctangent(-thumb.y(), ground_length(thumb));
+      thumbs[frame].turn.x() = std::max(0.0F, kThumbSpread - arctangent(thumb.z(), thumb.dot(arm.along()))) +
+                               arctangent(-thumb.y(), ground_length(thumb));
     }
-    if (weights[1][frame] > 0)
-      angles[1][frame] =
+    if (fingers[frame].weight > 0)
+      fingers[frame].turn.x() =
           angle_between(hand.between(LeftWrist, LeftHand), hand.between(LeftHand, LeftHandTip));
   }
-  for (const std::size_t part : {0, 1}) steady(angles[part], weights[part], hertz, job.performer);
+  std::array<std::vector<float>, 2> angles;
+  for (const std::size_t part : {0, 1}) {
+    for (const Vec3& turn : steady(part == 0 ? thumbs : fingers, job.performer.tracker.turn_error, job))
+      angles[part].push_back(turn.x());
+  }
   return angles;
 }
 
-/// A Kinect sees an open hand as bent by up to 60 degrees at the palm, so only a clear and lasting bend
-/// closes it.
+/// With so few points an open hand seems bent by up to 60 degrees at the palm, so only a clear and lasting
+/// bend closes it.
 void open_or_close(Solving& job, Side side, std::vector<float>& bends) {
   const HandOptions& options = job.options.hands;
   blur(bends, kClosingReach * job.performer.fps());
@@ -125,17 +143,18 @@ void open_or_close(Solving& job, Side side, std::vector<float>& bends) {
 }
 
 /// A finger that is lost for long relaxes.
-void follow_fingers(Solving& job, Side side, float hertz) {
+void follow_fingers(Solving& job, Side side, float error) {
   const Orientations& tracked = job.performer.orientations;
   std::vector<SeenTurn> seen(job.performer.frames());
   for (const Bone bone : kAllBones) {
     if (!is_finger(bone) || side_of(bone) != side) continue;
     const Quat relaxed = finger_turn(bone, 0);
     for (int frame = 0; frame < size_of(seen); ++frame)
-      seen[frame] = {relaxed.conjugate() * tracked.turn(frame, bone), tracked.weight(frame, bone)};
-    const std::vector<Quat> turns = steady(seen, hertz, job.performer);
+      seen[frame] = seen_joint(relaxed, tracked.turn(frame, bone), tracked.weight(frame, bone));
+    const std::vector<Vec3> turns = steady(seen, error, job);
     for (int frame = 0; frame < size_of(seen); ++frame)
-      job.world(frame, bone) = job.world(frame, parent_of(bone)) * relaxed * turns[frame];
+      job.world(frame, bone) =
+          job.world(frame, parent_of(bone)) * relaxed * from_rotation_vector(turns[frame]);
   }
 }
 
@@ -144,21 +163,20 @@ void follow_fingers(Solving& job, Side side, float hertz) {
 void solve_hand(Solving& job, Side side) {
   const PointTracks& points = job.performer.points;
   const SolveOptions& options = job.options;
-  if (!options.hands.enabled) return;
+  const TrackerModel& tracker = job.performer.tracker;
   const Limb arm{side, false};
-  if (job.performer.calibration.traits.has_fingers) {
-    const float hertz = options.orientations.steady ? kFingerBandwidth : kUnsmoothedBandwidth;
-    solve_wrist(job, arm, hertz);
-    return follow_fingers(job, side, hertz);
+  if (job.performer.orientations.has_fingers()) {
+    solve_wrist(job, arm, kFingerErrorShare * tracker.turn_error, 1);
+    return follow_fingers(job, side, kFingerErrorShare * tracker.turn_error);
   }
-  const float hertz = options.orientations.steady ? kHandBandwidth : 0;
-  if (points.has(on(side, Point::LeftHand)) || points.has(on(side, Point::LeftIndex)) ||
-      job.performer.orientations.has(arm.extremity())) {
-    if (!options.orientations.only) solve_wrist(job, arm, hertz);
-  }
+  const bool is_seen = points.has(on(side, Point::LeftHand)) || points.has(on(side, Point::LeftIndex)) ||
+                       job.performer.orientations.has(arm.extremity());
+  if (is_seen && !options.orientations.only)
+    solve_wrist(job, arm, tracker.turn_error, job.belief(tracker.hands));
+  if (!is_seen && options.orientations.steady) follow_through(job, arm);
   if (!job.skeleton.has_fingers) return;
 
-  auto angles = curls(job, arm, hertz);
+  auto angles = curls(job, arm);
   if (options.hands.open_deg > 0) return open_or_close(job, side, angles[1]);
   for (int finger = 0; finger < kFingerCount; ++finger) {
     // Each curls towards the palm, which faces down.

@@ -1,13 +1,10 @@
 #include "posebake/core/parallel.hpp"
 #include "posebake/core/statistics.hpp"
-#include "posebake/solve/parts.hpp"
 #include "posebake/solve/steady.hpp"
 
 namespace posebake {
 namespace {
 
-/// Hertz. A tracked head moves no faster against the chest.
-constexpr float kHeadBandwidth = 3;
 /// A nose lies ahead of the line from neck to crown by at least this sine.
 constexpr float kLeastNoseLead = 0.08F;
 /// The cosine of 25 degrees. A take counts as standing if the chest is that upright in this share of its
@@ -15,13 +12,20 @@ constexpr float kLeastNoseLead = 0.08F;
 constexpr float kUprightChest = 0.9063078F;
 constexpr double kLeastStandingShare = 0.1;
 
-/// The head's rotation as its points show it, up to a constant pitch that depends on the tracker.
+bool has_face(const PointTracks& points) {
+  using enum Point;
+  return std::ranges::all_of(std::array{Nose, LeftEye, RightEye, LeftEar, RightEar},
+                             [&](Point point) { return points.has(point); });
+}
+
+/// The head's rotation as its points show it. Without a face, that is up to a constant pitch.
 Quat seen_head(const PointTracks& points, int frame, const Quat& chest) {
   const bool has_nose = points.has(Point::Nose);
   if (has_nose && points.has(Point::LeftEar) && points.has(Point::RightEar)) {
     const Vec3 left = points.across(frame, Point::LeftEar);
-    return frame_from_left(
-        left, (points.at(frame, Point::Nose) - points.middle(frame, Point::LeftEar)).cross(left));
+    const Vec3& nose = points.at(frame, Point::Nose);
+    const Vec3 face = has_face(points) ? midpoint(nose, points.middle(frame, Point::LeftEye)) : nose;
+    return frame_from_left(left, (face - points.middle(frame, Point::LeftEar)).cross(left));
   }
   const Vec3 neck =
       points.has(Point::Neck) ? points.at(frame, Point::Neck) : points.middle(frame, Point::LeftShoulder);
@@ -41,16 +45,21 @@ Quat seen_head(const PointTracks& points, int frame, const Quat& chest) {
   return frame_from_left(left, up + unit_or(points.at(frame, top) - nose, up));
 }
 
-void use_orientation(Solving& job) {
+/// Returns the pitch by which the tracker's orientation usually lies below the head that its points show.
+float use_orientation(Solving& job) {
   const Orientations& tracked = job.performer.orientations;
   std::vector<SeenTurn> seen(job.performer.frames());
   for (int frame = 0; frame < size_of(seen); ++frame)
-    seen[frame] = {job.world(frame, Bone::UpperChest).conjugate() * tracked.turn(frame, Bone::Head),
-                   tracked.weight(frame, Bone::Head)};
-  const std::vector<Quat> turns =
-      steady(seen, job.options.orientations.steady ? kHeadBandwidth : 0, job.performer);
-  for (int frame = 0; frame < size_of(seen); ++frame)
-    job.world(frame, Bone::Head) = job.world(frame, Bone::UpperChest) * turns[frame];
+    seen[frame] = seen_joint(job.world(frame, Bone::UpperChest), tracked.turn(frame, Bone::Head),
+                             tracked.weight(frame, Bone::Head));
+  const std::vector<Vec3> turns = steady(seen, job.performer.tracker.turn_error, job);
+  std::vector<float> pitches;
+  for (int frame = 0; frame < size_of(seen); ++frame) {
+    const Quat head = job.world(frame, Bone::UpperChest) * from_rotation_vector(turns[frame]);
+    pitches.push_back(
+        twist_angle(std::exchange(job.world(frame, Bone::Head), head).conjugate() * head, Vec3::UnitX()));
+  }
+  return median(std::move(pitches));
 }
 
 /// How far the face points below level, in the axes of `turn`'s parent.
@@ -84,9 +93,10 @@ void solve_head(Solving& job) {
     job.world(frame, Bone::Head) = seen ? seen_head(points, frame, chest) : chest;
   });
 
-  if (seen && job.performer.orientations.has(Bone::Head)) use_orientation(job);
-  const Quat levelling =
-      turn_about(Vec3::UnitX(), seen ? -usual_pitch(job) - radians(options.head.pitch_deg) : 0);
+  const float offset = seen && job.performer.orientations.has(Bone::Head) ? use_orientation(job) : 0;
+  // Eyes and ears show where level is. Other points differ from tracker to tracker.
+  const float level = has_face(points) ? offset - job.performer.tracker.face_pitch : usual_pitch(job);
+  const Quat levelling = turn_about(Vec3::UnitX(), seen ? -level - radians(options.head.pitch_deg) : 0);
   parallel_frames(job.performer.frames(), [&](int frame) {
     const Quat& chest = job.world(frame, Bone::UpperChest);
     Quat& head = job.world(frame, Bone::Head);

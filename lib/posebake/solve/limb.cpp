@@ -1,5 +1,4 @@
 #include "posebake/core/parallel.hpp"
-#include "posebake/fit/curve_fit.hpp"
 #include "posebake/solve/roll.hpp"
 
 namespace posebake {
@@ -15,10 +14,6 @@ constexpr Ramp kUnfolded{0.15F, 0.4F};
 
 /// By the cosine of the swing that it would take.
 constexpr Ramp kWithinSwing{-0.2F, 0.8F};
-/// In radians a second squared, how hard a knee or an elbow usually speeds up, and in metres, how far from
-/// the joint an error changes its bend by a radian.
-constexpr float kBendAcceleration = 90;
-constexpr float kBendLever = 0.13F;
 
 /// The rotation of an upper bone that has no roll of its own. It swings from the middle of the joint's
 /// range, so that the one direction where a swing is undefined is out of human reach.
@@ -43,17 +38,6 @@ float hinge_bend(const RollSighting& seen, float off) {
   return mix(seen.bend * sine_and_cosine(off).cosine, seen.bend, kRealBend(seen.bend));
 }
 
-/// A bone that points at the camera is seen short, so a small error in depth is a large one in the bend.
-void smooth_bends(std::vector<float>& bends, const Performer& performer) {
-  const Calibration& body = performer.calibration;
-  if (!body.is_noisy || body.slow_error <= 0) return;
-  CurveFit<float> fit(size_of(bends), body.cuts);
-  fit.add_smoothness(
-      0, square(body.slow_error / (kBendLever * body.scale) * square(performer.fps()) / kBendAcceleration));
-  for (int frame = 0; frame < size_of(bends); ++frame) fit.add_goal(frame, bends[frame], 1);
-  bends = fit.solve();
-}
-
 /// Swings the whole limb to put its end on the line to the tracked one, unless it is folded too tightly
 /// for that line to mean much. The lower bone comes in as its bend alone, and leaves in world terms.
 POSEBAKE_FLATTEN void aim_at_end(Solving& job, int index, const LimbRoots& roots) {
@@ -62,9 +46,6 @@ POSEBAKE_FLATTEN void aim_at_end(Solving& job, int index, const LimbRoots& roots
   const Vec3 lower_bone = job.skeleton.offset[limb.extremity()];
   const float length = upper_bone.norm() + lower_bone.norm();
   for (int frame = 0; frame < job.performer.frames(); ++frame) {
-    job.world.fetch_ahead(frame, limb.upper());
-    job.world.fetch_ahead(frame, limb.extremity());
-    job.performer.points.fetch_ahead(frame, limb.end());
     Quat& upper = job.world(frame, limb.upper());
     const Quat hinged = job.world(frame, limb.lower());
     const Vec3 reach = upper * (upper_bone + hinged * lower_bone);
@@ -102,9 +83,6 @@ void solve_limb(Solving& job, int index, const LimbRoots& roots) {
   parallel_blocks(job.performer.frames(), [&](Span block) {
     std::vector<std::array<Vec3, 2>> bones(block.length());
     for (int frame = block.begin; frame < block.end; ++frame) {
-      points.fetch_ahead(frame, limb.joint());
-      job.world.fetch_ahead(frame, limb.upper());
-      job.world.fetch_ahead(frame, limb.trunk());
       const Vec3& joint = points.at(frame, limb.joint());
       const Vec3 upper = unit_or(joint - points.at(frame, limb.root()), along);
       bones[frame - block.begin] = {upper, unit_or(points.at(frame, limb.end()) - joint, upper)};
@@ -131,19 +109,14 @@ void solve_limb(Solving& job, int index, const LimbRoots& roots) {
     seen[frame].natural_step = twist_angle(in_trunk[frame - 1].conjugate() * in_trunk[frame], along);
   in_trunk = std::vector<Quat>();  // A long take needs the memory.
   const std::vector<float> roll = fit_roll(seen, limb, job);
-  std::vector<float> bends(seen.size());
   for (int frame = 0; frame < size_of(seen); ++frame) {
     const float off = roll[frame] - seen[frame].roll;
     if (job.options.limits.enabled && seen[frame].bend > kRealBend.to &&
         std::abs(wrap_angle(off)) > kPi / 2) {
       job.limiter.note(frame, seen[frame].bend);  // It bent backwards.
     }
-    bends[frame] = hinge_bend(seen[frame], off);
-  }
-  if (job.options.limits.enabled) smooth_bends(bends, job.performer);
-  for (int frame = 0; frame < size_of(seen); ++frame) {
-    job.world.fetch_ahead(frame, limb.upper());
-    const float bend = job.limiter.angle(frame, bends[frame], 0, radians(job.options.limits.bend_deg));
+    const float bend =
+        job.limiter.angle(frame, hinge_bend(seen[frame], off), 0, radians(job.options.limits.bend_deg));
     job.world(frame, limb.lower()) = turn_about(hinge, bend);
     job.world(frame, limb.upper()) *= turn_about(along, roll[frame]);
   }

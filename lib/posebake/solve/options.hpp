@@ -30,12 +30,12 @@ struct LimitOptions {
 
 struct HeadOptions {
   bool enabled = true;  ///< Off: the head follows the chest.
-  float pitch_deg = 0;  ///< Lifts the face above the take's usual pitch, which counts as level.
+  float pitch_deg = 0;  ///< Lifts the face.
 };
 
 struct OrientationOptions {
   bool enabled = true;  ///< Use the tracker's orientations where they add to its points.
-  bool steady = true;   ///< Smooth them, and the hands and feet that come from points.
+  bool steady = true;   ///< Smooth them, and believe hands and feet only as far as they deserve.
   bool only = false;    ///< Take every rotation straight from them.
 };
 

@@ -11,10 +11,6 @@ namespace {
 constexpr float kWellBent = radians(25);
 /// A triangle counts in full from this much more bend than a straight limb has.
 constexpr float kBendRamp = radians(14);
-/// Metres from a leg's and an arm's middle joint to the line between its ends, for each unit of the bend's
-/// sine.
-constexpr float kLegLever = 0.2F;
-constexpr float kArmLever = 0.13F;
 /// How far a limb's roll wanders in a thirtieth of a second, as a standard deviation.
 constexpr float kWander = radians(7);
 /// In frames at 30 fps: how long a straight limb takes to drift back to its usual roll.
@@ -22,19 +18,14 @@ constexpr float kRelaxation = 25;
 /// The weight of a roll that has to be met exactly, and the share of `exact_deg` from which that fades in.
 constexpr float kExactWeight = 1e4F;
 constexpr float kExactFrom = 0.6F;
-/// A roll this far from the first fit keeps half of its weight.
-constexpr float kRollOffCurve = radians(30);
-/// The error of a tracker's own roll for a leg and for an arm. It can report a straight arm turned right
-/// over.
-constexpr float kTrackedLegError = radians(12);
-constexpr float kTrackedArmError = radians(20);
+/// The error of a tracker's own roll, and what each radian of a jump adds. It can report a straight arm
+/// turned right over.
+constexpr float kTrackedRollError = radians(15);
 constexpr Ramp kPlausibleTrackedRoll{radians(95), radians(65)};
 constexpr float kErrorPerJump = 3;
 
 /// In radians a second. The natural roll turns this fast only near its singular direction.
 constexpr Ramp kSuddenTurn{radians(100), radians(400)};
-/// Of the roll's range, against that of its steadiness.
-constexpr float kLimitWeight = 1;
 constexpr int kRollRounds = 3;
 
 std::vector<float> held_roll(const std::vector<RollSighting>& seen, const RollOptions& options) {
@@ -55,7 +46,7 @@ float usual_roll(const std::vector<RollSighting>& seen, const Limb& limb) {
   return median(std::move(rolls));
 }
 
-float tracked_weight(const std::vector<RollSighting>& seen, int frame, const Limb& limb) {
+float tracked_weight(const std::vector<RollSighting>& seen, int frame) {
   const RollSighting& now = seen[frame];
   if (now.tracked_weight == 0) return 0;
   float jump = 0;
@@ -64,7 +55,7 @@ float tracked_weight(const std::vector<RollSighting>& seen, int frame, const Lim
       jump = std::max(jump, std::abs(wrap_angle(seen[other].tracked_roll - now.tracked_roll)));
   }
   return now.tracked_weight * kPlausibleTrackedRoll(std::abs(now.tracked_roll)) /
-         (square(limb.is_leg ? kTrackedLegError : kTrackedArmError) + square(kErrorPerJump * jump));
+         (square(kTrackedRollError) + square(kErrorPerJump * jump));
 }
 
 }  // namespace
@@ -77,10 +68,11 @@ std::vector<float> fit_roll(const std::vector<RollSighting>& seen, const Limb& l
   const LimitOptions& limits = job.options.limits;
   const float range = radians(limb.is_leg ? limits.leg_roll_deg : limits.arm_roll_deg);
   // A joint that is `noise` out of place turns the triangle by noise / (lever * sine).
+  const float upper = body.bone_length[limb.joint()];
+  const float lower = body.bone_length[limb.end()];
+  const float lever = upper * lower / std::max(upper + lower, 1e-6F);
   const float sharpness =
-      (limb.is_leg ? kLegLever : kArmLever) * body.scale /
-      std::max((limits.enabled ? total_noise(body, limb.joint()) : body.noise[limb.joint()]).norm(),
-               kVisibleNoise * body.scale);
+      lever / std::max(job.performer.error.noise[limb.joint()].norm(), kVisibleNoise * body.scale);
   const float straight = radians(options.straight_deg);
   const float exact = radians(options.exact_deg);
 
@@ -97,7 +89,7 @@ std::vector<float> fit_roll(const std::vector<RollSighting>& seen, const Limb& l
     } else if (frame > 0 && seen[frame - 1].bend >= kWellBent) {
       goal[frame] = goal[frame - 1] + wrap_angle(now.roll - goal[frame - 1]);
     }
-    if (const float extra = tracked_weight(seen, frame, limb); extra > 0) {
+    if (const float extra = tracked_weight(seen, frame); extra > 0) {
       goal[frame] = now.tracked_roll +
                     wrap_angle(now.roll - now.tracked_roll) * weight[frame] / (weight[frame] + extra);
       weight[frame] += extra;
@@ -117,12 +109,12 @@ std::vector<float> fit_roll(const std::vector<RollSighting>& seen, const Limb& l
   for (int round = 0; round < (limits.enabled ? kRollRounds : 2); ++round) {
     for (int frame = 0; frame < frames; ++frame) {
       const bool wraps = limits.enabled && round > 0;
-      if (wraps && turns[frame] == 0) add_limit_term(fit, frame, roll[frame], range, kLimitWeight * damping);
+      if (wraps && turns[frame] == 0) add_limit_term(fit, frame, roll[frame], range, damping);
       fit.add_step(frame, -turns[frame], damping);
       fit.add_goal(frame, wraps ? roll[frame] + wrap_angle(usual - roll[frame]) : usual,
                    1 / square(kWander * kRelaxation));
       const float off = wraps ? wrap_angle(goal[frame] - roll[frame]) : goal[frame] - roll[frame];
-      fit.add_goal(frame, roll[frame] + off, weight[frame] * robust_weight(off, kRollOffCurve));
+      fit.add_goal(frame, roll[frame] + off, weight[frame] * robust_weight(off, kOffCurve));
     }
     roll = fit.solve();
   }

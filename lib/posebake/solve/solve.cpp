@@ -6,32 +6,49 @@
 #include "posebake/solve/parts.hpp"
 
 namespace posebake {
+namespace {
 
-Motion solve(const Performer& performer, const SolveOptions& options, float fade_s, Notes& notes) {
+/// By the metres of a tracker's slow error, from exact points to those of an estimator.
+constexpr Ramp kEstimated{0.001F, 0.003F};
+
+}  // namespace
+
+float Solving::belief(float usual) const {
+  return options.orientations.steady
+             ? mix(1, usual, kEstimated(performer.error.slow / performer.calibration.scale))
+             : 1;
+}
+
+Motion solve(const Performer& performer, const Footing& footing, SolveOptions options, Notes& notes) {
+  // Rotations that come with their skeleton are not held to a range, and the points only bridge their gaps.
+  const bool is_posed = performer.skeleton != nullptr;
+  options.limits.enabled &= !is_posed;
   Proportions proportions = measure_proportions(performer);
-  const SourceTraits& traits = performer.calibration.traits;
-  proportions.skeleton.has_fingers = (traits.has_hands || traits.has_fingers) && options.hands.enabled;
-  Motion motion(proportions.skeleton, performer.points.fps, 0);
-  Grid<Quat> turns(performer.frames(), motion.skeleton.bone_count(), Quat::Identity());
-  Solving job{performer, options, motion.skeleton, turns, Limiter(options.limits, performer.frames())};
+  proportions.skeleton.has_fingers = performer.calibration.has_fingers && options.hands.enabled;
+  Motion motion(is_posed ? *performer.skeleton : proportions.skeleton, performer.points.fps,
+                performer.frames());
+  Solving job{performer,       footing,         options,
+              motion.skeleton, motion.rotation, Limiter(options.limits, performer.frames())};
 
   const LimbRoots roots = solve_trunk(job, proportions.spine_curve);
-  solve_head(job);
+  if (!is_posed) solve_head(job);
   std::vector<Solving> limb_jobs(kLimbs.size(), job);
   parallel_for(size_of(kLimbs), [&](int index) {
     solve_limb(limb_jobs[index], index, roots);
-    if (kLimbs[index].is_leg) solve_foot(limb_jobs[index], kLimbs[index].side, fade_s);
+    if (kLimbs[index].is_leg && !is_posed) solve_foot(limb_jobs[index], kLimbs[index].side);
   });
-  if (options.orientations.only) take_orientations(job);
-  for (const Side side : kSides) solve_hand(job, side);
+  if (is_posed || options.orientations.only) follow_orientations(job);
+  for (const Side side : kSides) {
+    if (!is_posed && options.hands.enabled) solve_hand(job, side);
+  }
 
-  motion.hips.resize(performer.frames());
+  const PerBone<Vec3>& offset = motion.skeleton.offset;
+  const Vec3 to_hip_joints = midpoint(offset[Bone::LeftUpperLeg], offset[Bone::RightUpperLeg]);
   parallel_frames(performer.frames(), [&](int frame) {
-    motion.hips[frame] = performer.points.middle(frame, Point::LeftHip);
-    make_local(turns.row(frame));
+    motion.hips[frame] = performer.path.origin[frame] + performer.points.middle(frame, Point::LeftHip) -
+                         motion.rotation(frame, Bone::Hips) * to_hip_joints;
   });
-  motion.rotation = std::move(turns);
-  motion.contacts = performer.contacts;
+  make_local(motion.rotation);
 
   for (const Solving& other : limb_jobs) job.limiter.add(other.limiter);
   if (const std::vector<Span> held = job.limiter.held_frames(); !held.empty()) {

@@ -1,22 +1,22 @@
-// Rotations that a tracker reports badly: those of hands, feet and the head.
+// The one smoother of rotations.
 #pragma once
 
-#include "posebake/core/performer.hpp"
+#include "posebake/solve/parts.hpp"
 
 namespace posebake {
 
-/// A joint's rotation against its parent as one frame shows it.
+/// A bone's rotation away from a first guess, as one frame shows it.
 struct SeenTurn {
-  Quat turn = Quat::Identity();
-  float weight = 0;  ///< From 0, where it was not seen, to 1.
+  Vec3 turn = Vec3::Zero();  ///< The axis times the angle.
+  float weight = 0;          ///< From 0, where it was not seen, to 1.
 };
 
-/// Smooths them. A frame counts for less where it jumps; where no frame nearby counts, the rotation eases
-/// back to rest. `hertz` is about the fastest movement that is kept; 0 smooths nothing.
-std::vector<Quat> steady(const std::vector<SeenTurn>& turns, float hertz, const Performer& performer);
+/// A joint's turn from `guess` to `seen`. It has no weight where it is more than any joint can do.
+SeenTurn seen_joint(const Quat& guess, const Quat& seen, float weight);
 
-/// The same for an angle.
-void steady(std::vector<float>& angles, const std::vector<float>& weights, float hertz,
-            const Performer& performer);
+/// Smooths the turns by their `error` in radians. A frame counts for less where it jumps, and where no frame
+/// nearby counts, the turn eases back to the guess.
+/// Without `orientations.steady` it only bridges the gaps.
+std::vector<Vec3> steady(const std::vector<SeenTurn>& seen, float error, const Solving& job);
 
 }  // namespace posebake

@@ -1,5 +1,6 @@
 #include "posebake/core/parallel.hpp"
 #include "posebake/core/statistics.hpp"
+#include "posebake/fit/scales.hpp"
 #include "posebake/fit/terms/limit.hpp"
 #include "posebake/kinematics/limbs.hpp"
 #include "posebake/solve/parts.hpp"
@@ -10,9 +11,8 @@ namespace {
 /// Three points show one kink in the back. This much of it is passed to the joint below, to make a curve.
 constexpr float kSharedBend = 0.25F;
 
-/// Seconds to either side of an impossible twist in which the frames are doubted too, and the weight of a
-/// frame that is not, against 1 for a twist that stays as it is at 30 fps.
-constexpr float kDoubtReach = 0.1F;
+/// The weight of a frame whose twist is not in doubt, against 1 for a twist that stays as it is at 30 fps.
+/// The frames around an impossible one are doubted too.
 constexpr float kTwistWeight = 100;
 constexpr Ramp kUndoubted{0.3F, 0.01F};
 
@@ -31,7 +31,7 @@ std::vector<float> twist_corrections(const Solving& job) {
     doubt[frame] = plausibility(twist[frame], range) > 0 ? 0 : 1;
   }
   if (std::ranges::max(doubt) == 0) return {};
-  blur(doubt, kDoubtReach * job.performer.fps());
+  blur(doubt, 2 * kMomentSeconds * job.performer.fps());
   CurveFit<float> fit(points.frames(), job.performer.calibration.cuts);
   fit.add_smoothness(square(job.performer.fps() / 30), 0);
   for (int frame = 0; frame < points.frames(); ++frame)

@@ -1,24 +1,19 @@
 #include "posebake/core/statistics.hpp"
+#include "posebake/fit/scales.hpp"
 #include "posebake/fit/track.hpp"
 
 namespace posebake {
 namespace {
 
-/// A bridged point is a fair guess, so it keeps this much weight.
-constexpr float kLeastConfidence = 0.01F;
 /// In variances, summed over the lanes. A frame that is further from the curve counts for less in proportion.
 constexpr float kInlierDistance2 = 8;
 
 /// Hertz. What is faster than this is the tracker's doing and not the body's.
 constexpr float kFastestMovement = 6;
-/// Seconds to either side over which roughness is averaged.
-constexpr float kRoughnessReach = 0.05F;
 /// The variances of the second and the sixth difference of unit noise.
 constexpr float kSecondGain = 6;
 constexpr float kSixthGain = 924;
-/// In multiples of the usual noise's variance: roughness up to the first is chance, and none counts as more
-/// than the second.
-constexpr float kUsualRoughness = 1.25F;
+/// In multiples of the usual noise's variance. No roughness counts as more.
 constexpr float kWorstRoughness = 30;
 /// A sharp real movement, such as a take-off, is rough too. A tracker that keeps the bones' lengths is
 /// believed there, so a bad moment adds at most this many times the variance of the slow error.
@@ -42,8 +37,8 @@ void weigh_roughness(Track& track) {
     if (t >= 3 && t + 3 < frames)
       sixth[t] = (y[-3] + y[3] - 6 * (y[-2] + y[2]) + 15 * (y[-1] + y[1]) - 20 * y[0]).square();
   }
-  blur(second, kRoughnessReach * track.fps);
-  blur(sixth, kRoughnessReach * track.fps);
+  blur(second, kMomentSeconds * track.fps);
+  blur(sixth, kMomentSeconds * track.fps);
 
   const float movement_gain = 1 / square(stiffness_for(kFastestMovement, track.fps));
   const Lanes per_variance = (3 * track.variance).inverse();
@@ -53,9 +48,8 @@ void weigh_roughness(Track& track) {
     const Lanes noise = ((sixth[t] - movement_gain * second[t]) / kSixthGain)
                             .max(0)
                             .min(track.variance + kFaultPerSlowError * track.slow_variance);
-    track.confidence[t] =
-        std::max(track.confidence[t], kLeastConfidence) /
-        std::clamp(2 * ((noise * per_variance).sum() - kUsualRoughness), 1.0F, kWorstRoughness);
+    track.weight[t] = track.weight[t].max(kLeastConfidence) /
+                      std::clamp(2 * ((noise * per_variance).sum() - 1), 1.0F, kWorstRoughness);
     const float movement =
         (second[t] - kNoiseMargin * kSecondGain * noise.max(track.variance)).max(0).maxCoeff();
     track.squared_acceleration[t] = Lanes::Constant(generous + movement);
@@ -67,7 +61,7 @@ void add_data_term(const Track& track, CurveFit<Lanes>& fit) {
   for (int t = 0; t < size_of(track.seen); ++t) {
     const float off =
         track.curve.empty() ? 0 : ((track.seen[t] - track.curve[t]).square() * per_variance).sum();
-    fit.add_goal(t, track.seen[t], Lanes::Constant(track.confidence[t] / std::max(1.0F, off)));
+    fit.add_goal(t, track.seen[t], track.weight[t] / std::max(1.0F, off));
   }
 }
 

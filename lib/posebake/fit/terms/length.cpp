@@ -20,8 +20,6 @@ constexpr std::array<std::tuple<Point, Point, float>, 9> kTrunkRods{{{LeftHip, R
                                                                      {Nose, Crown, 0.002F}}};
 /// Metres. Skin moves over a limb's joints by about this much.
 constexpr float kLimbPlay = 0.003F;
-/// A point that was not seen has this many times the variance of one that was.
-constexpr float kUnseenVariance = 4;
 /// The hips carry the body's path, so they give way only this much as readily as their noise would let them.
 constexpr float kHipVariance = 0.1F;
 constexpr int kSweeps = 2;
@@ -43,13 +41,13 @@ LengthTerm length_term(const Performer& performer, const LengthOptions& options)
   for (const Limb& limb : kLimbs) add(limb.joint(), limb.end(), body.bone_length[limb.end()], kLimbPlay);
   for (const Point point : points.list())
     term.variance.emplace_back(
-        total_noise(body, point).cwiseProduct(Vec3(1, 1, options.depth_doubt)).cwiseAbs2());
+        performer.error.noise[point].cwiseProduct(Vec3(1, 1, options.depth_doubt)).cwiseAbs2());
   for (const Point hip : {LeftHip, RightHip}) term.variance[points.column(hip)] *= kHipVariance;
   return term;
 }
 
 // Extended position-based dynamics (Macklin, Mueller and Chentanez 2016), with variance as inverse mass.
-Lanes LengthTerm::apply(std::span<FourPoints> points, std::span<const Lanes> is_seen) const {
+Lanes LengthTerm::apply(std::span<FourPoints> points) const {
   std::array<Lanes, kTrunkRods.size() + 2 * kLimbs.size()> tension;
   tension.fill(Lanes::Zero());
   const auto dot = [](const FourPoints& a, const FourPoints& b) -> Lanes {
@@ -65,10 +63,8 @@ Lanes LengthTerm::apply(std::span<FourPoints> points, std::span<const Lanes> is_
       const Lanes inverse = 1 / length;
       for (int axis = 0; axis < 3; ++axis) direction.col(axis) *= inverse;
       const auto yield = [&](int column) {
-        const Lanes factor = kUnseenVariance - (kUnseenVariance - 1) * is_seen[column];
         FourPoints result;
-        for (int axis = 0; axis < 3; ++axis)
-          result.col(axis) = variance[column][axis] * factor * direction.col(axis);
+        for (int axis = 0; axis < 3; ++axis) result.col(axis) = variance[column][axis] * direction.col(axis);
         return result;
       };
       const FourPoints from = yield(rod.from);

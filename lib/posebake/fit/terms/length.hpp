@@ -23,8 +23,8 @@ struct LengthTerm {
   };
 
   /// Moves the points of four frames at once towards the lengths, each most along its noisiest axis, which
-  /// for a video is depth. `is_seen` is 1 or 0. Returns the largest error that a length had in each frame.
-  Lanes apply(std::span<FourPoints> points, std::span<const Lanes> is_seen) const;
+  /// for a video is depth. Returns the largest error that a length had in each frame.
+  Lanes apply(std::span<FourPoints> points) const;
 
   std::vector<Rod> rods;
   std::vector<Vec3> variance;  ///< Of each column.

@@ -3,34 +3,19 @@
 #include <Eigen/Cholesky>
 
 #include "posebake/core/statistics.hpp"
-#include "posebake/kinematics/limbs.hpp"
+#include "posebake/fit/first_guess.hpp"
+#include "posebake/fit/scales.hpp"
 
 namespace posebake {
 namespace {
 
 /// Seconds between the frames at which the term is worked out. What it corrects is slower than that.
 constexpr float kSampleInterval = 0.2F;
-/// A bone's error in the picture is this many times the slow error of its length, beyond the metres that a
-/// skin's own movement explains, and at most this many metres. A pos.txt is lifted from 2D keypoints, which
-/// keeps it nearer to the picture.
-constexpr float kNoisePerSlowError = 3;
-constexpr float kLeastSlowError = 0.003F;
-constexpr float kMostNoise = 0.03F;
-constexpr float kMostLiftedNoise = 0.012F;
-/// One camera's error in depth is this many times that.
-constexpr float kDepthFactor = 2.5F;
-/// A bone's variance is divided by its confidence, down to this one.
-constexpr float kLeastPriorConfidence = 0.05F;
-/// By the seconds since or until a bone was seen: how far the bridge over the gap has lost its worth.
-constexpr Ramp kForgotten{0.1F, 0.8F};
 /// The variance of the direction of a bone that is forgotten.
 constexpr float kUnknownVariance = 30;
 /// Seconds to either side over which such a bone's pose is averaged, so that it does not ape the limbs that
 /// are seen.
 constexpr float kUnseenReach = 3;
-/// The prior's legs are often in mid-step, so unseen legs go only this share of the way from the first guess
-/// to it.
-constexpr float kUnseenLegShare = 0.5F;
 /// Added to every variance of the prior, for bodies and trackers that differ from those that it was made of,
 /// and added while the components are weighed.
 constexpr float kPriorPlay = 0.0004F;
@@ -118,16 +103,8 @@ void blend_components(const PriorTerm& term, const PoseVector& pose, PoseVector&
   }
 }
 
-Point end_of(int bone) {
-  return bone % 2 == 1 ? kLimbs[(bone - 3) / 2].joint() : kLimbs[(bone - 3) / 2].end();
-}
-
-float forgotten(const PriorTerm& term, int frame, int bone) {
-  return bone < 3 || term.unseen_for.empty() ? 0 : kForgotten(term.unseen_for(frame, bone - 3));
-}
-
-/// An error can only add to the bend of a straight knee, so a knee that was seen nearly straight is not bent
-/// further, however many of the prior's knees are.
+/// The prior's knees are never quite straight, and an error can only add to the bend of a straight knee. So
+/// one that was seen nearly straight is not bent further.
 void keep_straight(const PoseBones& pose, int thigh, PoseBones& change) {
   const Vec3 upper = pose.col(thigh) + change.col(thigh);
   const Vec3 lower = pose.col(thigh + 1) + change.col(thigh + 1);
@@ -139,22 +116,20 @@ void keep_straight(const PoseBones& pose, int thigh, PoseBones& change) {
   change.col(thigh + 1) += opening;
 }
 
-/// The change of each bone of `pose`, in the pose's axes, in which `ray` is given too.
-PoseBones most_probable_change(const PriorTerm& term, const PoseBones& pose, const Vec3& ray, int frame) {
+const Limb& limb_of(int bone) { return kLimbs[(bone - kTrunkBones) / 2]; }
+
+/// The change of each bone of `pose`, whose axes are `heading`.
+PoseBones most_probable_change(const PriorTerm& term, const PoseBones& pose, const Mat3& heading, int frame) {
   PoseVector mean;
   PoseMatrix covariance;
   blend_components(term, pose.reshaped(), mean, covariance);
-  const Mat3 shape = square(term.picture_noise) * Mat3::Identity() +
-                     (square(term.depth_noise) - square(term.picture_noise)) * ray * ray.transpose();
+  const Mat3 error = heading.transpose() * term.performer.error.covariance(frame, term.deviation) * heading;
   std::array<Mat3, kPoseBones> noise;
   for (Eigen::Index bone = 0; bone < kPoseBones; ++bone) {
     const float confidence =
-        bone < 3 ? 1
-                 : std::max(kLeastPriorConfidence,
-                            term.performer.points.confidence_at(frame, end_of(static_cast<int>(bone))));
-    noise[bone] =
-        shape / (square(term.lengths[bone]) * confidence) +
-        kUnknownVariance * square(square(forgotten(term, frame, static_cast<int>(bone)))) * Mat3::Identity();
+        bone < kTrunkBones ? 1 : term.performer.points.confidence_at(frame, kPoseBoneEnds[bone]);
+    noise[bone] = error / (square(term.lengths[bone]) * std::max(kLeastConfidence, confidence)) +
+                  kUnknownVariance * square(square(term.forgotten_at(frame, bone))) * Mat3::Identity();
     covariance.block<3, 3>(3 * bone, 3 * bone) += noise[bone];
   }
   const PoseVector surprise = mean - pose.reshaped();
@@ -162,12 +137,9 @@ PoseBones most_probable_change(const PriorTerm& term, const PoseBones& pose, con
   const float share = square(std::min(1.0F, kUsualDistance2 / pull.dot(surprise)));
   PoseBones change;
   for (Eigen::Index bone = 0; bone < kPoseBones; ++bone)
-    change.col(bone) =
-        mix(share, std::sqrt(std::sqrt(share)), forgotten(term, frame, static_cast<int>(bone))) *
-        (noise[bone] * pull.segment<3>(3 * bone));
-  for (const int thigh : {3, 5}) {
-    if (forgotten(term, frame, thigh + 1) == 0) keep_straight(pose, thigh, change);
-  }
+    change.col(bone) = mix(share, std::sqrt(std::sqrt(share)), term.forgotten_at(frame, bone)) *
+                       (noise[bone] * pull.segment<3>(3 * bone));
+  for (const int thigh : {kTrunkBones, kTrunkBones + 2}) keep_straight(pose, thigh, change);
   return change.allFinite() ? change : PoseBones::Zero();
 }
 
@@ -181,8 +153,8 @@ void move_points(const PoseBones& change, PerPoint<Vec3>& moves) {
     const Limb& limb = kLimbs[index];
     moves[limb.root()] = limb.is_leg ? Vec3(outwards(limb.side) / 2 * change.col(0))
                                      : Vec3(change.col(1) + outwards(limb.side) / 2 * change.col(2));
-    moves[limb.joint()] = moves[limb.root()] + change.col(3 + 2 * index);
-    const Vec3 end = moves[limb.joint()] + change.col(4 + 2 * index);
+    moves[limb.joint()] = moves[limb.root()] + change.col(kTrunkBones + 2 * index);
+    const Vec3 end = moves[limb.joint()] + change.col(kTrunkBones + 2 * index + 1);
     for (int point = index_of(limb.end());
          point <= index_of(on(limb.side, limb.is_leg ? Point::LeftToe : Point::LeftPinky)); ++point)
       moves[static_cast<Point>(point)] = end;
@@ -191,56 +163,24 @@ void move_points(const PoseBones& change, PerPoint<Vec3>& moves) {
   }
 }
 
-Grid<float> seconds_unseen(const PointTracks& points) {
-  constexpr float kNever = 1e6F;
-  Grid<float> seconds;
-  for (int bone = 3; bone < kPoseBones; ++bone) {
-    for (const Span gap : spans_where(points.frames(), [&](int frame) {
-           return !points.is_seen(frame, end_of(bone)) &&
-                  !points.is_seen(frame, kLimbs[(bone - 3) / 2].end());
-         })) {
-      for (int frame = gap.begin; frame < gap.end; ++frame) {
-        const float away =
-            std::min(gap.begin > 0 ? static_cast<float>(frame - gap.begin + 1) : kNever,
-                     gap.end < points.frames() ? static_cast<float>(gap.end - frame) : kNever) /
-            static_cast<float>(points.fps);
-        if (away <= 2 * kForgotten.from && seconds.empty()) continue;
-        if (seconds.empty()) seconds = Grid<float>(points.frames(), kPoseBones - 3, 0);
-        seconds(frame, bone - 3) = away;
-      }
-    }
-  }
-  return seconds;
-}
-
 }  // namespace
 
 std::optional<PriorTerm> prior_term(const Performer& performer,
                                     const std::function<std::shared_ptr<const PosePrior>()>& load,
                                     const Vec3& up, float strength, bool fills_gaps) {
-  const Calibration& body = performer.calibration;
   const PointTracks& points = performer.points;
-  const bool is_doubtful = body.is_noisy && !body.traits.depth_camera;
-  const float most = body.traits.travel == Travel::NoDepth ? kMostLiftedNoise : kMostNoise;
-  const float noise =
-      is_doubtful
-          ? strength * std::clamp(kNoisePerSlowError * (body.slow_error - kLeastSlowError * body.scale), 0.0F,
-                                  most * body.scale)
-          : 0;
-  PriorTerm term{performer,
-                 nullptr,
-                 up,
-                 noise,
-                 body.traits.travel == Travel::Full ? noise : kDepthFactor * noise,
-                 {},
-                 fills_gaps ? seconds_unseen(points) : Grid<float>()};
-  if (noise == 0 && term.unseen_for.empty()) return std::nullopt;
+  PriorTerm term{performer, nullptr, up,
+                 performer.calibration.is_noisy ? Vec3(strength * performer.error.pose) : Vec3::Zero()};
+  for (int bone = kTrunkBones; fills_gaps && bone < kPoseBones; ++bone)
+    term.forgotten[bone] = forgotten(points, limb_of(bone), kPoseBoneEnds[bone]);
+  if (term.deviation.isZero(0) && term.reach() == 0) return std::nullopt;
   for (int bone = 0; bone < kPoseBones; ++bone) {
     const auto length = [&](int frame) {
       return bones_of([&](Point point) { return points.at(frame, point); }).col(bone).norm();
     };
     term.lengths[bone] =
-        std::max(1e-3F, bone < 3 ? median(sampled(points.frames(), length)) : body.bone_length[end_of(bone)]);
+        std::max(1e-3F, bone < kTrunkBones ? median(sampled(points.frames(), length))
+                                           : performer.calibration.bone_length[kPoseBoneEnds[bone]]);
   }
   term.prior = load();
   for (const PosePrior::Component& component : term.prior->components) {
@@ -251,6 +191,12 @@ std::optional<PriorTerm> prior_term(const Performer& performer,
         std::sqrt(component.weight / factor.matrixLLT().diagonal().cast<double>().prod()));
   }
   return term;
+}
+
+// An exponential average has fallen to under a hundredth after five times its reach.
+float PriorTerm::reach() const {
+  return std::ranges::all_of(forgotten, [](const auto& shares) { return shares.empty(); }) ? 0
+                                                                                           : 5 * kUnseenReach;
 }
 
 void PriorTerm::apply(std::vector<Track>& tracks, Span frames) const {
@@ -272,10 +218,7 @@ void PriorTerm::apply(std::vector<Track>& tracks, Span frames) const {
   for (int sample = first; sample < frames.length() + step; sample += step) {
     const auto near = [&](int offset) { return std::clamp(sample + offset, 0, frames.length() - 1); };
     const PoseBones pose = (poses[near(-step / 3)] + poses[near(0)] + poses[near(step / 3)]) / 3;
-    const int frame = frames.begin + near(0);
-    const Vec3 ray =
-        performer.camera_path.empty() ? Vec3::UnitZ() : unit_or(performer.camera_path[frame], Vec3::UnitZ());
-    changes.push_back(most_probable_change(*this, pose, headings[near(0)].transpose() * ray, frame));
+    changes.push_back(most_probable_change(*this, pose, headings[near(0)], frames.begin + near(0)));
     settled.emplace_back(pose + changes.back());
   }
   blur(settled, kUnseenReach / kSampleInterval);
@@ -285,14 +228,16 @@ void PriorTerm::apply(std::vector<Track>& tracks, Span frames) const {
     const int sample = (t - first) / step;
     const float share = static_cast<float>((t - first) % step) / static_cast<float>(step);
     PoseBones change = changes[sample] + share * (changes[sample + 1] - changes[sample]);
-    for (int bone = 3; !unseen_for.empty() && bone < kPoseBones; ++bone) {
+    for (int bone = kTrunkBones; bone < kPoseBones; ++bone) {
+      if (forgotten[bone].empty()) continue;
+      // The prior's legs are often in mid-step, so unseen ones stand as the first guess has them.
+      const Vec3 own = poses[t].col(bone);
       const Vec3 steady =
-          unit_or(mix(Vec3(settled[sample].col(bone)), Vec3(settled[sample + 1].col(bone)), share),
-                  poses[t].col(bone));
-      change.col(bone) =
-          mix(Vec3(change.col(bone)),
-              Vec3((kLimbs[(bone - 3) / 2].is_leg ? kUnseenLegShare : 1) * (steady - poses[t].col(bone))),
-              forgotten(*this, frames.begin + t, bone));
+          limb_of(bone).is_leg
+              ? own
+              : unit_or(mix(Vec3(settled[sample].col(bone)), Vec3(settled[sample + 1].col(bone)), share),
+                        own);
+      change.col(bone) = mix(Vec3(change.col(bone)), Vec3(steady - own), forgotten[bone][frames.begin + t]);
     }
     move_points((headings[t] * change).array().rowwise() * lengths, moves);
     for (std::size_t column = 0; column < tracks.size(); ++column) {

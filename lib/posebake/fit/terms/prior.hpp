@@ -12,18 +12,22 @@ namespace posebake {
 
 struct PriorTerm {
   /// Moves the tracks, one for each of the performer's points over `frames`, to the most probable pose. Each
-  /// bone gives way by its noise, most along the camera's ray. One that has long been unseen takes the pose
-  /// that suits the rest.
+  /// bone gives way by its noise, most along the camera's ray. An arm that has long been unseen takes the
+  /// pose that suits the rest.
   void apply(std::vector<Track>& tracks, Span frames) const;
+
+  float forgotten_at(int frame, std::size_t bone) const {
+    return forgotten[bone].empty() ? 0 : forgotten[bone][frame];
+  }
+  /// The seconds to either side of a frame beyond which no pose counts for it; 0 if every limb is seen.
+  float reach() const;
 
   const Performer& performer;
   std::shared_ptr<const PosePrior> prior;
   Vec3 up;
-  float picture_noise;  ///< Metres, of one end of a bone against the other.
-  float depth_noise;
+  Vec3 deviation;  ///< Metres along the axes of sight, of one end of a bone against the other.
   Eigen::Array<float, 1, kPoseBones> lengths;
-  /// For each frame and limb bone, the seconds to the nearest frame that shows it. Empty if all do.
-  Grid<float> unseen_for;
+  std::array<std::vector<float>, kPoseBones> forgotten;  ///< As the function of that name gives it.
   /// For each component, the inverse of the Cholesky factor of its widened covariance, and its density at its
   /// mean.
   std::vector<std::pair<PoseMatrix, double>> gates;

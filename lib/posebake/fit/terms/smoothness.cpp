@@ -1,4 +1,5 @@
 #include "posebake/core/statistics.hpp"
+#include "posebake/fit/scales.hpp"
 #include "posebake/fit/track.hpp"
 
 namespace posebake {
@@ -6,8 +7,6 @@ namespace {
 
 /// In m/s^2 along one axis. Even a body at rest sways this much.
 constexpr float kLeastAcceleration = 0.4F;
-/// Seconds to either side over which the acceleration is averaged.
-constexpr float kAccelerationReach = 0.05F;
 /// An axis expects this share of its own acceleration, and this share of that of all axes. They sum to less
 /// than 1, since some of the last curve's acceleration was noise.
 constexpr float kOwnShare = 0.35F;
@@ -24,7 +23,7 @@ void add_smoothness_term(Track& track, CurveFit<Lanes>& fit) {
       expected[t] = (track.curve[t - 1] - 2 * track.curve[t] + track.curve[t + 1]).square();
     expected.front() = expected[1];
     expected.back() = expected[frames - 2];
-    blur(expected, kAccelerationReach * track.fps);
+    blur(expected, kMomentSeconds * track.fps);
     // The less noisy axes tell more of what all have in common.
     Lanes weights = track.variance.unaryExpr([](float variance) { return 1 / std::sqrt(variance); });
     weights[3] = 0;

@@ -38,6 +38,14 @@ struct Sighting {
   }
 };
 
+/// What is known of a source that gives rotations. Its bodies are already in posebake's space, with the
+/// skeleton_points() and an orientation for every bone.
+struct PosedSource {
+  TrackerModel tracker;
+  Space space;              ///< The file's own.
+  bool is_centred = false;  ///< It has no translation.
+};
+
 /// Readers fill one in, frame by frame. Its Errors have no location: the reader adds that.
 class Dump {
  public:
@@ -69,6 +77,7 @@ class Dump {
   float picture_height = 0;
   bool quaternion_order_known = true;
   int start_frame = 0;
+  std::optional<PosedSource> posed;
   int expected_frames = 0;  ///< An estimate from the file's size, to reserve memory by.
 
  private:

@@ -6,6 +6,7 @@
 #include "posebake/core/limits.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/formats/io/json.hpp"
+#include "posebake/formats/joints/tracker.hpp"
 #include "posebake/formats/names.hpp"
 
 namespace posebake {
@@ -92,7 +93,7 @@ void parse_columns(const Json& json, Layout& layout) {
 
 Layout parse_document(const Json& json) {
   check_keys(json, {"version", "name", "description", "up", "facing", "handedness", "unit", "depth_camera",
-                    "by_name_only", "padded_counts", "columns", "joints", "guessed", "hands"});
+                    "by_name_only", "padded_counts", "columns", "joints", "guessed", "hands", "tracker"});
   Layout layout{.name = value_of<std::string>(json, "name", "custom"),
                 .padded_counts = value_of<std::vector<int>>(json, "padded_counts"),
                 .space = {named(json, "up", axis_named), named(json, "facing", axis_named),
@@ -100,6 +101,8 @@ Layout parse_document(const Json& json) {
                 .by_name_only = value_of<bool>(json, "by_name_only"),
                 .depth_camera = value_of<bool>(json, "depth_camera"),
                 .is_guessed = value_of<bool>(json, "guessed", true)};
+  layout.tracker = built_in_tracker(layout.depth_camera ? "depth-camera" : "video");
+  if (json.contains("tracker")) change_tracker(layout.tracker, json["tracker"].dump());
   for (const Json& hands : value_of<std::vector<Json>>(json, "hands"))
     layout.hands.push_back(parse_hands(hands));
   if (json.contains("columns")) parse_columns(json["columns"], layout);

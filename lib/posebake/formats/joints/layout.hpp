@@ -42,6 +42,7 @@ struct Layout {
   bool built_in = false;
   bool by_name_only = false;  ///< Its order means nothing.
   bool depth_camera = false;
+  TrackerModel tracker;
   bool is_guessed = true;  ///< False for one that only a flag or a format chooses.
   /// What the columns of a table hold, where the file says: those before the joints, and each joint's.
   std::vector<std::string> first_columns;

@@ -1,9 +1,11 @@
 #include "posebake/formats/smpl/body.hpp"
 
-#include "posebake/core/limits.hpp"
 #include "posebake/core/statistics.hpp"
 #include "posebake/core/text.hpp"
-#include "posebake/kinematics/forward.hpp"
+#include "posebake/formats/frame_rate.hpp"
+#include "posebake/formats/joints/posed.hpp"
+#include "posebake/formats/joints/tracker.hpp"
+#include "posebake/kinematics/limbs.hpp"
 #include "posebake/kinematics/rotation.hpp"
 #include "posebake/kinematics/typical.hpp"
 
@@ -37,31 +39,23 @@ constexpr std::array<std::array<float, 3>, 4> kRestingLimbs{
 constexpr float kUsualUpScore = 0.3F;
 constexpr float kClearScore = 0.25F;
 
-/// Fills in the rows that hold a NaN from those around them, and returns them.
-std::vector<Span> bridge_gaps(SmplParameters& parameters) {
-  const int frames = parameters.body.rows();
+/// Leaves out the frames that hold a NaN.
+void drop_lost_frames(SmplParameters& parameters) {
   const auto is_number = [](const Quat& turn) { return turn.coeffs().allFinite(); };
-  const std::vector<Span> gaps = spans_where(frames, [&](int frame) {
-    return !std::ranges::all_of(parameters.body.row(frame), is_number) ||
-           (!parameters.hands.empty() && !std::ranges::all_of(parameters.hands.row(frame), is_number)) ||
-           (!parameters.translation.empty() && !(parameters.translation[frame].cwiseAbs().sum() < 1e5F));
-  });
-  if (total_length(gaps) == frames) fail("has no frame whose parameters are all numbers");
-  for (const Span gap : gaps) {
-    const int before = gap.begin > 0 ? gap.begin - 1 : gap.end;
-    const int after = gap.end < frames ? gap.end : before;
-    for (int frame = gap.begin; frame < gap.end; ++frame) {
-      const float share = static_cast<float>(frame - gap.begin + 1) / static_cast<float>(gap.length() + 1);
-      for (Grid<Quat>* turns : {&parameters.body, &parameters.hands}) {
-        for (int joint = 0; joint < turns->columns(); ++joint)
-          (*turns)(frame, joint) = slerp((*turns)(before, joint), (*turns)(after, joint), share);
-      }
-      if (!parameters.translation.empty())
-        parameters.translation[frame] =
-            mix(parameters.translation[before], parameters.translation[after], share);
-    }
+  SmplParameters kept{.body = Grid<Quat>(parameters.body.columns()),
+                      .hands = Grid<Quat>(parameters.hands.columns()),
+                      .turns_about_origin = parameters.turns_about_origin};
+  for (int frame = 0; frame < parameters.body.rows(); ++frame) {
+    if (!std::ranges::all_of(parameters.body.row(frame), is_number) ||
+        !std::ranges::all_of(parameters.hands.row(frame), is_number) ||
+        (!parameters.translation.empty() && !(parameters.translation[frame].cwiseAbs().sum() < 1e5F)))
+      continue;
+    kept.body.append(parameters.body.row(frame));
+    kept.hands.append(parameters.hands.row(frame));
+    if (!parameters.translation.empty()) kept.translation.push_back(parameters.translation[frame]);
+    kept.frames.push_back(parameters.frames[frame]);
   }
-  return gaps;
+  parameters = std::move(kept);
 }
 
 /// Most takes stand upright at some time. A camera's axes have Y down.
@@ -86,12 +80,12 @@ Axis guess_up(const Grid<Quat>& body, Axis usual, Notes& notes) {
   return up;
 }
 
-Skeleton skeleton_for(const SmplParameters& parameters) {
+Skeleton mean_skeleton(bool has_fingers) {
   Skeleton skeleton = typical_skeleton();
   const float scale = kLeg / skeleton.leg_length();
   for (Vec3& offset : skeleton.offset) offset *= scale;
   for (Vec3& tip : skeleton.tip) tip *= scale;
-  skeleton.has_fingers = !parameters.hands.empty();
+  skeleton.has_fingers = has_fingers;
   return skeleton;
 }
 
@@ -108,20 +102,10 @@ PerBone<Quat> rest_leans() {
   return leans;
 }
 
-}  // namespace
-
-MotionFile smpl_motion(SmplParameters parameters, double fps, std::optional<Axis> up, Axis usual_up,
-                       Notes& notes) {
-  if (const std::vector<Span> gaps = bridge_gaps(parameters); !gaps.empty())
-    notes.push_back(bridged_frames(gaps));
-  Space space{.up = up ? *up : guess_up(parameters.body, usual_up, notes)};
-  constexpr EnumArray<Axis, Axis, 6> kFacing{
-      {Axis::PosZ, Axis::PosZ, Axis::PosZ, Axis::NegZ, Axis::NegY, Axis::PosY}};
-  space.facing = kFacing[space.up];
+Motion motion_of(const SmplParameters& parameters, const Skeleton& skeleton, const Space& space) {
   const Quat to_ours = look_rotation(direction_of(space.facing), direction_of(space.up)).conjugate();
   const PerBone<Quat> leans = rest_leans();
-
-  Motion motion(skeleton_for(parameters), fps, parameters.body.rows());
+  Motion motion(skeleton, kAssumedFps, parameters.body.rows());
   for (int frame = 0; frame < motion.frames(); ++frame) {
     for (int joint = 1; joint < kSmplBodyJoints; ++joint) {
       const Bone bone = kBones[joint];
@@ -134,22 +118,51 @@ MotionFile smpl_motion(SmplParameters parameters, double fps, std::optional<Axis
                                          joint % kFingerJoints)) = parameters.hands(frame, joint);
     }
     const Quat& pelvis = motion.rotation(frame, Hips) = to_ours * parameters.body(frame, 0);
-    Vec3& hips = motion.hips[frame] = Vec3::Zero();
-    if (parameters.translation.empty()) {
-      // With nothing to tell its height, the body rests on its lowest joint.
-      const WorldPose pose = body_pose(motion, frame);
-      for (const Bone bone : std::span(kAllBones).first(kBodyBoneCount))
-        hips.y() = std::max(hips.y(), -pose.position[bone].y());
-    } else {
-      hips = to_ours * parameters.translation[frame] - kHipsUnderPelvis * (pelvis * Vec3::UnitY()) +
-             kPelvisHeight * ((parameters.turns_about_origin ? pelvis : to_ours) * Vec3::UnitY());
-    }
+    motion.hips[frame].setZero();
+    if (parameters.translation.empty()) continue;
+    motion.hips[frame] = to_ours * parameters.translation[frame] -
+                         kHipsUnderPelvis * (pelvis * Vec3::UnitY()) +
+                         kPelvisHeight * ((parameters.turns_about_origin ? pelvis : to_ours) * Vec3::UnitY());
   }
-  if (parameters.translation.empty())
-    notes.push_back(
-        warning("read", "no_travel", "the parameters have no translation, so the figure stays on the spot"));
-  std::vector<Bone> lacking(kAllBones.begin() + motion.skeleton.bone_count(), kAllBones.end());
-  return {std::move(motion), space, std::move(lacking), true};
+  return motion;
+}
+
+}  // namespace
+
+Dump smpl_dump(std::vector<SmplPerson> people, std::optional<Axis> up, bool is_amass, Notes& notes) {
+  Dump dump;
+  for (SmplPerson& person : people) {
+    dump.times.insert(dump.times.end(), person.parameters.frames.begin(), person.parameters.frames.end());
+    drop_lost_frames(person.parameters);
+  }
+  std::erase_if(people, [](const SmplPerson& person) { return person.parameters.frames.empty(); });
+  if (people.empty()) fail("has no frame whose parameters are all numbers");
+  std::ranges::sort(dump.times);
+  dump.times.erase(std::unique(dump.times.begin(), dump.times.end()), dump.times.end());
+  dump.times_are_frames = true;
+
+  const auto any = [&](const auto& holds) {
+    return std::ranges::any_of(people, holds, &SmplPerson::parameters);
+  };
+  // A translation that never changes says nothing of the path.
+  const auto moves = [](const SmplParameters& one) {
+    return std::ranges::adjacent_find(one.translation, std::not_equal_to()) != one.translation.end();
+  };
+  constexpr EnumArray<Axis, Axis, 6> kFacing{
+      {Axis::PosZ, Axis::PosZ, Axis::PosZ, Axis::NegZ, Axis::NegY, Axis::PosY}};
+  const Axis file_up =
+      up ? *up : guess_up(people.front().parameters.body, is_amass ? Axis::PosZ : Axis::PosY, notes);
+  const Skeleton skeleton = mean_skeleton(any([](const SmplParameters& one) { return !one.hands.empty(); }));
+  const PosedSource& source = dump.posed.emplace(PosedSource{
+      built_in_tracker(is_amass ? "animation" : "smpl"), {file_up, kFacing[file_up]}, !any(moves)});
+  for (const auto& [id, parameters] : people) {
+    std::vector<int> rows;
+    rows.reserve(parameters.frames.size());
+    for (const double frame : parameters.frames)
+      rows.push_back(static_cast<int>(std::ranges::lower_bound(dump.times, frame) - dump.times.begin()));
+    dump.bodies.push_back(posed_body(id, motion_of(parameters, skeleton, source.space), std::move(rows)));
+  }
+  return dump;
 }
 
 }  // namespace posebake

@@ -1,13 +1,17 @@
 // SMPL's rotations on a typical skeleton. The licensed body model is not needed.
 #pragma once
 
-#include "posebake/formats/motion_file.hpp"
+#include "posebake/formats/joints/dump.hpp"
 #include "posebake/formats/smpl/parameters.hpp"
 
 namespace posebake {
 
-/// `up` is the file's up axis if the user has given it, and `usual_up` the one to take in a close case.
-MotionFile smpl_motion(SmplParameters parameters, double fps, std::optional<Axis> up, Axis usual_up,
-                       Notes& notes);
+struct SmplPerson {
+  std::string id;
+  SmplParameters parameters;
+};
+
+/// `up` is the file's up axis if the user has given it. AMASS holds optical capture, usually with Z up.
+Dump smpl_dump(std::vector<SmplPerson> people, std::optional<Axis> up, bool is_amass, Notes& notes);
 
 }  // namespace posebake

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <numeric>
+
 #include "posebake/core/limits.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/formats/motion_file.hpp"
@@ -132,10 +134,28 @@ std::vector<Vec3> read_translation(const NamedArrays& arrays, int frames) {
   return places;
 }
 
+/// A tracker that lost the person for a while lists the frames that it has.
+std::vector<double> read_frames(const NamedArrays& arrays, int frames) {
+  std::vector<double> numbers(frames);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  const Named* named = find(arrays, SmplKey::Frames);
+  if (named == nullptr) return numbers;
+  const std::vector<float>& values = named->second.values;
+  if (values.size() != numbers.size())
+    fail("its {} has {} numbers, and its pose has {}", quote(named->first), values.size(),
+         counted(frames, "frame"));
+  for (int row = 0; row < frames; ++row) {
+    if (!std::isfinite(values[row]) || (row > 0 && values[row] <= values[row - 1]))
+      fail("its {} must rise, but its entry {} is {}", quote(named->first), row, values[row]);
+  }
+  return {values.begin(), values.end()};
+}
+
 }  // namespace
 
 SmplKey smpl_key(std::string_view key) {
   static const std::initializer_list<std::pair<SmplKey, std::string_view>> spellings{
+      {SmplKey::Frames, "frameids frameid frameidx frameindex"},
       {SmplKey::FullPose, "poses pose fullpose smplposes smplpose poseworld poseaa thetas smplthetas"},
       {SmplKey::Root, "globalorient rootorient rootpose smplxrootpose"},
       {SmplKey::RootAboutOrigin, "rh"},
@@ -160,6 +180,11 @@ bool is_smpl_pose(SmplKey key, const std::vector<std::size_t>& shape) {
   return (key == SmplKey::FullPose || key == SmplKey::BodyPose) && form_of(key, shape);
 }
 
+std::size_t pose_frames(SmplKey key, const NumberArray& array) {
+  const std::optional<Form> form = is_smpl_pose(key, array.shape) ? form_of(key, array.shape) : std::nullopt;
+  return form ? array.values.size() / (form->joints * form->numbers) : 0;
+}
+
 std::vector<NamedArrays> split_people(NamedArrays arrays) {
   const Named* pose =
       find(arrays, find(arrays, SmplKey::FullPose) != nullptr ? SmplKey::FullPose : SmplKey::BodyPose);
@@ -172,7 +197,10 @@ std::vector<NamedArrays> split_people(NamedArrays arrays) {
   if (sizes[axis] > kMaxBodiesInFrame) fail("has {} people; the limit is {}", sizes[axis], kMaxBodiesInFrame);
   std::vector<NamedArrays> people(sizes[axis]);
   for (const auto& [key, array] : arrays) {
-    if (array.shape.size() < 3 || array.shape[0] != sizes[0] || array.shape[1] != sizes[1]) continue;
+    if (smpl_key(key) == SmplKey::Frames && array.shape.size() == 1) {
+      for (NamedArrays& person : people) person[key] = array;
+    }
+    if (array.shape.size() < 2 || array.shape[0] != sizes[0] || array.shape[1] != sizes[1]) continue;
     const std::size_t width = array.values.size() / (sizes[0] * sizes[1]);
     for (std::size_t block = 0; block < sizes[0] * sizes[1]; ++block) {
       NumberArray& own = people[axis == 0 ? block / sizes[1] : block % sizes[1]][key];
@@ -192,7 +220,8 @@ SmplParameters smpl_parameters(const NamedArrays& arrays, Notes& notes) {
   const int frames = pose.rows();
   const bool has_root = !full.empty() || pose.columns() == kSmplBodyJoints;
   SmplParameters result{.body = {frames, kSmplBodyJoints, Quat::Identity()},
-                        .translation = read_translation(arrays, frames)};
+                        .translation = read_translation(arrays, frames),
+                        .frames = read_frames(arrays, frames)};
   copy_columns(pose, 0, kSmplBodyJoints - (has_root ? 0 : 1), result.body, has_root ? 0 : 1);
   if (!has_root) copy_columns(turns_of(find(arrays, SmplKey::Root), frames), 0, 1, result.body, 0);
   const Grid<Quat> whole = turns_of(find(arrays, SmplKey::RootAboutOrigin), frames);

@@ -20,6 +20,7 @@ using NamedArrays = std::map<std::string, NumberArray>;
 /// Which parameter a key names.
 enum class SmplKey : std::uint8_t {
   Other,
+  Frames,
   FullPose,
   Root,
   RootAboutOrigin,
@@ -43,11 +44,15 @@ struct SmplParameters {
   Grid<Quat> body;                  ///< Against the parent, from the pelvis to the wrists.
   Grid<Quat> hands;                 ///< The left and then the right; empty where there are none.
   std::vector<Vec3> translation;    ///< Metres; empty where there is none.
+  std::vector<double> frames;       ///< The number of each row in the video, rising.
   bool turns_about_origin = false;  ///< EasyMocap turns the whole model, and not its pelvis.
 };
 
 /// Whether an array of this shape can be the pose that `key` names.
 bool is_smpl_pose(SmplKey key, const std::vector<std::size_t>& shape);
+
+/// How many frames that pose has; 0 for any other array.
+std::size_t pose_frames(SmplKey key, const NumberArray& array);
 
 /// The arrays of each person, where a pose has an axis of people before that of frames.
 std::vector<NamedArrays> split_people(NamedArrays arrays);

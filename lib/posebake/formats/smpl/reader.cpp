@@ -6,6 +6,7 @@
 #include "posebake/formats/json/keys.hpp"
 #include "posebake/formats/json/reader.hpp"
 #include "posebake/formats/json/records.hpp"
+#include "posebake/formats/motion_file.hpp"
 #include "posebake/formats/numpy/archive.hpp"
 #include "posebake/formats/numpy/reader.hpp"
 #include "posebake/formats/smpl/body.hpp"
@@ -17,11 +18,11 @@ struct SmplFile {
   std::vector<std::string> ids;
   std::vector<NamedArrays> people;
   double fps = 0;
-  Axis usual_up = Axis::PosY;
+  bool is_amass = false;
 
   void add_people(NamedArrays arrays) {
     people = split_people(std::move(arrays));
-    while (ids.size() < people.size()) ids.push_back(fmt::format("person {}", ids.size()));
+    while (ids.size() < people.size()) ids.push_back(std::to_string(people.size() == 1 ? 1 : ids.size()));
   }
 };
 
@@ -46,7 +47,7 @@ SmplFile read_archive(std::string_view bytes) {
   SmplFile file{.fps = stated_rate(members)};
   NamedArrays arrays;
   for (const NpzMember& member : members) {
-    if (member.name.starts_with("mocap_frame")) file.usual_up = Axis::PosZ;  // It comes from AMASS.
+    if (member.name.starts_with("mocap_frame")) file.is_amass = true;
     if (smpl_key(member.name) == SmplKey::Other ||
         (!member.holds_numbers && smpl_key(member.name) >= SmplKey::Shape))
       continue;
@@ -72,7 +73,8 @@ class JsonGatherer {
     }
     for (const auto [name, item] : simdjson::dom::object(value)) {
       if (names_a_rate(name)) fps_ = number_of(item);
-      if (smpl_key(name) != SmplKey::Other && !holds_objects(item)) {
+      if (smpl_key(name) != SmplKey::Other && (smpl_key(name) != SmplKey::Frames || item.is_array()) &&
+          !holds_objects(item)) {
         append(item, path + std::string(name), id);
       } else if (item.is_array() || item.is_object()) {
         add(item, name.find("global") != std::string_view::npos ? "params_global/" : path, id);
@@ -80,14 +82,26 @@ class JsonGatherer {
     }
   }
 
+  void begin_record() { ++record_; }
+
   SmplFile finish() {
+    // Where each record is a frame, a person who is missing from some has a gap there.
+    for (auto& [id, arrays] : people_) {
+      const std::vector<float>& records = records_[id];
+      const auto has_key = [&](const auto& named) { return smpl_key(named.first) == SmplKey::Frames; };
+      const auto has_a_row_each = [&](const auto& named) {
+        return pose_frames(smpl_key(named.first), named.second) == records.size();
+      };
+      if (std::ranges::none_of(arrays, has_key) && std::ranges::any_of(arrays, has_a_row_each))
+        arrays["frame_ids"] = {{records.size()}, records};
+    }
     SmplFile file{.fps = fps_};
     if (people_.size() == 1) {
       file.add_people(std::move(people_.begin()->second));
       return file;
     }
     for (auto& [id, arrays] : people_) {
-      file.ids.push_back("person " + id);
+      file.ids.push_back(id);
       file.people.push_back(std::move(arrays));
     }
     return file;
@@ -115,6 +129,9 @@ class JsonGatherer {
     }
     if (size == 0) return;
     NumberArray& array = people_[id][key];
+    if (std::vector<float>& records = records_[id];
+        smpl_key(key) > SmplKey::Frames && (records.empty() || records.back() != record_))
+      records.push_back(record_);
     if (size_of(people_) > kMaxBodies) fail("there are more body ids than the limit of {}", kMaxBodies);
     const std::size_t before = array.values.size();
     flatten(value, array.values);
@@ -129,6 +146,8 @@ class JsonGatherer {
   }
 
   std::map<std::string, NamedArrays> people_;
+  std::map<std::string, std::vector<float>> records_;  ///< Those in which each person appears.
+  float record_ = 0;
   double fps_ = 0;
 };
 
@@ -137,7 +156,8 @@ SmplFile read_text(Input& input) {
   JsonParser parser;
   JsonGatherer gatherer;
   std::string text;
-  while (records.next(text)) blaming(records.at(), [&] { gatherer.add(parser.parse(text), "", ""); });
+  for (; records.next(text); gatherer.begin_record())
+    blaming(records.at(), [&] { gatherer.add(parser.parse(text), "", ""); });
   if (records.was_cut_short()) fail_at(records.at(), "is truncated: it ends within its parameters");
   if (records.had_frames()) gatherer.add(parser.parse(text = records.metadata()), "", "");
   return gatherer.finish();
@@ -155,7 +175,7 @@ bool is_smpl(std::string_view head) {
     if (names_joints(parts[at])) return false;
     const SmplKey key = smpl_key(parts[at]);
     const std::string_view value = parts[at + 1];
-    if (key == SmplKey::Other || value.find('[') == std::string_view::npos ||
+    if (key <= SmplKey::Frames || value.find('[') == std::string_view::npos ||
         value.find('{') < value.find_first_of("0123456789"))
       continue;
     const bool is_flat = std::ranges::count(value.substr(0, value.find(']')), ',') > 60;
@@ -166,7 +186,7 @@ bool is_smpl(std::string_view head) {
   return has_pose && has_company;
 }
 
-MotionFile read_smpl(Input& input, const ReadOptions& options, Notes& notes) {
+Dump read_smpl(Input& input, const ReadOptions& options, Notes& notes) {
   SmplFile file;
   if (is_npy(input.window())) {
     const NumpyArray array(input.rest());
@@ -175,10 +195,20 @@ MotionFile read_smpl(Input& input, const ReadOptions& options, Notes& notes) {
     file = is_npz(input.window()) ? read_archive(input.rest()) : read_text(input);
   }
   if (file.people.empty()) file.add_people({});
-  SmplParameters parameters = smpl_parameters(file.people[choose_clip(file.ids, options.clip, notes)], notes);
-  if (!is_rate(file.fps) && options.fps == 0) notes.push_back(assumed_rate());
-  return smpl_motion(std::move(parameters), is_rate(file.fps) ? file.fps : kAssumedFps,
-                     axis_named(options.up), file.usual_up, notes);
+  std::vector<std::string> clips;
+  clips.reserve(file.ids.size());
+  for (const std::string& id : file.ids) clips.push_back("person " + id);
+  const int chosen = options.clip.empty() ? -1 : choose_clip(clips, options.clip, notes);
+  std::vector<SmplPerson> people;
+  for (int index = 0; index < size_of(file.people); ++index) {
+    Notes repeated;
+    if (chosen < 0 || index == chosen)
+      people.push_back(
+          {file.ids[index], smpl_parameters(file.people[index], people.empty() ? notes : repeated)});
+  }
+  Dump dump = smpl_dump(std::move(people), axis_named(options.up), file.is_amass, notes);
+  dump.fps = file.fps;
+  return dump;
 }
 
 }  // namespace posebake
