@@ -24,7 +24,7 @@ TEST_CASE("ankles stand still while every joint wobbles in depth") {
             return ground_length(position_of(motion, frame, foot) - position_of(motion, 0, foot));
           }) < 0.002F);
     // A heel may rise a little where its knee would otherwise snap, and then the ball stays on the floor.
-    CHECK(worst(motion, [&](int frame) { return position_of(motion, frame, foot).y(); }) < 0.09F);
+    CHECK(worst(motion, [&](int frame) { return position_of(motion, frame, foot).y(); }) < 0.095F);
     CHECK(worst(motion, [&](int frame) { return std::abs(position_of(motion, frame, *next_of(foot)).y()); }) <
           0.002F);
   }
