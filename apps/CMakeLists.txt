@@ -23,6 +23,13 @@ if(NOT CMAKE_CROSSCOMPILING)
   target_link_libraries(posebake-prior PRIVATE posebake_pipeline CLI11::CLI11)
   posebake_compile_options(posebake-prior)
 
+  file(GLOB sources CONFIGURE_DEPENDS depth/*.cpp)
+  add_executable(posebake-depth)
+  posebake_sources(posebake-depth depth FILES ${sources})
+  set_target_properties(posebake-depth PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  target_link_libraries(posebake-depth PRIVATE posebake_interpret CLI11::CLI11)
+  posebake_compile_options(posebake-depth)
+
   file(GLOB sources CONFIGURE_DEPENDS manual/*.cpp)
   add_executable(posebake_manual)
   posebake_sources(posebake_manual manual COLD FILES ${sources})

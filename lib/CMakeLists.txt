@@ -1,6 +1,7 @@
 file(GLOB built_in CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/data/layouts/*.json ${PROJECT_SOURCE_DIR}/data/presets/*.json
      ${PROJECT_SOURCE_DIR}/data/hands/*.json ${PROJECT_SOURCE_DIR}/data/markers/*.json
      ${PROJECT_SOURCE_DIR}/data/trackers/*.json ${PROJECT_SOURCE_DIR}/data/prior/cmu.json
+     ${PROJECT_SOURCE_DIR}/data/depth/network.txt
      posebake/preview/page/*)
 
 # The systems' own headers define macros with everyday names, so the files that include them stay apart.
@@ -25,7 +26,7 @@ posebake_layer(formats NEEDS kinematics
                     posebake::tinygltf posebake::minizip posebake::rapidjson
                OPTIONS $<$<BOOL:${POSEBAKE_SANITIZE}>:-fsanitize-coverage=trace-cmp>
                APART json/
-               COLD "gltf/|fbx/|rigs/|zip|vmc/|mmd/(model|pmx)|io/(json|companion|image|places|read_log)|layout|tracker|marker_set|_formats|table/(header|columns|joint_list)")
+               COLD "frame_(files|folder|probe)|gltf/|fbx/|rigs/|zip|vmc/|mmd/(model|pmx)|io/(json|companion|image|places|read_log)|layout|tracker|marker_set|_formats|table/(header|columns|joint_list)")
 posebake_layer(interpret NEEDS formats)
 posebake_layer(fit NEEDS kinematics)
 posebake_layer(analyse NEEDS fit)

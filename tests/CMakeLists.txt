@@ -71,7 +71,7 @@ if(Catch2_VERSION_MAJOR EQUAL 2)
 endif()
 target_precompile_headers(posebake_tests PRIVATE <${catch_header}> <Eigen/Geometry> <fmt/format.h> <filesystem>)
 set_source_files_properties(support/main.cpp support/places.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-add_dependencies(posebake_tests posebake_cli posebake_manual posebake-prior)
+add_dependencies(posebake_tests posebake_cli posebake_manual posebake-prior posebake-depth)
 posebake_test_target(posebake_tests)
 # The tests' own code is hardly worth optimising, and compiles in half the time without.
 target_compile_options(posebake_tests PRIVATE -O0)

@@ -24,7 +24,9 @@ ExitStatus run_convert(const Arguments& arguments) {
 Command convert_command() {
   return {"convert",
           "Convert one file to one or more formats",
-          with_output_options({{"INPUT", "", "Recognised by its content; - is standard input", true}}),
+          with_output_options(
+              {{"INPUT", "", "A file, or a folder with a numbered file for each frame; - is standard input",
+                true}}),
           {"convert pos.txt -o dance.bvh", "convert pos.txt -o dance.bvh -o dance.vmd -o dance.vmc",
            "convert pos.txt --avatar me.vrm -o dance.vrma",
            "convert pos.txt --frames 30:209 --mirror -o part.bvh --report part.json",

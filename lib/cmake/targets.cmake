@@ -126,4 +126,6 @@ function(posebake_embed target)
   endforeach()
   file(CONFIGURE OUTPUT generated/built_in_files.inc CONTENT "@rows@" @ONLY)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+  # The depth network is a longer string than the standard obliges a compiler to take.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang,AppleClang>:-Wno-overlength-strings>)
 endfunction()

@@ -73,8 +73,9 @@ TEST_CASE("a joint on each row may be numbered, in any column order, under a tit
   CHECK(checked(table("frame,person,joint,x,y,z\n",
                       "{frame},a,{joint},{x},{y},{z}\n{frame},b,{joint},{x},{y},{z}\n"))
             .source.people.size() == 2);
-  CHECK_CONTAINS(error_of([] { bake_bytes(table("frame,joint,x,y\n", "{frame},{joint},{x},{y}\n")); }),
-                 "2D keypoints");
+  CHECK(
+      note_of(bake_bytes(table("frame,joint,x,y\n", "{frame},{joint},{x},{y}\n")), "inferred_depth").count ==
+      1);
 }
 
 TEST_CASE("thousands in a time and a row of dashes cost no frame") {

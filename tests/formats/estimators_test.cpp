@@ -76,11 +76,10 @@ TEST_CASE("an array reads the same in any type, order, shape and archive") {
             .source.fps == 50);
 }
 
-TEST_CASE("what is no 3D body is refused with its reason") {
+TEST_CASE("what is no body is refused with its reason") {
   const std::string array = npy(estimated(estimated_dance(), "coco-17"));
-  CHECK_CONTAINS(refusal(npy({90, 17, 2}, [](const Index& at) { return at[1]; })), "2D keypoints");
   CHECK_CONTAINS(refusal(R"([{"instances": [{"keypoints": [[1, 2], [3, 4], [5, 6], [7, 8]]}]}])"),
-                 "2D keypoints");
+                 "has 4 joints");
   std::string smoothed;
   for (int number = 0; number < 36 * 5; ++number)
     smoothed += fmt::format("{}.5{}", 100 + number * 37 % 200, number % 36 == 35 ? '\n' : ' ');
@@ -104,9 +103,10 @@ TEST_CASE("flat data and a body without a front get a warning") {
   Grid<Vec3> joints =
       estimated(estimated_dance(), "mediapipe-33", {Axis::NegY, Axis::NegZ, Handedness::Right, 2.5F});
   for (Vec3& point : joints.cells()) point.z() = 0;
-  const Baked flat = bake_bytes(npy(joints));
+  const Baked flat = bake_bytes(npy(joints), settings_with({"input.unit=m"}));  // Else they are 2D keypoints.
   CHECK(note_of(flat, "flat").warning);
   CHECK_CONTAINS(note_of(flat, "unsure_handedness").text, "--input-handedness");
+  CHECK(note_of(bake_bytes(npy({90, 17, 2}, [](const Index& at) { return at[1]; })), "flat").warning);
 }
 
 TEST_CASE("MMPose's people are told apart without ids, and unmirrored") {

@@ -7,11 +7,13 @@
 #include "generator/estimators.hpp"
 #include "generator/figure.hpp"
 #include "generator/hands.hpp"
+#include "generator/keypoints.hpp"
 #include "generator/kinect.hpp"
 #include "generator/markers.hpp"
 #include "generator/performance.hpp"
 #include "generator/tracker.hpp"
 #include "posebake/core/built_in.hpp"
+#include "posebake/core/text.hpp"
 #include "posebake/formats/joints/layout.hpp"
 #include "posebake/formats/mmd/model.hpp"
 #include "posebake/formats/vmc/listener.hpp"
@@ -89,6 +91,27 @@ FuzzTarget file_reader(const char* name, std::string seed, const Read& read) {
           {std::move(seed)}};
 }
 
+/// A form feed parts the files, and the first line of each is its name.
+FuzzTarget folder_reader(std::vector<std::string> seeds) {
+  return {"folder",
+          [](std::string_view bytes) {
+            const auto folder =
+                std::filesystem::temp_directory_path() / fmt::format("posebake-frames-{}", process_id());
+            std::filesystem::create_directory(folder);
+            const std::shared_ptr<void> remover(nullptr, [&](void*) { std::filesystem::remove_all(folder); });
+            for (const std::string_view file : split(bytes, '\f')) {
+              const std::size_t end = std::min(file.find('\n'), file.size());
+              std::string name(file.substr(0, std::min<std::size_t>(end, 40)));
+              // The fuzzer must not choose where to write.
+              std::erase_if(name, [](char c) { return !is_digit(c) && c != '.' && (c < '_' || c > 'z'); });
+              write_file(folder / ('f' + name), file.substr(std::min(end + 1, file.size())));
+            }
+            Input input(folder);
+            check_finite(bake(input, Settings()).takes.front().motion);
+          },
+          std::move(seeds)};
+}
+
 void run_pipeline(const std::filesystem::path& file) {
   static const std::string take = generator::pos_txt(generator::track(generator::dance(0.5)));
   Settings settings;
@@ -157,13 +180,28 @@ std::vector<FuzzTarget> fuzz_targets() {
   const Motion pair = generator::dance(0.07);
   const auto [ntu, named_table, bare_table, joint_list] = kinect_texts();
   const std::string array = generator::npy(generator::estimated(dance, "coco-17"));
+  const Grid<Vec3> flat = generator::keypoints(pair, "coco-17");
+  const std::string openpose = R"({"people":[)" + generator::openpose_person(flat.row(0)) + "]}\n";
+  const std::string yolo = generator::yolo_person(flat.row(0)) + " 0.9 1\n";
   VmcFrames frames(dance, nullptr);
   const Rig mmd_figure = generator::with_figure(stock_mmd_rig(), {.rings = 2});
   return {
       reader("pos-txt", {generator::pos_txt(generator::track(dance), 0)}),
       reader("json",
              {generator::azure_json(generator::azure_take(pair), true), generator::mmpose_json({pair, pair}),
-              generator::mediapipe_json(generator::filmed(pair), R"("width":640,"height":360,)")}),
+              generator::mediapipe_json(generator::filmed(pair), R"("width":640,"height":360,)"),
+              openpose + openpose,
+              fmt::format("[{},{}]", generator::alphapose_person(flat.row(1), 1),
+                          generator::alphapose_person(flat.row(0), 0)),
+              fmt::format("[{}]", generator::ultralytics_person(flat.row(0)))}),
+      reader("yolo", {yolo + yolo}),
+      folder_reader({fmt::format("a_1.json\n{0}\fa_3.json\n{0}", openpose),
+                     fmt::format("1.txt\n{0}\f2.txt\n{0}", yolo),
+                     fmt::format("1.npy\n{0}\f2.npy\n{0}",
+                                 generator::npy({17, 2},
+                                                [&](const std::vector<int>& at) {
+                                                  return std::round(flat(0, at[0])[at[1]] / 16) * 16;
+                                                }))}),
       reader("ntu", {ntu}),
       reader("table", {named_table, bare_table}),
       reader("joint-list", {joint_list, numbered_rows(generator::estimated(pair, "coco-17"))}),

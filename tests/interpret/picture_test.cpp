@@ -118,7 +118,7 @@ TEST_CASE("pixels with a score are 2D keypoints, and an array of them does not h
   Grid<Vec3> scored = filmed(room_walk()).image;
   generator::Random random(1);
   for (Vec3& point : scored.cells()) point = {1920 * point.x(), 1080 * point.y(), random.uniform(0.7F, 1)};
-  CHECK_CONTAINS(error_of([&] { bake_bytes(npy(scored)); }), "holds 2D keypoints");
+  CHECK(note_of(bake_bytes(npy(scored)), "inferred_depth").count == 1);
   const std::string both =
       generator::npz({{"keypoints.npy", npy(scored)},
                       {"keypoints_3d.npy", npy(generator::estimated(room_walk(), "mediapipe-33"))}},

@@ -4,6 +4,7 @@
 #include "posebake/formats/bvh/reader.hpp"
 #include "posebake/formats/c3d/reader.hpp"
 #include "posebake/formats/fbx/reader.hpp"
+#include "posebake/formats/frame_probe.hpp"
 #include "posebake/formats/gltf/reader.hpp"
 #include "posebake/formats/io/lines.hpp"
 #include "posebake/formats/json/reader.hpp"
@@ -16,6 +17,7 @@
 #include "posebake/formats/table/reader.hpp"
 #include "posebake/formats/trc/reader.hpp"
 #include "posebake/formats/vmc/reader.hpp"
+#include "posebake/formats/yolo/reader.hpp"
 
 namespace posebake {
 namespace {
@@ -69,15 +71,19 @@ std::span<const InputFormat> input_formats() {
                   .read_joints = read_smpl,
                   .has_clips = true,
                   .has_open_up = true,
-                  .holds_rotations = true},
+                  .holds_rotations = true,
+                  .reads_folders = true},
       InputFormat{.name = "fbx",
                   .recognises = is_fbx,
                   .read_motion = read_fbx,
                   .has_clips = true,
                   .holds_take = fbx_holds_take},
       InputFormat{.name = "c3d", .recognises = is_c3d, .read_joints = read_c3d, .holds_take = always},
-      InputFormat{
-          .name = "npy", .recognises = is_npy, .read_joints = read_npy, .is_cut_short = npy_is_cut_short},
+      InputFormat{.name = "npy",
+                  .recognises = is_npy,
+                  .read_joints = read_npy,
+                  .is_cut_short = npy_is_cut_short,
+                  .reads_folders = true},
       InputFormat{"npz", is_npz, read_npz},
       InputFormat{.name = "trc", .recognises = is_trc, .read_joints = read_trc, .holds_take = always},
       InputFormat{.name = "bvh",
@@ -90,7 +96,9 @@ std::span<const InputFormat> input_formats() {
                   .recognises = is_json,
                   .read_joints = read_json,
                   .is_cut_short = json_is_cut_short,
-                  .may_start_empty = true},
+                  .may_start_empty = true,
+                  .reads_folders = true},
+      InputFormat{.name = "yolo", .recognises = is_yolo, .read_joints = read_yolo, .reads_folders = true},
       InputFormat{"ntu", is_ntu, read_ntu},
       InputFormat{
           .name = "pos-txt", .recognises = is_pos_txt, .read_joints = read_pos_txt, .holds_take = always},
@@ -101,6 +109,7 @@ std::span<const InputFormat> input_formats() {
 }
 
 const InputFormat* recognised_format(Input& input) {
+  if (input.is_folder()) return format_of_frames(input);
   // A ZIP archive lists its members at its end.
   const std::string_view head = is_npz(input.window()) ? input.rest() : input.window();
   const auto found = std::ranges::find_if(input_formats(), [&](const InputFormat& format) {
@@ -109,12 +118,27 @@ const InputFormat* recognised_format(Input& input) {
   return found == input_formats().end() ? nullptr : &*found;
 }
 
+bool is_folder_of_frames(const std::filesystem::path& path) try {
+  if (std::error_code unknown; !is_directory(path, unknown)) return false;
+  Input folder(path);
+  return recognised_format(folder) != nullptr;
+} catch (const Error&) {
+  return false;
+}
+
 const InputFormat& input_format(Input& input, const ReadOptions& options) {
   if (const InputFormat* seen = options.format == "auto" ? recognised_format(input) : nullptr) return *seen;
   std::vector<std::string> names;
   for (const InputFormat& format : input_formats()) {
+    if (input.is_folder() && !format.reads_folders) continue;
     if (options.format == format.name) return format;
     names.emplace_back(format.name);
+  }
+  if (input.is_folder()) {
+    fail_at(input.at(),
+            "is a folder whose files, such as {}, do not hold one frame each ({}); to convert a folder of "
+            "takes, use batch",
+            quote(to_utf8(input.files().frames.front().path.filename())), joined(names));
   }
   const std::string_view head = input.window();
   if (is_pmx(head) || is_pmd(head) || is_bone_list(head))

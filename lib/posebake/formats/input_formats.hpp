@@ -29,13 +29,18 @@ struct InputFormat {
   /// For a format that holds other things too: whether the file lacks its end.
   bool (*is_cut_short)(Input&) = nullptr;
   bool may_start_empty = false;  ///< Any number of frames may pass before the first with a body.
+  bool reads_folders = false;    ///< A take may be a folder with a numbered file for each frame.
 };
 
 /// In the order in which they are tried.
 std::span<const InputFormat> input_formats();
 
-/// The format that the content shows; null if there is none.
+/// The format that the content shows; null if there is none. A folder has one only if its files hold one
+/// frame each.
 const InputFormat* recognised_format(Input& input);
+
+/// Whether a path leads to a folder that is one take, and not to a file or to a folder of takes.
+bool is_folder_of_frames(const std::filesystem::path& path);
 
 /// The format that `options` names, or else the one that the content shows. Throws if there is none.
 const InputFormat& input_format(Input& input, const ReadOptions& options);

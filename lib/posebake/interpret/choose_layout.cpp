@@ -115,11 +115,11 @@ void check_body(const BodyView& body, const Layout& layout, LayoutSource source,
               fmt::format("this is hardly a human body, so the motion may be unusable: {}", fit.reason)));
 }
 
-const Layout& guess_layout(const Dump& dump, const Body& body) {
+const Layout& guess_layout(const Dump& dump, const Body& body, bool is_flat) {
   std::vector<std::pair<float, const Layout*>> fits;
   std::set<int> counts;
   for (const Layout& layout : built_in_layouts()) {
-    if (!layout.is_guessed) continue;
+    if (!layout.is_guessed || (is_flat && layout.depth_camera)) continue;
     if (!layout.by_name_only) counts.insert(size_of(layout.joints));
     if (!has_count(layout, dump.joint_count)) continue;
     fits.emplace_back(fit_in_order(layout, dump, body).misfit, &layout);

@@ -21,7 +21,7 @@ const Layout* layout_by_name(const Dump& dump);
 
 /// The built-in layout of the file's size that makes the most human bones, or else the one that its first
 /// joints have. Throws if there is none, or if two are as good.
-const Layout& guess_layout(const Dump& dump, const Body& body);
+const Layout& guess_layout(const Dump& dump, const Body& body, bool is_flat);
 
 /// Whether a file with `count` joints can have the layout in order.
 bool has_count(const Layout& layout, int count);

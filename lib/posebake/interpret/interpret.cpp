@@ -9,6 +9,7 @@
 #include "posebake/interpret/clock.hpp"
 #include "posebake/interpret/guess_space.hpp"
 #include "posebake/interpret/hands.hpp"
+#include "posebake/interpret/keypoints.hpp"
 #include "posebake/interpret/markers.hpp"
 #include "posebake/interpret/orientations.hpp"
 #include "posebake/interpret/picture.hpp"
@@ -167,19 +168,28 @@ Recording interpret(Dump dump, const ReadOptions& options, Notes& notes) {
   if (const std::optional<PosedSource> posed = dump.posed)
     return interpret_posed(std::move(dump), *posed, options, notes);
   separate_pictures(dump);
+  const bool lacks_unit = options.unit == "auto" && !dump.space.metres_per_unit;
+  bool is_flat = lacks_unit && flatten_if_2d(dump);
   const bool declared = options.layout != "auto";
   const Layout* named = declared || !dump.layout.empty() ? nullptr : layout_by_name(dump);
   if (named == nullptr && (!declared || options.layout == "markers")) centres_from_markers(dump, notes);
   const Body& body = main_body(dump);
   const Layout layout = declared              ? load_layout(options.layout)
                         : named != nullptr    ? *named
-                        : dump.layout.empty() ? guess_layout(dump, body)
+                        : dump.layout.empty() ? guess_layout(dump, body, is_flat)
                                               : load_layout(dump.layout);
   const bool fixed = layout.built_in && layout.name == dump.layout && has_count(layout, dump.joint_count);
   const JointMatch match =
       fixed ? match_in_order(layout, dump.joint_count) : match_layout(layout, dump, body);
   if (!declared && !fixed) notes.push_back({"read", "guessed_layout", "layout " + layout.name});
-  const std::optional<HandColumns> hands = find_hands(dump, body, layout);
+  const bool may_be_picture = (is_flat || !layout.depth_camera) && !dump.space.metres_per_unit &&
+                              (layout.built_in || !layout.space.metres_per_unit);
+  if (may_be_picture && lacks_unit && !is_flat && has_scores_for_depth(body, match)) {
+    flatten_keypoints(dump);
+    is_flat = true;
+  }
+  if (is_flat) drop_flat_hands(dump, layout, notes);
+  const std::optional<HandColumns> hands = is_flat ? std::nullopt : find_hands(dump, body, layout);
   note_unknown_joints(dump, match, hands, notes);
 
   Recording recording{
@@ -189,13 +199,12 @@ Recording interpret(Dump dump, const ReadOptions& options, Notes& notes) {
   normalise_confidence(dump);
   SpaceHints known = known_space(options, layout, dump.space);
   gather_hands(dump, match, hands);
-  const bool may_be_picture = !layout.depth_camera && !dump.space.metres_per_unit &&
-                              (layout.built_in || !layout.space.metres_per_unit);
   const std::optional<Lens> lens =
-      may_be_picture ? place_on_rays(dump, body, match, options, recording.fps, notes) : std::nullopt;
+      may_be_picture ? place_on_rays(dump, body, match, options, recording, is_flat, notes) : std::nullopt;
   recording.traits.on_rays = lens.has_value();
   if (recording.traits.on_rays) {
-    known = {known.up && known.up != Axis::PosY ? known.up : Axis::NegY, Axis::NegZ, known.handedness, 1};
+    known = {known.up && known.up != Axis::PosY ? known.up : Axis::NegY, Axis::NegZ,
+             is_flat ? known.handedness.value_or(Handedness::Right) : known.handedness, 1};
   } else if (options.size != "auto" || options.fov_deg > 0) {
     notes.push_back(
         warning("input", "unused_settings",

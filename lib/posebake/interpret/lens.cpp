@@ -13,8 +13,7 @@ constexpr float kDisproportion = 0.015F;
 /// A body is about this deep for its extent in the picture. It decides only where the body never turns.
 constexpr float kUsualDepthShare = 0.3F;
 constexpr float kDepthPriorWeight = 0.25F;
-/// The shapes that videos usually have. An estimate within this factor of one is taken for it.
-constexpr std::array kUsualAspects{16.0F / 9, 9.0F / 16, 4.0F / 3, 3.0F / 4, 1.0F};
+/// An estimate within this factor of a usual shape is taken for it.
 constexpr float kAspectPlay = 1.12F;
 
 /// The error of the body's own vertical, the spread of lenses' focal lengths as a share, and the metres over

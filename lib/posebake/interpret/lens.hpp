@@ -53,6 +53,9 @@ inline constexpr std::array<std::pair<Point, Point>, 12> kSizingBones{
 inline constexpr std::array<float, 12> kTypicalSizingBones{0.42F, 0.42F, 0.40F, 0.40F, 0.27F, 0.27F,
                                                            0.24F, 0.24F, 0.52F, 0.52F, 0.2F,  0.33F};
 
+/// The shapes that videos usually have. The first two are by far the most common.
+inline constexpr std::array kUsualAspects{16.0F / 9, 9.0F / 16, 4.0F / 3, 3.0F / 4, 1.0F};
+
 /// How unlike a rigid human body the landmarks are once each axis is multiplied by `scale`. A difference of 1
 /// is clear.
 float shape_misfit(const BodyView& landmarks, const Vec3& scale);

@@ -4,6 +4,7 @@
 #include "posebake/core/text.hpp"
 #include "posebake/formats/names.hpp"
 #include "posebake/interpret/lens.hpp"
+#include "posebake/interpret/lift.hpp"
 #include "posebake/interpret/rays.hpp"
 #include "posebake/kinematics/rotation.hpp"
 
@@ -11,6 +12,7 @@ namespace posebake {
 namespace {
 
 using enum Point;
+using namespace std::string_literals;
 using Size = Eigen::Array2f;
 
 /// In lengths of the picture's longer side: about 64 degrees across it, as a phone or a webcam has.
@@ -26,6 +28,10 @@ constexpr float kOtherUnit = 2;
 constexpr float kClearGain = 1;
 /// World landmarks belong to the picture's if they explain this share of its variance along both axes.
 constexpr float kLeastAgreement = 0.4F;
+/// Videos are seldom of another shape than 16:9, upright or not, so another has to fit by this much better.
+constexpr float kRareAspectMisfit = 0.25F;
+/// Normalised keypoints run from -1 to 1 if the trunk is often this far below zero.
+constexpr float kCentredBelow = -0.1F;
 /// The videos that pixels may come from, smallest first.
 constexpr std::array<std::array<float, 2>, 8> kUsualSizes{{{640, 480},
                                                            {1280, 720},
@@ -73,17 +79,10 @@ bool is_picture(const BodyView& body, const Extent& extent, bool has_size) {
   if (!has_depth || !(extent.box.min().minCoeff() > 0)) return false;
   if (extent.is_normalised()) return extent.has_depth_from_hips && (!extent.is_y_up || has_size);
   if (extent.trunk < kFewestPixels) return false;
-  // A 2D keypoint's third number is its score, which is never negative, and is small or else does nothing for
-  // the bones' lengths.
-  const std::vector<float> thirds = body.values(
-      [&](int frame) { return std::fmin(body.at(frame, LeftWrist).z(), body.at(frame, RightShoulder).z()); });
-  const bool is_positive = percentile(thirds, 0) >= 0;
-  if (is_positive && percentile(thirds, 1) < kMostNormalised) refuse_2d();
   if (extent.has_depth_from_hips && (has_size || !extent.is_y_up)) return true;
   const Vec3 scale = fit_axis_scales(body, 1);
   const float misfit = shape_misfit(body, scale) + kClearGain;
   const bool is_other_unit = std::max(scale.z(), 1 / scale.z()) > kOtherUnit;
-  if (is_positive && scale.z() > kOtherUnit && misfit > shape_misfit(body, {1, 1, 0})) refuse_2d();
   return has_size || (is_other_unit && misfit < shape_misfit(body, Vec3::Ones()));
 }
 
@@ -123,6 +122,21 @@ Size usual_size_around(const BodyView& body) {
     if (furthest.x() < width && furthest.y() < height) return {width, height};
   }
   return furthest.max(1);
+}
+
+/// The usual shape of picture in which normalised keypoints, once lifted, are most like a rigid body.
+float aspect_of_keypoints(const Body& body, const JointMatch& match, const Lens& square_lens,
+                          const Recording& clock) {
+  constexpr int kTriedRows = 150;
+  std::vector<std::pair<float, float>> fits;
+  for (const float aspect : kUsualAspects) {
+    Lens lens = square_lens;
+    lens.scale *= Eigen::Array3f(aspect, 1, 1) / std::max(aspect, 1.0F);
+    const BodyView lifted(with_depth(body, match, lens, clock, (body.position.rows() / kTriedRows) | 1), {},
+                          match);
+    fits.emplace_back(shape_misfit(lifted, lens.scale) + (fits.size() < 2 ? 0 : kRareAspectMisfit), aspect);
+  }
+  return std::ranges::min(fits).second;
 }
 
 float tangent(float angle) { return sine_and_cosine(angle).sine / sine_and_cosine(angle).cosine; }
@@ -190,8 +204,25 @@ void separate_pictures(Dump& dump) {
   dump.joint_count = half;
 }
 
+bool has_scores_for_depth(const Body& body, const JointMatch& match) {
+  const auto is_negative = [](const Vec3& joint) { return joint.z() < 0; };
+  if (!body.picture.empty() || std::ranges::any_of(body.position.cells(), is_negative)) return false;
+  const BodyView view(body, match);
+  const Extent extent = extent_of(view);
+  if (!(extent.box.min().minCoeff() > 0)) return false;
+  if (extent.is_normalised()) {
+    const auto is_past_one = [](const Vec3& joint) { return joint.z() > 1; };
+    return !extent.is_y_up && std::ranges::none_of(body.position.cells(), is_past_one) &&
+           shape_misfit(view, {1, 1, 0}) + kClearGain < shape_misfit(view, Vec3::Ones());
+  }
+  if (extent.trunk < kFewestPixels) return false;
+  const Vec3 scale = fit_axis_scales(view, 1);
+  return scale.z() > kOtherUnit && shape_misfit(view, scale) + kClearGain > shape_misfit(view, {1, 1, 0});
+}
+
 std::optional<Lens> place_on_rays(Dump& dump, const Body& main, const JointMatch& match,
-                                  const ReadOptions& options, double fps, Notes& notes) {
+                                  const ReadOptions& options, const Recording& clock, bool is_flat,
+                                  Notes& notes) {
   const bool has_world = !main.picture.empty();
   const BodyView picture(has_world ? main.picture : main.position, main.confidence, match);
   const Extent extent = extent_of(picture);
@@ -201,7 +232,9 @@ std::optional<Lens> place_on_rays(Dump& dump, const Body& main, const JointMatch
   if (options.size != "auto") size = parse_picture_size(options.size);
   const std::optional<Size> per_world =
       has_world ? picture_per_world(picture, BodyView(main, match)) : std::nullopt;
-  if (has_world ? !per_world : options.unit != "auto" || !is_picture(picture, extent, options.size != "auto"))
+  if (!is_flat &&
+      (has_world ? !per_world
+                 : options.unit != "auto" || !is_picture(picture, extent, options.size != "auto")))
     return std::nullopt;
 
   std::vector<std::string> assumed;
@@ -209,7 +242,15 @@ std::optional<Lens> place_on_rays(Dump& dump, const Body& main, const JointMatch
                                 : size                  ? std::optional(size->x() / size->y())
                                                         : std::nullopt;
   if (!aspect && per_world) aspect = per_world->y() / per_world->x();
-  const Vec3 scale = has_world ? Vec3(*aspect, 1, 0) : fit_axis_scales(picture, aspect);
+  const bool is_y_up = options.up == "auto" ? extent.is_y_up && !has_world : options.up == "+y";
+  // The lens of a square picture, whose side is 1.
+  Lens lens{Size::Constant(0.5F), {1, is_y_up ? -1.0F : 1.0F, 1}, kUsualFocalLength};
+  if (extent.is_normalised() && is_flat && extent.box.min().minCoeff() < kCentredBelow)
+    lens = {Size::Zero(), lens.scale / 2, lens.focal_length};
+  if (!aspect && is_flat) aspect = aspect_of_keypoints(main, match, lens, clock);
+  const Vec3 scale = has_world ? Vec3(*aspect, 1, 0)
+                     : is_flat ? Vec3(*aspect, 1, 1)
+                               : fit_axis_scales(picture, aspect);
   if (!size) {
     size = extent.is_normalised() ? Size(scale.x(), 1) : usual_size_around(picture);
     assumed.push_back(extent.is_normalised()
@@ -217,16 +258,18 @@ std::optional<Lens> place_on_rays(Dump& dump, const Body& main, const JointMatch
                           : fmt::format("a picture of {:.0f}x{:.0f} (--input-size)", size->x(), size->y()));
   }
   const float width = size->x() / size->maxCoeff();
-  Lens lens{extent.is_normalised() ? Size::Constant(0.5F) : Size(*size / 2),
-            scale * (extent.is_normalised() ? size->y() : 1) / size->maxCoeff(), kUsualFocalLength};
-  if (options.up == "auto" ? extent.is_y_up && !has_world : options.up == "+y") lens.scale.y() *= -1;
-
-  if (options.fov_deg > 0) {
+  if (!extent.is_normalised()) lens.centre = *size / 2;
+  lens.scale *= (scale * (extent.is_normalised() ? size->y() : 1) / size->maxCoeff()).array();
+  if (options.fov_deg > 0)
     lens.focal_length = width / (2 * tangent(radians(static_cast<float>(options.fov_deg)) / 2));
-  } else {
+  if (is_flat) {
+    for (Body& body : dump.bodies) body.position = with_depth(body, match, lens, clock);
+    notes.push_back({"read", "inferred_depth", "2D keypoints, whose depth is inferred from typical poses"});
+  }
+  if (options.fov_deg == 0) {
     const auto placed = [&](float focal_length) {
-      return BodyView(on_rays(main, match, {lens.centre, lens.scale, focal_length}, fps), main.confidence,
-                      match);
+      return BodyView(on_rays(main, match, {lens.centre, lens.scale, focal_length}, clock.fps),
+                      main.confidence, match);
     };
     const std::optional<float> fitted = fit_focal_length(placed, kUsualFocalLength);
     lens.focal_length = fitted.value_or(kUsualFocalLength);
@@ -238,11 +281,11 @@ std::optional<Lens> place_on_rays(Dump& dump, const Body& main, const JointMatch
   for (Body& body : dump.bodies) {
     if (has_world && body.picture.empty())
       body.picture = Grid<Vec3>(body.position.rows(), body.position.columns(), Vec3::Zero());
-    body.position = on_rays(body, match, lens, fps);
+    body.position = on_rays(body, match, lens, clock.fps);
   }
   notes.push_back({.stage = "read",
                    .kind = "image_space",
-                   .text = "image landmarks taken as camera rays" +
+                   .text = (is_flat ? "keypoints"s : "image landmarks"s) + " taken as camera rays" +
                            (assumed.empty() ? "" : ", assuming " + joined(assumed)),
                    .figures = {{"fov_deg", 2 * degrees(arctangent(width / 2, lens.focal_length))},
                                {"width_percent", 100 * size->x() / size->y()}}});

@@ -96,10 +96,7 @@ BoneLengths own_lengths(const Landmarks& seen, const Lens& lens) {
 
 Grid<Vec3> on_rays(const Body& body, const JointMatch& match, const Lens& lens, double fps) {
   const bool has_world = !body.picture.empty();
-  Landmarks seen{body, has_world ? body.picture : body.position, PerPoint<int>::filled(-1)};
-  for (int joint = 0; joint < size_of(match); ++joint) {
-    if (match[joint] != nullptr && match[joint]->point) seen.joint[*match[joint]->point] = joint;
-  }
+  Landmarks seen{body, has_world ? body.picture : body.position, joints_by_point(match)};
   const int rows = body.position.rows();
   const BoneLengths lengths = has_world ? BoneLengths() : own_lengths(seen, lens);
   std::vector<Sizes> sizes(rows, Sizes::Zero());

@@ -37,13 +37,46 @@ struct Utf8Text {
 
 }  // namespace
 
-Input::Input(const std::filesystem::path& path) : name_(path == "-" ? "standard input" : to_utf8(path)) {
+Input::Input(const std::filesystem::path& path) {
+  if (std::error_code unknown; path != "-" && is_directory(path, unknown)) {
+    *this = Input(path, frame_files(path));
+    return;
+  }
+  open(path);
+  if (is_blank()) fail_at(at(), "is empty");
+}
+
+Input::Input(std::string name, std::string_view bytes)
+    : name_(std::move(name)), size_(bytes.size()), buffer_(bytes), end_(bytes.size()) {
+  decode();
+  if (is_blank()) fail_at(at(), "is empty");
+}
+
+Input::Input(const std::filesystem::path& folder, FrameFiles files)
+    : name_(to_utf8(folder)), path_(folder), files_(std::move(files)) {
+  if (!is_folder()) fail_at(at(), "is a folder, and has no numbered file for each frame of a take");
+  for (const FrameFile& frame : files_.frames) {
+    std::error_code unknown;
+    if (const std::uintmax_t bytes = file_size(frame.path, unknown); !unknown) size_ += bytes;
+  }
+}
+
+std::optional<Input> Input::of_frame(const std::filesystem::path& file) {
+  Input input;
+  input.reports_progress_ = false;
+  // Opening a pipe would wait for ever.
+  if (std::error_code unknown; is_other(file, unknown)) fail_at({to_utf8(file)}, "is not a regular file");
+  input.open(file);
+  return input.is_blank() ? std::nullopt : std::optional(std::move(input));
+}
+
+void Input::open(const std::filesystem::path& path) {
+  name_ = path == "-" ? "standard input" : to_utf8(path);
   std::error_code unknown;
   if (path != "-") {
     path_ = path;
     const auto status = std::filesystem::status(path, unknown);
     if (status.type() == std::filesystem::file_type::not_found) fail_at(at(), "no such file");
-    if (is_directory(status)) fail_at(at(), "is a folder, not a file");
     if (is_regular_file(status)) size_ = std::filesystem::file_size(path, unknown);
     log_read(path);
   }
@@ -53,10 +86,7 @@ Input::Input(const std::filesystem::path& path) : name_(path == "-" ? "standard 
   decode();
 }
 
-Input::Input(std::string name, std::string_view bytes)
-    : name_(std::move(name)), size_(bytes.size()), buffer_(bytes), end_(bytes.size()) {
-  decode();
-}
+bool Input::is_blank() { return trimmed(window()).empty() && !extend(); }
 
 void Input::decode() {
   InputBytes bytes{*this};
@@ -74,15 +104,16 @@ void Input::decode() {
     buffer_ = std::move(text.bytes);
     end_ = buffer_.size();
   }
-  if (trimmed(window()).empty() && !extend()) fail_at(at(), "is empty");
 }
 
 void Input::limit_size(std::uintmax_t most_bytes) {
+  if (is_folder()) fail_at(at(), "is a folder, not a file");
   if (size_ > most_bytes) fail_at(at(), "has {} bytes; the limit is {}", size_, most_bytes);
   most_bytes_ = most_bytes;
 }
 
 bool Input::extend() {
+  if (is_folder()) fail_at(at(), "is a folder, not a file");
   if (!file_) return false;
   if (begin_ > 0) std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
   end_ -= begin_;
@@ -93,7 +124,8 @@ bool Input::extend() {
   if (std::ferror(file_.get()) != 0) fail_at(at(), "cannot be read: {}", last_system_error());
   bytes_read_ += count;
   if (bytes_read_ > most_bytes_) fail_at(at(), "has more bytes than the limit of {}", most_bytes_);
-  report_progress("read", size_ > 0 ? static_cast<double>(bytes_read_) / static_cast<double>(size_) : 0);
+  if (reports_progress_)
+    report_progress("read", size_ > 0 ? static_cast<double>(bytes_read_) / static_cast<double>(size_) : 0);
   if (count < kBlockBytes) file_.reset();
   end_ += count;
   return count > 0;

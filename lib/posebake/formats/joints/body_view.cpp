@@ -34,6 +34,14 @@ JointMatch match_in_order(const Layout& layout, int joint_count) {
   return match;
 }
 
+PerPoint<int> joints_by_point(const JointMatch& match) {
+  auto joints = PerPoint<int>::filled(-1);
+  for (int joint = 0; joint < size_of(match); ++joint) {
+    if (match[joint] != nullptr && match[joint]->point) joints[*match[joint]->point] = joint;
+  }
+  return joints;
+}
+
 BodyView::BodyView(const Grid<Vec3>& position, const Grid<float>& confidence, const JointMatch& match) {
   for (int row = 0; row < position.rows(); row += (position.rows() / 200) | 1) {
     auto& pose = poses_.emplace_back(PerPoint<Vec3>::filled(Vec3::Constant(kNoNumber)));
@@ -65,6 +73,11 @@ float BodyView::leg_length() const {
 BodyView::Fit BodyView::human_fit() const {
   const float leg = leg_length();
   if (!(leg > 0)) return {1e9F, "its hips and shoulders are missing, or all in one place"};
+  const bool is_flat = percentile(values([&](int frame) {
+                                    return std::abs(at(frame, Point::LeftHip).z()) +
+                                           std::abs(at(frame, Point::RightShoulder).z());
+                                  }),
+                                  1) == 0;
   Fit fit;
   int measured = 0;
   float worst = 0;
@@ -76,6 +89,8 @@ BodyView::Fit BodyView::human_fit() const {
           across ? lengths(part.from, part.to) : lengths(on(side, part.from), on(side, part.to));
       if (all.empty()) continue;
       const float size = std::max(median(all), 1e-3F * leg);
+      // Among 2D keypoints, a body that is seen from its side has no width.
+      if (is_flat && across && size < part.usual * leg) continue;
       const float off = std::abs(std::log(size / leg / part.usual)) / part.spread;
       const float unsteadiness = (percentile(all, 0.75F) - percentile(all, 0.25F)) / size;
       fit.misfit += square(off) + square(unsteadiness / 0.12F);

@@ -11,6 +11,9 @@ using JointMatch = std::vector<const LayoutJoint*>;
 /// The file's first joints are the layout's, in its order.
 JointMatch match_in_order(const Layout& layout, int joint_count);
 
+/// The file's joint for each point; -1 for one that the layout lacks.
+PerPoint<int> joints_by_point(const JointMatch& match);
+
 class BodyView {
  public:
   /// Frames spread over `body`, whose missing points are NaN or zero.

@@ -17,12 +17,16 @@ void append_optional(Grid<T>& grid, const std::vector<T>& cells, const Grid<Vec3
   }
 }
 
+/// The mean over the joints that both have.
 float pose_distance(std::span<const Vec3> a, std::span<const Vec3> b) {
   float sum = 0;
+  float count = 0;
   for (std::size_t joint = 0; joint < std::min(a.size(), b.size()); ++joint) {
-    if (const float distance = (a[joint] - b[joint]).norm(); std::isfinite(distance)) sum += distance;
+    if (!is_present(a[joint]) || !is_present(b[joint])) continue;
+    sum += (a[joint] - b[joint]).norm();
+    ++count;
   }
-  return sum;
+  return count > 0 ? sum / count : kMaxCoordinate;
 }
 
 }  // namespace
@@ -109,10 +113,6 @@ void Dump::pick_joints(const std::vector<int>& columns) {
 Note cut_short(long line) {
   return warning("read", "cut_short",
                  fmt::format("line {} is cut short, so the last frame is left out", line));
-}
-
-void refuse_2d() {
-  fail("holds 2D keypoints; posebake needs 3D joints, so run a 3D pose estimator on them first");
 }
 
 }  // namespace posebake

@@ -23,7 +23,7 @@ inline bool is_present(const Vec3& position) {
 
 /// One body in one frame, in the file's joint order, axes and unit.
 struct Sighting {
-  std::vector<Vec3> position;     ///< NaN or all zeros where missing.
+  std::vector<Vec3> position;     ///< NaN or all zeros where missing. A 2D keypoint has a z of 0.
   std::vector<float> confidence;  ///< Empty, or on the file's own scale.
   std::vector<Quat> orientation;  ///< Empty, or as the file has them.
   std::vector<Vec3> picture;      ///< Empty, or the image landmarks beside the world ones.
@@ -88,7 +88,5 @@ class Dump {
 
 /// The warning for a file that ends within a frame, as a killed tracker leaves it.
 Note cut_short(long line);
-
-[[noreturn]] void refuse_2d();
 
 }  // namespace posebake

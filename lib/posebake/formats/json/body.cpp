@@ -31,10 +31,7 @@ struct Numbers {
     }
   }
 
-  Vec3 vector() const {
-    if (count == 2) refuse_2d();
-    return count < 3 ? Vec3::Constant(kNoNumber) : Vec3(at[0], at[1], at[2]);
-  }
+  Vec3 vector() const { return count < 2 ? Vec3::Constant(kNoNumber) : Vec3(at[0], at[1], at[2]); }
   /// In a list, w comes first.
   Quat quaternion(int first = 0) const {
     return named ? Quat(at[3], at[0], at[1], at[2])
@@ -83,11 +80,11 @@ void add_joint(JsonValue value, JsonBody& body) {
   const std::size_t joint = sighting.position.size();
   Vec3 position = Vec3::Constant(kNoNumber);
   Quat turn(0, 0, 0, 0);
-  int axes = 0;
+  bool has_depth = false;
   for (const auto [name, item] : simdjson::dom::object(value)) {
     const JsonKey key = json_key(name);
     if (key >= X && key <= Z) position[index_of(key) - index_of(X)] = static_cast<float>(number_of(item));
-    axes += key >= X && key <= Z ? 1 : 0;
+    has_depth |= key == Z || key == Position;
     if (key >= TurnX && key <= TurnW)
       turn.coeffs()[index_of(key) - index_of(TurnX)] = static_cast<float>(number_of(item));
     if (key == Position) position = Numbers(item).vector();
@@ -95,7 +92,7 @@ void add_joint(JsonValue value, JsonBody& body) {
     if (key == Confidence) set(sighting.confidence, joint, confidence_of(item), kNoNumber);
     if (key == Name && item.is_string() && body.names.size() == joint) body.names.emplace_back(item);
   }
-  if (axes == 2) refuse_2d();
+  if (!has_depth) position.z() = 0;
   sighting.position.push_back(position);
   if (turn.squaredNorm() > 0) set_turn(sighting, joint, turn);
 }
@@ -131,32 +128,70 @@ std::optional<JsonValue> of_person(std::optional<JsonValue> value, int person) {
   return person == 0 ? value : std::nullopt;
 }
 
-/// One run of numbers: OpenPose's x, y, z and score, or else x, y and z. With a score in place of z, they are
-/// 2D.
+/// A null may stand for a number or for a whole joint, so the first other item decides.
+bool is_run_of_numbers(JsonValue joints) {
+  if (!joints.is_array()) return false;
+  for (const JsonValue item : simdjson::dom::array(joints)) {
+    if (!item.is_null() && !item.is_string()) return item.is_number();
+    if (!std::isnan(number_of(item))) return true;
+  }
+  return false;
+}
+
+/// One run of numbers: OpenPose's x, y, z and score, or else three for each joint, or else two.
 void add_flat_joints(JsonValue joints, Sighting& sighting) {
   std::vector<float> numbers;
   for_each_item(joints, [&](std::string_view /*name*/, JsonValue item) {
     numbers.push_back(static_cast<float>(number_of(item)));
   });
-  const auto ends_in_score = [&](std::size_t width) {
-    constexpr float kHighestScore = 2;  // COCO's level for a visible point.
-    bool holds = numbers.size() % width == 0;
-    for (std::size_t at = width - 1; at < numbers.size(); at += width)
-      holds &= numbers[at] >= 0 && numbers[at] <= (width == 3 ? kHighestScore : 1);
-    return holds;
-  };
-  const std::size_t width = ends_in_score(4) ? 4 : 3;
-  if (width == 3 && (numbers.size() % 3 != 0 || ends_in_score(3))) refuse_2d();
+  bool is_scored = numbers.size() % 4 == 0;
+  for (std::size_t at = 3; at < numbers.size(); at += 4) is_scored &= numbers[at] >= 0 && numbers[at] <= 1;
+  // A run of zeros, for someone who was not found, shows nothing.
+  is_scored &= numbers.size() % 3 != 0 || std::ranges::count(numbers, 0.0F) < size_of(numbers);
+  const std::size_t width = is_scored ? 4 : numbers.size() % 3 == 0 ? 3 : 2;
+  if (numbers.size() % width != 0)
+    fail("a body is a run of {} numbers, and not of two, three or four for each joint", numbers.size());
   for (std::size_t at = 0; at < numbers.size(); at += width) {
-    sighting.position.emplace_back(&numbers[at]);
+    sighting.position.emplace_back(numbers[at], numbers[at + 1], width == 2 ? 0 : numbers[at + 2]);
     if (width == 4) sighting.confidence.push_back(numbers[at + 3]);
   }
 }
 
+/// Ultralytics has a list for each axis, and one for the scores. False for any other object.
+bool add_joints_by_axis(JsonValue joints, Sighting& sighting) {
+  if (JsonValue across; joints["x"].get(across) != simdjson::SUCCESS || length_of(across) == 0) return false;
+  for_each_item(joints, [&](std::string_view name, JsonValue list) {
+    const JsonKey key = json_key(name);
+    if (key != Confidence && (key < X || key > Z)) return;
+    if (sighting.position.empty()) sighting.position.resize(length_of(list), Vec3::Zero());
+    if (length_of(list) != size_of(sighting.position))
+      fail("a body's list {} has {}, and the one before it {}", quote(name),
+           counted(length_of(list), "number"), sighting.position.size());
+    std::size_t joint = 0;
+    for_each_item(list, [&](std::string_view /*name*/, JsonValue item) {
+      const auto number = static_cast<float>(number_of(item));
+      if (key == Confidence) {
+        sighting.confidence.push_back(number);
+      } else {
+        sighting.position[joint++][index_of(key) - index_of(X)] = number;
+      }
+    });
+  });
+  return true;
+}
+
+/// For a list that is known to be 2D.
+void take_thirds_as_scores(Sighting& sighting) {
+  const bool has_scores =
+      std::ranges::any_of(sighting.position, [](const Vec3& joint) { return joint.z() != 0; });
+  if (!has_scores || !sighting.confidence.empty()) return;
+  for (Vec3& joint : sighting.position) sighting.confidence.push_back(std::exchange(joint.z(), 0));
+}
+
 void add_joints(JsonValue joints, JsonBody& body) {
   if (const auto first = item_at(joints, 0); first && lists_people(joints)) return add_joints(*first, body);
-  if (const auto first = item_at(joints, 0); first && first->is_number())
-    return add_flat_joints(joints, body.sighting);
+  if (is_run_of_numbers(joints)) return add_flat_joints(joints, body.sighting);
+  if (joints.is_object() && add_joints_by_axis(joints, body.sighting)) return;
   for_each_item(joints, [&](std::string_view name, JsonValue joint) {
     if (!name.empty() && !joint.is_null() && !is_joint(joint)) return;
     if (!name.empty()) body.names.push_back(name);
@@ -203,11 +238,17 @@ void add_hand(std::optional<JsonValue> joints, int slot, Sighting& sighting) {
 
 void read_object(JsonValue value, int person, JsonBody& body) {
   std::array<std::optional<JsonValue>, index_of(Confidences) + 1> parts;
+  bool is_called_2d = false;
   for (const auto [name, item] : simdjson::dom::object(value)) {
-    if (const int key = index_of(json_key(name)); key < size_of(parts)) parts[key] = item;
+    const JsonKey key = json_key(name);
+    if (index_of(key) < size_of(parts)) parts[index_of(key)] = item;
+    if (key == Joints) is_called_2d = name.ends_with("2d");
   }
   const auto part = [&](JsonKey key) { return parts[index_of(key)]; };
   if (part(Id)) body.id = id_of(*part(Id));
+  // AlphaPose counts its tracks from 1, and gives 0 to everyone if it does not track.
+  if (!part(Id) && part(Category) && part(TrackIndex) && number_of(*part(TrackIndex)) >= 1)
+    body.id = id_of(*part(TrackIndex));
   if (part(Tracked) && part(Tracked)->is_bool() && !static_cast<bool>(*part(Tracked))) return;
   if (part(Skeleton) && part(Skeleton)->is_object()) return read_object(*part(Skeleton), person, body);
 
@@ -219,6 +260,8 @@ void read_object(JsonValue value, int person, JsonBody& body) {
   if (lists_people(joints)) body.people = length_of(joints);
   add_joints(of_person(joints, person).value_or(joints), body);
   Sighting& sighting = body.sighting;
+  // COCO's results, which name a category, are 2D too.
+  if (!has_world && (is_called_2d || (part(Category) && part(Picture)))) take_thirds_as_scores(sighting);
   if (const auto picture = of_person(part(Joints), person); picture && has_world)
     add_picture(*picture, sighting);
   // The hands of a list are in no order, and are put on their sides later.
@@ -230,7 +273,7 @@ void read_object(JsonValue value, int person, JsonBody& body) {
         slot, sighting);
   }
   if (part(Orientations)) add_orientations(*part(Orientations), sighting);
-  if (part(Confidences)) {
+  if (part(Confidences) && (part(Confidences)->is_array() || part(Confidences)->is_object())) {
     sighting.confidence.clear();
     const bool lists_each = length_of(*part(Confidences)) == body.people;
     for_each_item(item_at(*part(Confidences), lists_each ? person : -1).value_or(*part(Confidences)),

@@ -12,9 +12,9 @@ enum class JsonKey : std::uint8_t {
   // Of a file.
   JointNames, Fps, Width, Height,
   // Of a frame.
-  Bodies, ZedBodies, Time, Milliseconds, Microseconds, FrameNumber,
+  Bodies, ZedBodies, Time, Milliseconds, Microseconds, FrameNumber, Picture,
   // Of a body. WorldJoints are preferred to Joints, which beside them are in the picture.
-  Id, Tracked, Skeleton, WorldJoints, Joints, Orientations, Hands, LeftHand, RightHand, WorldHands, LeftWorldHand, RightWorldHand,
+  Id, TrackIndex, Category, Tracked, Skeleton, WorldJoints, Joints, Orientations, Hands, LeftHand, RightHand, WorldHands, LeftWorldHand, RightWorldHand,
   Confidences,
   // Of a joint.
   Name, Position, Orientation, Confidence, X, Y, Z, W, TurnX, TurnY, TurnZ, TurnW, Vector,

@@ -1,6 +1,9 @@
 #include "posebake/formats/json/reader.hpp"
 
+#include <map>
+
 #include "posebake/core/text.hpp"
+#include "posebake/formats/frame_folder.hpp"
 #include "posebake/formats/joints/named_joints.hpp"
 #include "posebake/formats/json/body.hpp"
 #include "posebake/formats/json/keys.hpp"
@@ -16,9 +19,35 @@ class Reader {
  public:
   void read_record(JsonValue record) {
     if (record.is_object()) return read_object(record);
-    dump.begin_frame();
+    dump.begin_frame(file_number_);
     if (JsonValue first; record.is_array() && record.at(0).get(first) == simdjson::SUCCESS) {
       add_bodies(record, !is_joint(first) && !first.is_null());
+    }
+  }
+
+  /// The one value of a folder's file. Its name gives the frame's number.
+  void read_frame(JsonValue value, double number) {
+    file_number_ = number;
+    dump.times_are_frames = !has_clock_;
+    has_known_key |= value.is_array() && simdjson::dom::array(value).size() == 0;  // Nobody was seen.
+    // A frame that lists its bodies may be alone in a list.
+    if (JsonValue only; value.is_array() && simdjson::dom::array(value).size() == 1 &&
+                        value.at(0).get(only) == simdjson::SUCCESS && only.is_object())
+      value = only;
+    read_record(value);
+  }
+
+  /// Adds the frames that were given as bodies, each with the name of its picture.
+  void add_pictures() {
+    for (auto& [number, bodies] : pictures_) {
+      dump.begin_frame(number);
+      try {
+        for (const auto& [id, sighting] : bodies) keep(id, sighting);
+        finish_frame();
+      } catch (const Error& error) {
+        fail("picture {}: {}", number, error.what());
+      }
+      bodies.clear();
     }
   }
 
@@ -48,6 +77,7 @@ class Reader {
     double time = kNoTime;
     double number = kNoTime;
     std::optional<JsonValue> bodies;
+    std::optional<double> picture;
     bool is_header = false;
     for (const auto [name, item] : simdjson::dom::object(record)) {
       const JsonKey key = json_key(name);
@@ -57,13 +87,16 @@ class Reader {
       read_size(key, item);
       if (key == Bodies || key == ZedBodies) bodies = item;
       if (key == FrameNumber) number = number_of(item);
+      if (key == Picture)
+        picture = item.is_string() ? number_in_name(std::string_view(item)) : number_of(item);
       if (key < Time || key > Microseconds) continue;
       time = item.is_string() ? parse_time(std::string_view(item)).value_or(kNoTime) : number_of(item);
       dump.seconds_per_time = key == Time ? 0 : key == Milliseconds ? 1e-3 : 1e-6;
       has_clock_ = true;
     }
     if (is_header) read_metadata(record);
-    if (!has_clock_) time = number;
+    const bool is_file = !std::isnan(file_number_);
+    if (!has_clock_) time = is_file ? file_number_ : number;
     dump.times_are_frames = !has_clock_;
     if (bodies) {
       dump.begin_frame(time);
@@ -73,13 +106,24 @@ class Reader {
     // The record is one body. Kinectron stamps those of one frame up to a few milliseconds apart.
     body_.read(record);
     if (body_.sighting.position.empty() && is_header) return;
-    if (body_.id.empty()) {
+    if (picture && std::isfinite(*picture) && std::isnan(time) && body_.names.empty() && body_.people == 1)
+      return keep_for_picture(*picture);
+    if (body_.id.empty() || is_file) {
       dump.begin_frame(time);
     } else if (!body_.sighting.position.empty() || !std::isnan(time) || dump.times.empty()) {
       dump.continue_frame(body_.id, time, dump.seconds_per_time > 0 ? 0.005 / dump.seconds_per_time : 0);
     }
     keep_people(record);
     finish_frame();
+  }
+
+  /// AlphaPose lists bodies, and those of a folder of pictures in any order.
+  void keep_for_picture(double number) {
+    auto& bodies = pictures_[number];
+    if (!body_.sighting.position.empty()) bodies.emplace_back(body_.id, body_.sighting);
+    if (size_of(bodies) > kMaxBodiesInFrame)
+      fail("a frame has more bodies than the limit of {}", kMaxBodiesInFrame);
+    if (size_of(pictures_) > kMaxFrames) fail("there are more frames than the limit of {}", kMaxFrames);
   }
 
   /// Keeps the body that was read from `value`, and any others that it lists.
@@ -110,10 +154,14 @@ class Reader {
   void keep_body() {
     if (body_.sighting.position.empty()) return;
     if (!body_.names.empty()) order_by_name();
-    if (body_.id.empty()) {
-      anonymous_.push_back(body_.sighting);
+    keep(body_.id, body_.sighting);
+  }
+
+  void keep(const std::string& id, const Sighting& sighting) {
+    if (id.empty()) {
+      anonymous_.push_back(sighting);
     } else {
-      dump.add(body_.id, body_.sighting);
+      dump.add(id, sighting);
     }
   }
 
@@ -148,8 +196,36 @@ class Reader {
   NamedJoints named_{dump};
   JsonBody body_;
   std::vector<Sighting> anonymous_;
+  std::map<double, std::vector<std::pair<std::string, Sighting>>> pictures_;
+  double file_number_ = kNoTime;  ///< Of the folder's file that is being read.
   bool has_clock_ = false;
 };
+
+void read_json_file(Input& input, Reader& reader, Notes& notes) {
+  JsonRecords records(input);
+  JsonParser parser;
+  std::string text;
+  while (records.next(text)) blaming(records.at(), [&] { reader.read_record(parser.parse(text)); });
+  reader.add_pictures();
+  if (records.was_cut_short()) {
+    if (reader.dump.times.empty()) fail_at(records.at(), "is truncated: it ends within its first frame");
+    notes.push_back(warning("read", "cut_short",
+                            fmt::format("the JSON is cut short; its {} kept",
+                                        counted(size_of(reader.dump.times), "whole frame") +
+                                            (reader.dump.times.size() == 1 ? " is" : " are"))));
+  }
+  text = records.metadata();
+  reader.read_metadata(parser.parse(text));
+}
+
+void read_json_folder(const Input& folder, Reader& reader, Notes& notes) {
+  JsonParser parser;
+  for_each_frame_file(folder, notes, [&](Input& file, double number) {
+    std::optional<std::string> text = JsonRecords::only_value(file);
+    if (text) reader.read_frame(parser.parse(*text), number);
+    return text.has_value();
+  });
+}
 
 }  // namespace
 
@@ -172,21 +248,9 @@ bool json_is_cut_short(Input& input) try {
 }
 
 Dump read_json(Input& input, const ReadOptions& /*options*/, Notes& notes) {
-  JsonRecords records(input);
-  JsonParser parser;
   Reader reader;
   reader.dump.quaternion_order_known = false;
-  std::string text;
-  while (records.next(text)) blaming(records.at(), [&] { reader.read_record(parser.parse(text)); });
-  if (records.was_cut_short()) {
-    if (reader.dump.times.empty()) fail_at(records.at(), "is truncated: it ends within its first frame");
-    notes.push_back(warning("read", "cut_short",
-                            fmt::format("the JSON is cut short; its {} kept",
-                                        counted(size_of(reader.dump.times), "whole frame") +
-                                            (reader.dump.times.size() == 1 ? " is" : " are"))));
-  }
-  text = records.metadata();
-  reader.read_metadata(parser.parse(text));
+  input.is_folder() ? read_json_folder(input, reader, notes) : read_json_file(input, reader, notes);
   if (reader.dump.bodies.empty() && !reader.has_known_key) fail("is JSON, but holds no body with joints");
   const std::string zed = fmt::format("zed-{}", reader.dump.joint_count);
   if (reader.is_zed && std::ranges::count(built_in_layouts(), zed, &Layout::name) > 0)

@@ -1,5 +1,5 @@
 // Bodies in JSON: Azure Kinect's offline_processor, pyKinectAzure, Kinectron, the Kinect v2 SDK's Body,
-// MMPose, MediaPipe, and whatever else uses the keys of keys.cpp.
+// MMPose, MediaPipe, OpenPose, AlphaPose, Ultralytics, and whatever else uses the keys of keys.cpp.
 #pragma once
 
 #include "posebake/formats/io/input.hpp"

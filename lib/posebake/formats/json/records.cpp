@@ -114,6 +114,16 @@ JsonRecords::JsonRecords(Input& input) : input_(input) {
   one_list_ = peek() == '[' && is_one_list(input.window());
 }
 
+std::optional<std::string> JsonRecords::only_value(Input& input) {
+  JsonRecords records(input);
+  std::string value;
+  if (!records.copy_value(value)) return std::nullopt;
+  if (records.peek() != '\0')
+    fail_at(input.at(records.line_),
+            "holds more than one JSON value, but each file of a folder is one frame");
+  return value;
+}
+
 char JsonRecords::peek() {
   do {
     const std::string_view text = input_.window();

@@ -1,6 +1,7 @@
 // Cuts a JSON file of any size into records that are small enough to parse whole.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "posebake/formats/io/input.hpp"
@@ -13,6 +14,10 @@ namespace posebake {
 class JsonRecords {
  public:
   explicit JsonRecords(Input& input);
+
+  /// The one value of a file that holds one frame, as next() would give it. Nothing if it is cut short.
+  /// Throws if more follows.
+  static std::optional<std::string> only_value(Input& input);
 
   /// Puts the next record into `record`, without white space, and with Python's NaN as null.
   /// False at the end, also where that comes too soon.

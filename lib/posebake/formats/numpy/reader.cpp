@@ -7,6 +7,7 @@
 
 #include "posebake/core/limits.hpp"
 #include "posebake/core/text.hpp"
+#include "posebake/formats/frame_folder.hpp"
 #include "posebake/formats/motion_file.hpp"
 #include "posebake/formats/numpy/archive.hpp"
 
@@ -91,7 +92,7 @@ void read_sighting(const NumpyArray& array, const Axes& axes, Shape& index, Sigh
       index[axes.number] = is_flat ? 3 * joint + std::min(joint, scored) + which : which;
       return static_cast<float>(array.at(index));
     };
-    sighting.position.emplace_back(number(0), number(1), number(2));
+    sighting.position.emplace_back(number(0), number(1), array.shape[axes.number] == 2 ? 0 : number(2));
     if (joint < scored || (!is_flat && array.shape[axes.number] == 4))
       sighting.confidence.push_back(number(3));
   }
@@ -114,7 +115,6 @@ Dump dump_of(const NumpyArray& array) {
              ? "; these are HumanML3D's features, so give the joints that are made from them"
              : "");
   }
-  if (array.shape[axes->number] == 2) refuse_2d();
   find_time(array, *axes);
   const auto size = [&](int axis) { return axis < 0 ? 1 : array.shape[axis]; };
   if (size(axes->person) > kMaxBodiesInFrame)
@@ -145,10 +145,11 @@ int likeness(const NpzMember& member) {
   if (!axes || !member.is_float) return member.is_pickle ? 0 : -1;
   const std::string name = lowercase(member.name);
   const auto has = [&](const char* word) { return name.find(word) != std::string::npos; };
-  if (member.shape[axes->number] == 2 || has("2d")) return 1;
+  // 2D keypoints come after any 3D joints, but before a mere table, such as one of boxes.
+  if (member.shape[axes->number] == 2 || has("2d")) return member.shape.size() > 2 ? 3 : 1;
   const bool is_named =
       has("3d") || has("reconstruction") || has("joint") || has("keypoint") || has("position");
-  return 2 + (is_named ? 2 : 0) + (has("3d") ? 2 : 0) + (member.shape.size() > 2 ? 1 : 0);
+  return 2 + (is_named ? 3 : 0) + (has("3d") ? 3 : 0) + (member.shape.size() > 2 ? 2 : 0);
 }
 
 void add_picture(const NpzMember& member, Dump& dump) {
@@ -160,13 +161,41 @@ void add_picture(const NpzMember& member, Dump& dump) {
   }
 }
 
+/// One frame's array has the joints of a body, or those of each of several.
+bool add_array_frame(Input& file, double number, Dump& dump) {
+  if (npy_is_cut_short(file)) return false;
+  const NumpyArray array(file.rest());
+  dump.begin_frame(number);
+  if (std::ranges::count(array.shape, 0) > 0) return true;
+  array.check_data();
+  const std::optional<Axes> axes = axes_of(array.shape);
+  if (!axes || axes->person >= 0 || (axes->frame >= 0 && array.shape[axes->frame] > kMaxBodiesInFrame))
+    fail("holds an array of shape ({}), where a frame has (joints, 3) or (people, joints, 3)",
+         fmt::join(array.shape, ", "));
+  std::vector<Sighting> people(axes->frame < 0 ? 1 : array.shape[axes->frame]);
+  Shape index(array.shape.size());
+  for (std::size_t person = 0; person < people.size(); ++person) {
+    if (axes->frame >= 0) index[axes->frame] = person;
+    read_sighting(array, *axes, index, people[person]);
+  }
+  dump.add_anonymous(people);
+  return true;
+}
+
 }  // namespace
 
 bool npy_is_cut_short(Input& input) {
   return NumpyArray(input.window()).file_bytes() > static_cast<double>(input.size());
 }
 
-Dump read_npy(Input& input, const ReadOptions& /*options*/, Notes& /*notes*/) {
+Dump read_npy(Input& input, const ReadOptions& /*options*/, Notes& notes) {
+  if (input.is_folder()) {
+    Dump dump;
+    dump.times_are_frames = true;
+    for_each_frame_file(input, notes,
+                        [&](Input& file, double number) { return add_array_frame(file, number, dump); });
+    return dump;
+  }
   check_length(NumpyArray(input.window()).shape);
   return dump_of(NumpyArray(input.rest()));
 }

@@ -1,6 +1,7 @@
 #include "posebake/formats/smpl/reader.hpp"
 
 #include "posebake/core/text.hpp"
+#include "posebake/formats/frame_folder.hpp"
 #include "posebake/formats/frame_rate.hpp"
 #include "posebake/formats/json/body.hpp"
 #include "posebake/formats/json/keys.hpp"
@@ -84,7 +85,21 @@ class JsonGatherer {
 
   void begin_record() { ++record_; }
 
+  /// Gives `number` to the poses that were added since the last call.
+  void number_frames(float number) {
+    for (auto& [id, arrays] : people_) {
+      std::size_t frames = 0;
+      for (const auto& [key, array] : arrays) frames = std::max(frames, pose_frames(smpl_key(key), array));
+      std::vector<float>& numbers = numbers_[id];
+      if (frames > numbers.size() + 1)
+        fail("holds more than one pose of a person, but each file of a folder is one frame");
+      numbers.resize(frames, number);
+    }
+  }
+
   SmplFile finish() {
+    for (const auto& [id, numbers] : numbers_)
+      people_[id].try_emplace("frame_ids", NumberArray{{numbers.size()}, numbers});
     // Where each record is a frame, a person who is missing from some has a gap there.
     for (auto& [id, arrays] : people_) {
       const std::vector<float>& records = records_[id];
@@ -148,8 +163,21 @@ class JsonGatherer {
   std::map<std::string, NamedArrays> people_;
   std::map<std::string, std::vector<float>> records_;  ///< Those in which each person appears.
   float record_ = 0;
+  std::map<std::string, std::vector<float>> numbers_;  ///< Of each person's frames, in a folder.
   double fps_ = 0;
 };
+
+SmplFile read_folder(const Input& folder, Notes& notes) {
+  JsonParser parser;
+  JsonGatherer gatherer;
+  for_each_frame_file(folder, notes, [&](Input& file, double number) {
+    std::optional<std::string> text = JsonRecords::only_value(file);
+    if (text) gatherer.add(parser.parse(*text), "", "");
+    gatherer.number_frames(static_cast<float>(number - folder.files().frames.front().number));
+    return text.has_value();
+  });
+  return gatherer.finish();
+}
 
 SmplFile read_text(Input& input) {
   JsonRecords records(input);
@@ -188,7 +216,9 @@ bool is_smpl(std::string_view head) {
 
 Dump read_smpl(Input& input, const ReadOptions& options, Notes& notes) {
   SmplFile file;
-  if (is_npy(input.window())) {
+  if (input.is_folder()) {
+    file = read_folder(input, notes);
+  } else if (is_npy(input.window())) {
     const NumpyArray array(input.rest());
     file.add_people({{"poses", {array.shape, array.values()}}});
   } else {

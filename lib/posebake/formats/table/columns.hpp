@@ -37,7 +37,7 @@ inline void store(Column column, float value, Sighting& sighting) {
 }
 
 /// From the names in a header; `widths` says how many numbers each cell below it holds.
-/// Nothing where the names give no joints. Throws where they give only 2D points, or only orientations.
+/// Nothing where the names give no joints. Throws where they give only orientations.
 std::optional<Columns> columns_from_header(const std::vector<std::string_view>& names,
                                            const std::vector<int>& widths);
 

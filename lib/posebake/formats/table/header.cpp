@@ -106,23 +106,24 @@ class HeaderReader {
   std::map<std::string, Seen> latest_;
 };
 
-/// Drops the joints without a whole position. Returns how many of them were 2D, and how many only
-/// orientations.
-std::pair<int, int> keep_whole_joints(Columns& result) {
+/// Drops the joints without a whole position, which has x and y alone if no joint has a z. Returns how many
+/// of them were only orientations.
+int keep_whole_joints(Columns& result) {
   std::vector<unsigned> roles(result.joint_count, 0);
   for (const Column column : result.columns) {
     if (column.role < Role::Confidence) roles[column.joint] |= 1U << static_cast<unsigned>(column.role);
   }
-  std::pair<int, int> dropped;
+  const bool is_flat = std::ranges::none_of(roles, [](unsigned own) { return (own & 7U) == 7; });
+  const unsigned whole = is_flat ? 3 : 7;
+  int turns = 0;
   std::vector<int> renumbered(roles.size(), -1);
   Words names;
   for (std::size_t joint = 0; joint < roles.size(); ++joint) {
     // Beside a w, plain x, y and z are the rest of a quaternion.
     const bool only_turn =
         (roles[joint] & 0x40U) != 0 && ((roles[joint] & 0x38U) == 0 || (roles[joint] & 7U) == 0);
-    dropped.first += roles[joint] == 3 ? 1 : 0;
-    dropped.second += only_turn ? 1 : 0;
-    if ((roles[joint] & 7U) != 7 || only_turn) continue;
+    turns += only_turn ? 1 : 0;
+    if ((roles[joint] & 7U) != whole || only_turn) continue;
     renumbered[joint] = size_of(names);
     names.push_back(result.joint_names[joint]);
   }
@@ -132,7 +133,7 @@ std::pair<int, int> keep_whole_joints(Columns& result) {
   }
   result.joint_count = size_of(names);
   result.joint_names = std::move(names);
-  return dropped;
+  return turns;
 }
 
 }  // namespace
@@ -142,9 +143,8 @@ std::optional<Columns> columns_from_header(const std::vector<std::string_view>& 
   HeaderReader reader;
   for (std::size_t cell = 0; cell < widths.size(); ++cell)
     reader.add(cell < names.size() ? names[cell] : "", widths[cell]);
-  const auto [flat, turns] = keep_whole_joints(reader.result);
+  const int turns = keep_whole_joints(reader.result);
   if (reader.result.joint_count >= 4) return std::move(reader.result);
-  if (flat >= 4) refuse_2d();
   if (turns >= 4) fail("holds the joints' orientations but not their positions, which posebake needs");
   return std::nullopt;
 }

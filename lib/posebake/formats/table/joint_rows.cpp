@@ -52,10 +52,7 @@ std::optional<JointColumns> JointColumns::from_header(const Cells& names) {
     return std::ranges::min(std::span(result.cells_).subspan(index_of(x), 3)) >= 0;
   };
   if (std::max(result.at(Field::Joint), result.at(Field::Name)) < 0 || axes > 2) return std::nullopt;
-  if (!has_all(Field::X) && !has_all(Field::WorldX)) {
-    if (std::min(result.at(Field::X), result.at(Field::Y)) >= 0) refuse_2d();
-    return std::nullopt;
-  }
+  if (std::min(result.at(Field::X), result.at(Field::Y)) < 0 && !has_all(Field::WorldX)) return std::nullopt;
   if (!result.counts_frames() && std::ranges::count(words_of(names[result.at(Field::Time)]), "ms") > 0)
     result.seconds_per_time = 1e-3;
   return result;
@@ -86,6 +83,7 @@ std::optional<JointRow> JointColumns::read(const Cells& cells) const {
   if (!text(Field::Body).empty()) row.body = text(Field::Body);
   const bool has_world = at(Field::WorldZ) >= 0;
   row.position = vector(has_world ? Field::WorldX : Field::X);
+  if (!has_world && at(Field::Z) < 0) row.position->z() = 0;
   if (has_world && at(Field::Y) >= 0) row.picture = Vec3(number(Field::X), number(Field::Y), 0);
   if (names_quaternions())
     row.turn = Quat(number(Field::TurnW), number(Field::TurnX), number(Field::TurnY), number(Field::TurnZ));

@@ -6,25 +6,12 @@
 #include "posebake/core/error.hpp"
 #include "posebake/core/platform/system.hpp"
 #include "posebake/core/text.hpp"
+#include "posebake/formats/io/frame_files.hpp"
 
 namespace posebake {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// In order, without hidden ones.
-std::vector<fs::directory_entry> entries_of(const fs::path& folder) {
-  std::vector<fs::directory_entry> entries;
-  std::error_code failure;
-  for (fs::directory_iterator entry(folder.empty() ? "." : folder, failure), end; !failure && entry != end;
-       entry.increment(failure)) {
-    if (entry->path().filename().native().front() != '.') entries.push_back(*entry);
-  }
-  if (failure) fail_at({to_utf8(folder)}, "cannot be listed: {}", describe(failure));
-  std::ranges::sort(
-      entries, {}, [](const fs::directory_entry& entry) -> const auto& { return entry.path().native(); });
-  return entries;
-}
 
 bool is_real_folder(const fs::directory_entry& entry) {
   std::error_code unknown;

@@ -2,6 +2,7 @@
 
 #include "posebake/core/parallel.hpp"
 #include "posebake/core/text.hpp"
+#include "posebake/formats/input_formats.hpp"
 #include "posebake/formats/io/places.hpp"
 #include "posebake/pipeline/batch/batch.hpp"
 #include "posebake/pipeline/batch/paths.hpp"
@@ -18,7 +19,8 @@ fs::path real_file(const fs::path& file) { return real_path(file.parent_path()) 
 
 struct Found {
   fs::path given;
-  bool is_named = false;  ///< By the user, and not just come upon in a folder or by a pattern.
+  bool is_named = false;   ///< By the user, and not just come upon in a folder or by a pattern.
+  bool is_folder = false;  ///< It has a file for each frame.
 };
 
 struct Search {
@@ -89,6 +91,31 @@ void forget_own_files(const Batch& batch, Search& found) {
   });
 }
 
+/// Puts each folder of frames in the place of its files, if all of them were come upon.
+void gather_frames(const Batch& batch, Search& found) {
+  std::map<fs::path, fs::path> folders;  // As they were given, by their real paths.
+  for (const auto& [real, file] : found.files) {
+    if (!file.is_named) folders.try_emplace(real.parent_path(), file.given.parent_path());
+  }
+  for (const auto& [real, given] : folders) {
+    const fs::path folder = given.empty() ? "." : given;
+    const FrameFiles files = frame_files(folder);
+    const auto was_come_upon = [&, &parent = real](const FrameFile& frame) {
+      const auto entry = found.files.find(parent / frame.path.filename());
+      return entry != found.files.end() && !entry->second.is_named;
+    };
+    if (files.frames.empty() || !std::ranges::all_of(files.frames, was_come_upon) ||
+        !is_folder_of_frames(folder))
+      continue;
+    for (const FrameFile& frame : files.frames) found.files.erase(real / frame.path.filename());
+    for (const fs::path& rival : files.rivals) found.files.erase(real / rival.filename());
+    found.files[real] = {.given = folder, .is_folder = true};
+    if (found.base != real) continue;
+    if (!batch.base.empty()) fail_at({to_utf8(folder)}, "is one take, so --base must be a folder above it");
+    found.base = real.parent_path();
+  }
+}
+
 void check_clashes(const Batch& batch, const Search& found, const std::vector<BatchTake>& takes) {
   const fs::path out = real_path(batch.out_dir);
   std::map<std::string, const BatchTake*> writers;
@@ -96,7 +123,7 @@ void check_clashes(const Batch& batch, const Search& found, const std::vector<Ba
   others.insert(others.end(), batch.other_inputs.begin(), batch.other_inputs.end());
   for (const BatchTake& take : takes) {
     for (const fs::path& output : take.outputs) {
-      const fs::path real = out / to_path(take.name).replace_extension(output.extension());
+      const fs::path real = out / to_path(take.name).replace_filename(output.filename());
       const auto [writer, is_first] = writers.try_emplace(comparable_name(real), &take);
       if (!is_first)
         fail_at({to_utf8(output)}, "would be written for both {} and {}; rename one, or convert them apart",
@@ -125,6 +152,7 @@ BatchPlan plan_batch(const Batch& batch) {
       refuse_to_replace(to_utf8(batch.report));
   }
   forget_own_files(batch, found);
+  gather_frames(batch, found);
 
   const std::vector<std::pair<fs::path, Found>> files(found.files.begin(), found.files.end());
   const BatchState state(batch.out_dir);
@@ -133,12 +161,14 @@ BatchPlan plan_batch(const Batch& batch) {
     const auto& [real, file] = files[index];
     const fs::path below = real.lexically_relative(found.base);
     // What was a take once has to fail when it is one no more, or its output would stay.
-    if (!file.is_named && !state.knows(generic_name(below)) && !is_take(file.given, batch.settings.read))
+    if (!file.is_named && !file.is_folder && !state.knows(generic_name(below)) &&
+        !is_take(file.given, batch.settings.read))
       return;
     if (!is_within(real, found.base)) fail_at({to_utf8(file.given)}, "is not below {}", to_utf8(found.base));
     BatchTake& take = takes[index].emplace(BatchTake{generic_name(below), file.given});
+    const fs::path stem = batch.out_dir / (file.is_folder ? below : fs::path(below).replace_extension());
     for (const std::string& extension : extensions)
-      take.outputs.push_back(batch.out_dir / fs::path(below).replace_extension(extension));
+      take.outputs.push_back(fs::path(stem).concat('.' + extension));
   });
 
   BatchPlan plan;

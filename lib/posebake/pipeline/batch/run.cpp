@@ -58,10 +58,23 @@ std::optional<Rig> load_avatars(const Settings& settings) {
   return avatar_of(settings);
 }
 
+/// The file of a take, or those of its frames.
+std::vector<fs::path> own_files(const fs::path& take) {
+  if (std::error_code unknown; !fs::is_directory(take, unknown)) return {take, start_frame_file(take)};
+  FrameFiles files = frame_files(take);
+  for (const FrameFile& frame : files.frames) files.rivals.push_back(frame.path);
+  return std::move(files.rivals);
+}
+
 std::string content_of(const BatchTake& take, const std::vector<std::string>& companions) {
-  std::vector<fs::path> files{take.input, start_frame_file(take.input)};
+  std::vector<fs::path> files = own_files(take.input);
+  std::string names = joined(companions);
+  // A frame's name gives its time.
+  if (std::error_code unknown; fs::is_directory(take.input, unknown)) {
+    for (const fs::path& file : files) names += '/' + to_utf8(file.filename());
+  }
   for (const std::string& name : companions) files.push_back(take.input.parent_path() / to_path(name));
-  return fingerprint(files, joined(companions));
+  return fingerprint(files, names);
 }
 
 class Worker {
@@ -120,9 +133,11 @@ class Worker {
   /// What the take's conversion read beyond the files that every take has.
   std::vector<std::string> companions_of(const BatchTake& take, const ReadLog& log) const {
     const fs::path input = fs::absolute(take.input);
+    const std::vector<fs::path> listed = own_files(input);
+    const std::set<fs::path> own(listed.begin(), listed.end());
     std::vector<std::string> names;
     for (const fs::path& file : log.files()) {
-      if (file != input && file != start_frame_file(input) && !shared_files_.contains(file))
+      if (!own.contains(file) && !shared_files_.contains(file))
         names.push_back(generic_name(file.lexically_proximate(input.parent_path())));
     }
     return names;

@@ -5,6 +5,7 @@
 
 #include "posebake/core/parallel.hpp"
 #include "posebake/core/text.hpp"
+#include "posebake/formats/input_formats.hpp"
 #include "posebake/formats/io/places.hpp"
 #include "posebake/formats/output_formats.hpp"
 #include "posebake/formats/rigs/avatar.hpp"
@@ -193,7 +194,10 @@ void check_folders(const DiffRequest& request, bool is_new) {
 std::vector<DiffCase> diff(const DiffRequest& request) {
   if (request.prune && !request.update) fail("--prune needs --update");
   const bool is_new = request.update && !fs::exists(request.expected);
-  if (!fs::is_directory(request.actual) && !fs::is_directory(request.expected)) {
+  const auto is_one_take = [](const fs::path& side) {
+    return !fs::is_directory(side) || is_folder_of_frames(side);
+  };
+  if (is_one_take(request.actual) && is_one_take(request.expected)) {
     DiffCase item{to_utf8(request.actual), request.expected, request.actual,
                   is_new ? DiffStatus::Unexpected : DiffStatus::Same, "there is no expected file yet"};
     run_case(request, item);
