@@ -29,6 +29,7 @@ posebake_layer(formats NEEDS kinematics
                COLD "frame_(files|folder|probe)|gltf/|fbx/|rigs/|zip|vmc/|mmd/(model|pmx)|io/(json|companion|image|places|read_log)|layout|tracker|marker_set|_formats|table/(header|columns|joint_list)")
 posebake_layer(interpret NEEDS formats)
 posebake_layer(fit NEEDS kinematics)
+posebake_layer(fuse NEEDS fit)
 posebake_layer(analyse NEEDS fit)
 posebake_layer(solve NEEDS fit)
 posebake_layer(retarget NEEDS fit)
@@ -36,7 +37,7 @@ posebake_layer(edit NEEDS retarget)
 posebake_layer(measure NEEDS kinematics)
 posebake_layer(preview NEEDS measure formats USES posebake::stb GIF::GIF posebake_font nlohmann_json::nlohmann_json)
 posebake_layer(stream NEEDS formats USES posebake::asio COLD udp)
-posebake_layer(pipeline NEEDS stream interpret analyse solve edit preview USES nlohmann_json::nlohmann_json COLD .)
+posebake_layer(pipeline NEEDS stream interpret fuse analyse solve edit preview USES nlohmann_json::nlohmann_json COLD .)
 
 # The one library that others link. It is shared so that they need none of its dependencies' packages.
 add_library(posebake_library SHARED posebake/api/clip.cpp posebake/api/pipeline.cpp)

@@ -22,16 +22,17 @@ ExitStatus run_convert(const Arguments& arguments) {
 }  // namespace
 
 Command convert_command() {
-  return {"convert",
-          "Convert one file to one or more formats",
-          with_output_options(
-              {{"INPUT", "", "A file, or a folder with a numbered file for each frame; - is standard input",
-                true}}),
-          {"convert pos.txt -o dance.bvh", "convert pos.txt -o dance.bvh -o dance.vmd -o dance.vmc",
-           "convert pos.txt --avatar me.vrm -o dance.vrma",
-           "convert pos.txt --frames 30:209 --mirror -o part.bvh --report part.json",
-           "convert - --to bvh -o - < pos.txt > dance.bvh"},
-          run_convert};
+  return {
+      "convert",
+      "Convert one file to one or more formats",
+      with_output_options(
+          {{"INPUT", "", "A file, or a folder with a numbered file for each frame; - is standard input",
+            true}}),
+      {"convert pos.txt -o dance.bvh", "convert pos.txt -o dance.bvh -o dance.vmd -o dance.vmc",
+       "convert pos.txt --avatar me.vrm -o dance.vrma", "convert left.json --view right.json -o dance.vmd",
+       "convert pos.txt --frames 30:209 --mirror -o part.bvh --report part.json",
+       "convert - --to bvh -o - < pos.txt > dance.bvh"},
+      run_convert};
 }
 
 }  // namespace posebake::cli

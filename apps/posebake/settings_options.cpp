@@ -43,6 +43,10 @@ std::vector<NamedFlag> named_flags() {
       {{"--input-up", "AXIS", "The input's up axis, such as z or -y (default: from the body)"}, "input.up"},
       {{"--input-handedness", "right|left", "The input's handedness (default: from the body)"},
        "input.handedness"},
+      {{"--view", "FILE",
+        "Another camera's file of the same performance; in a batch, FROM=TO in each take's path", false,
+        true},
+       "views.files"},
       {{"--person", "ID|all", "Whom to convert (default: whoever is seen longest)"}, "input.person"},
       {{"--input-fps", "N", "The input's frame rate (default: the file's, or 30)"}, "input.fps"},
       {{"--input-size", "WxH", "The video's size, for image landmarks (default: the file's, or estimated)"},
@@ -108,6 +112,10 @@ Settings settings_from(const Arguments& arguments) {
   for (const NamedFlag& flag : named_flags()) {
     const std::string name = flag.option.key();
     if (!arguments.has(name)) continue;
+    if (name == "--view") {
+      blaming(name, [&] { set_views(settings, arguments.all(name)); });
+      continue;
+    }
     if (name == "--avatar") {
       const std::vector<std::string> paths = arguments.all(name);
       settings.avatar = paths.front();

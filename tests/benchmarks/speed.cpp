@@ -8,6 +8,7 @@
 #include <ctime>
 
 #include "generator/performance.hpp"
+#include "generator/studio.hpp"
 #include "generator/tracker.hpp"
 #include "posebake/core/progress.hpp"
 #include "posebake/core/text.hpp"
@@ -131,6 +132,25 @@ double command_milliseconds(const std::string& program, const fs::path& take, co
   return times[times.size() / 2];
 }
 
+/// Two phones' MediaPipe landmarks, fused and each by itself.
+void measure_views(const fs::path& folder) {
+  fmt::print("\n| two views of | both singly, s | fused, s | times | peak, MiB |\n|---|---|---|---|---|\n");
+  for (const double minutes : {3, 12}) {
+    Conversion conversion{.outputs = {folder / "out.bvh"}};
+    double singly = 0;
+    for (const auto& [name, angle_deg] : {std::pair{"right.json", 70.0F}, {"left.json", 0.0F}}) {
+      conversion.input = folder / name;
+      const generator::Phone phone{.angle_deg = angle_deg, .seconds = 60 * minutes};
+      in_child([&] { write_file(conversion.input, generator::phone_json(phone)); });
+      singly += run_once(conversion).seconds;
+    }
+    set_views(conversion.settings, {to_utf8(folder / "right.json")});
+    const Run fused = run_once(conversion);
+    fmt::print("| {} minutes | {:.2f} | {:.2f} | {:.1f} | {} |\n", minutes, singly, fused.seconds,
+               fused.seconds / singly, split(fused.cells, ' ').front());
+  }
+}
+
 void measure(const fs::path& folder, const std::string& program) {
   make_folder(folder);
   const fs::path take = folder / "pos.txt";
@@ -151,6 +171,7 @@ void measure(const fs::path& folder, const std::string& program) {
       "and {:.2f} s with `-j 2`, which is {:.2f} times as fast.\n",
       command_milliseconds(program, take, "1", 51), hour_ms[0] / 1000, hour_ms[1] / 1000,
       hour_ms[0] / hour_ms[1]);
+  measure_views(folder);
 }
 
 }  // namespace

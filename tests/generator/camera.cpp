@@ -71,19 +71,27 @@ Landmarks filmed(const Motion& motion, const VideoCamera& camera) {
 }
 
 std::string mediapipe_json(const Landmarks& landmarks, const std::string& header) {
+  return mediapipe_json(std::vector{landmarks}, header);
+}
+
+std::string mediapipe_json(const std::vector<Landmarks>& people, const std::string& header) {
   std::vector<std::string> frames;
-  for (int frame = 0; frame < landmarks.visibility.rows(); ++frame) {
+  for (int frame = 0; frame < people.front().visibility.rows(); ++frame) {
     std::vector<std::string> lists;
     for (const auto& [key, grid] :
-         {std::pair{"pose_landmarks", &landmarks.image}, {"pose_world_landmarks", &landmarks.world}}) {
-      if (grid->empty()) continue;
-      std::vector<std::string> points;
-      for (int joint = 0; joint < grid->columns(); ++joint) {
-        const Vec3& point = (*grid)(frame, joint);
-        points.push_back(fmt::format(R"({{"x":{:.5f},"y":{:.5f},"z":{:.5f},"visibility":{}}})", point.x(),
-                                     point.y(), point.z(), landmarks.visibility(frame, joint)));
+         {std::pair{"pose_landmarks", &Landmarks::image}, {"pose_world_landmarks", &Landmarks::world}}) {
+      if ((people.front().*grid).empty()) continue;
+      std::vector<std::string> bodies;
+      for (const Landmarks& person : people) {
+        std::vector<std::string> points;
+        for (int joint = 0; joint < person.visibility.columns(); ++joint) {
+          const Vec3& point = (person.*grid)(frame, joint);
+          points.push_back(fmt::format(R"({{"x":{:.5f},"y":{:.5f},"z":{:.5f},"visibility":{}}})", point.x(),
+                                       point.y(), point.z(), person.visibility(frame, joint)));
+        }
+        bodies.push_back(fmt::format("[{}]", fmt::join(points, ",")));
       }
-      lists.push_back(fmt::format(R"("{}":[[{}]])", key, fmt::join(points, ",")));
+      lists.push_back(fmt::format(R"("{}":[{}])", key, fmt::join(bodies, ",")));
     }
     frames.push_back(fmt::format("{{{}}}", fmt::join(lists, ",")));
   }

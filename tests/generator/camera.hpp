@@ -31,5 +31,7 @@ Landmarks filmed(const Motion& motion, const VideoCamera& camera = {});
 /// As a script saves PoseLandmarker's results. An empty grid is left out, and `header` goes before the
 /// frames.
 std::string mediapipe_json(const Landmarks& landmarks, const std::string& header = "");
+/// The same for several people, who all have the same grids.
+std::string mediapipe_json(const std::vector<Landmarks>& people, const std::string& header);
 
 }  // namespace posebake::generator

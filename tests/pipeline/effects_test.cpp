@@ -6,6 +6,7 @@
 #include "generator/camera.hpp"
 #include "generator/figure.hpp"
 #include "generator/kinect.hpp"
+#include "generator/studio.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/kinematics/t_pose.hpp"
 #include "posebake/pipeline/convert.hpp"
@@ -48,6 +49,8 @@ const std::map<std::string, Trial, std::less<>>& trials() {
       {"input.frames", {"video.txt", {}, "10:40"}},
       {"people", {"renamed.json"}},
       {"people.flicker_s", {"renamed.json", {"input.person=all"}}},
+      {"views", {"left.json", {"views.files=@right.json", "views.overlap_s=3"}}},
+      {"views.files", {"left.json", {"views.overlap_s=3"}, "@right.json"}},
       {"cuts", {"cut.txt"}},
       {"outliers.length_percent", {"video.txt", {"outliers.jump_mm=10000"}}},
       {"prior", {"slow.txt"}},
@@ -103,6 +106,8 @@ struct Takes : Scratch {
     generator::Landmarks landmarks = generator::filmed(dance);
     landmarks.world = {};
     write("picture.json", generator::mediapipe_json(landmarks));
+    write("left.json", generator::phone_json({.seconds = 4}));
+    write("right.json", generator::phone_json({.angle_deg = 60, .seconds = 4}));
     write("stout.glb",
           glb_of(generator::with_figure(shaped_rig(0.8F), {.girth = 1.8F, .head = 1.8F, .shoe = 2.8F})));
     Skeleton tall = t_pose_skeleton(shaped_rig(1.3F));

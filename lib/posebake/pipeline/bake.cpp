@@ -77,8 +77,11 @@ void note_unused_settings(const InputFormat& format, const Settings& settings, N
   if (read.handedness != "auto" && !holds_joints) unused.emplace_back("--input-handedness");
   if (read.size != "auto" && !holds_joints) unused.emplace_back("--input-size");
   if (read.fov_deg > 0 && !holds_joints) unused.emplace_back("--input-fov");
-  if (!settings.distrust.empty() && format.read_joints == nullptr && !settings.clean_motion)
-    unused.emplace_back("--distrust");
+  const bool is_finished = format.read_joints == nullptr && !settings.clean_motion;
+  if (!settings.distrust.empty() && is_finished) unused.emplace_back("--distrust");
+  for (const std::string& view : view_paths(settings)) {
+    if (is_finished) unused.push_back("--view " + view);
+  }
   if (!read.clip.empty() && !format.has_clips) unused.emplace_back("--clip");
   if (read.unit != "auto" && !holds_joints && !format.has_open_unit) unused.emplace_back("--input-unit");
   if (read.up != "auto" && !holds_joints && !format.has_open_up) unused.emplace_back("--input-up");
@@ -145,8 +148,7 @@ Baked bake(Recording recording, const Settings& settings, Detail detail) {
                                    .takes_distrust = true};
   source.seconds = source.frames / source.fps;
   Span whole = chosen_frames(settings, source.frames, baked.notes);
-  crop(recording, whole);
-  Cast cast = find_people(std::move(recording), settings.people, baked.notes);
+  Cast cast = find_people_in_views(std::move(recording), whole, settings, baked.filming, baked.notes);
   distrust(cast, settings.distrust, source.frames, baked.notes);
   source.people = appearances(cast);
   const std::vector<int> chosen = chosen_people(source.people, settings.person, baked.notes);

@@ -7,7 +7,7 @@
 #include "posebake/formats/motion_file.hpp"
 #include "posebake/measure/difference.hpp"
 #include "posebake/measure/quality.hpp"
-#include "posebake/pipeline/settings.hpp"
+#include "posebake/pipeline/views.hpp"
 
 namespace posebake {
 
@@ -78,6 +78,7 @@ struct Baked {
   Source source;
   Notes notes;  ///< Those that concern everyone.
   std::vector<Take> takes;
+  Filming filming;
 };
 
 Baked bake(Input& input, const Settings& settings, Detail detail = Detail::Motion);

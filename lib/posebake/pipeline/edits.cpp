@@ -158,6 +158,8 @@ Baked joined_takes(std::vector<Baked> pieces, const Settings& settings, Detail d
 
 Baked bake_joined(const std::vector<std::filesystem::path>& files, const Settings& settings, Detail detail) {
   if (settings.person == "all") fail("a join takes one person of each file; give --person an id");
+  if (!settings.views.files.empty())
+    fail("--view belongs to one take; convert each with its views, and join the results");
   Settings unedited = settings;
   unedited.mirror.enabled = unedited.turn.enabled = unedited.loop.enabled = unedited.in_place.enabled =
       unedited.start_frame.enabled = false;

@@ -80,7 +80,32 @@ Json take_json(const Take& take) {
           {"stages", stages}};
 }
 
+/// `notes` are those of reading it. The figures of a view that is left out would mean nothing, so they are
+/// null.
+Json view_json(const View& view, const std::string& name, const Notes& notes) {
+  const fuse::ViewFinding& found = view.found;
+  const auto figure = [&](double value) { return view.is_fused() ? Json(rounded(value)) : Json(); };
+  const std::optional<float> fov = field_of_view(view, notes);
+  return {{"file", name},
+          {"status", name_of(found.verdict)},
+          {"offset_s", figure(view.start_s())},
+          {"drift_ms_per_min", figure(60'000 * (found.camera.rate - 1))},
+          {"overlap_s", figure(found.agreement.seconds)},
+          {"angle_deg", figure(degrees(found.agreement.angle))},
+          {"residual_mm", figure(1000 * found.agreement.residual)},
+          {"fov_deg", fov ? figure(degrees(*fov)) : Json()},
+          {"mirrored", view.is_fused() && found.camera.is_mirrored},
+          {"people", found.people},
+          {"astray", spans_json(found.astray)},
+          {"notes", notes_json(view.notes)}};
+}
+
 void add_findings(Json& document, const Baked& baked) {
+  document["views"] = Json::array();
+  for (const View& view : baked.filming.views) {
+    document["views"].push_back(view.name.empty() ? view_json(view, baked.source.name, baked.notes)
+                                                  : view_json(view, view.name, view.notes));
+  }
   document["notes"] = notes_json(baked.notes);
   document["takes"] = Json::array();
   for (const Take& take : baked.takes) document["takes"].push_back(take_json(take));

@@ -28,6 +28,17 @@ constexpr double kLeastFov = 4;
   fail("unknown setting {}; {} has {}", quote(key), stage, joined(names));
 }
 
+std::vector<std::string> listed_views(std::string_view list) {
+  std::vector<std::string> paths;
+  for (const std::string_view path : split(list, '|')) {
+    if (std::ranges::count(paths, path) > 0) fail("the view {} is named twice", quote(path));
+    if (!path.empty()) paths.emplace_back(path);
+    if (size_of(paths) >= kMostViews)
+      fail("there are more views than the limit of {}, the input included", kMostViews);
+  }
+  return paths;
+}
+
 void assign(const Setting& setting, std::string_view text, bool& value) {
   const std::string word = lowercase(text);
   value = word == "true" || word == "on" || word == "1";
@@ -42,6 +53,7 @@ void assign(const Setting& setting, std::string_view text, std::string& value) {
     fail("{} must be one of {}, not {}", setting.key, joined(setting.choices), quote(text));
   }
   if (setting.key == "input.frames") parse_frame_range(value);
+  if (setting.key == "views.files") listed_views(value);
   if (setting.key == "input.distrust") parse_distrust(value);
   if (setting.key == "input.size" && value != "auto") parse_picture_size(value);
 }
@@ -159,6 +171,16 @@ std::vector<std::string> avatar_paths(const Settings& settings) {
   return paths;
 }
 
+std::vector<std::string> view_paths(const Settings& settings) { return listed_views(settings.views.files); }
+
+void set_views(Settings& settings, const std::vector<std::string>& paths) {
+  for (const std::string& path : paths) {
+    if (path.empty() || path.find('|') != std::string::npos)
+      fail("a view needs a name, and one without \"|\", not {}", quote(path));
+  }
+  listed_views(settings.views.files = joined(paths, "|"));
+}
+
 std::vector<std::filesystem::path> files_of(const Settings& settings) {
   std::vector<std::filesystem::path> files;
   for (const std::string& name : {settings.read.avatar, settings.read.bone_map, settings.avatar,
@@ -168,6 +190,7 @@ std::vector<std::filesystem::path> files_of(const Settings& settings) {
   for (const std::string_view name : split(settings.other_avatars, '|')) {
     if (!name.empty()) files.push_back(to_path(name));
   }
+  for (const std::string& name : view_paths(settings)) files.push_back(to_path(name));
   if (std::error_code unknown; std::filesystem::is_regular_file(to_path(settings.read.layout), unknown))
     files.push_back(to_path(settings.read.layout));
   return files;

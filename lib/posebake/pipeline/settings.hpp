@@ -15,6 +15,7 @@
 #include "posebake/fit/plant.hpp"
 #include "posebake/fit/points.hpp"
 #include "posebake/formats/options.hpp"
+#include "posebake/fuse/options.hpp"
 #include "posebake/interpret/distrust.hpp"
 #include "posebake/interpret/people.hpp"
 #include "posebake/retarget/retarget.hpp"
@@ -43,6 +44,7 @@ struct Settings {
   bool clean_motion = false;    ///< A motion file is smoothed, levelled and planted.
   std::string distrust;         ///< Parts to take as unseen: "legs,left-arm@120:150".
   PeopleOptions people;
+  ViewOptions views;
   GapOptions gaps;
   CutOptions cuts;
   SideOptions sides;
@@ -89,6 +91,11 @@ std::string pipeline_json(const Settings& settings);
 
 /// One for everyone, one for each person, or none.
 std::vector<std::string> avatar_paths(const Settings& settings);
+
+/// The other cameras' files. Throws if there are too many, or if one is named twice.
+std::vector<std::string> view_paths(const Settings& settings);
+/// Throws too if a name cannot stand in that list.
+void set_views(Settings& settings, const std::vector<std::string>& paths);
 
 /// The files that the settings name.
 std::vector<std::filesystem::path> files_of(const Settings& settings);

@@ -4,6 +4,7 @@
 #include "posebake/pipeline/advice.hpp"
 #include "posebake/pipeline/cast.hpp"
 #include "posebake/pipeline/summary.hpp"
+#include "posebake/pipeline/view_show.hpp"
 
 namespace posebake {
 namespace {
@@ -123,6 +124,8 @@ Show show_of(Baked& baked, const Settings& settings, const std::optional<Rig>& a
                                          : Span{0, figure.motion.frames()};
     if (take.input) figure.input = fitted_input(*take.input, take, figure.motion);
     figure.marks = marks_of(take, figure.motion, settings.mirror.enabled);
+    if (show.cameras.empty())
+      show.cameras = shown_cameras(baked, take, figure.motion, settings.mirror.enabled);
     figure.distrust = distrust_option(baked.source, take.person);
     for (int frame = show.frames(); frame < figure.motion.frames(); ++frame)
       show.numbers.push_back(shown_number(frame, take, figure.motion));

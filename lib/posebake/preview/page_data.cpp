@@ -250,6 +250,12 @@ json plot_data(const Plot& plot, double fps, const Slots& slots) {
             {"span", slots.of(Span{plot.worst_frame, plot.worst_frame + 1})}}}};
 }
 
+json camera_data(const ShownCamera& camera) {
+  const auto list = [](const Vec3& vector) { return json::array({vector.x(), vector.y(), vector.z()}); };
+  return {{"label", camera.label}, {"place", list(camera.place)}, {"ahead", list(camera.ahead)},
+          {"up", list(camera.up)}, {"fov", camera.fov},           {"placed", camera.is_placed}};
+}
+
 /// How far the bodies reach from the place that the camera follows, in metres.
 struct Extent {
   void add(const Motion& motion, int frame, const Vec3& centre) {
@@ -294,7 +300,9 @@ int Page::add(const Show& show) {
             {"skeleton", show.overlays.skeleton},
             {"overlay", show.overlays.input},
             {"figures", json::array()},
-            {"plots", json::array()}};
+            {"plots", json::array()},
+            {"cameras", json::array()}};
+  for (const ShownCamera& camera : show.cameras) data["cameras"].push_back(camera_data(camera));
   for (const Figure& figure : show.figures) data["figures"].push_back(figure_data(figure, slots, characters));
   for (const Plot& plot : show.plots) data["plots"].push_back(plot_data(plot, show.fps(), slots));
   shows.push_back(text_of(data));

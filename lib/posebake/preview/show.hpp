@@ -57,6 +57,16 @@ struct Plot {
   Bone worst_bone = Bone::Hips;
 };
 
+/// One of the cameras from which a take was fused.
+struct ShownCamera {
+  std::string label;
+  Vec3 place;
+  Vec3 ahead;
+  Vec3 up;
+  float fov;       ///< Radians across the picture.
+  bool is_placed;  ///< Otherwise only its direction is known.
+};
+
 struct Overlays {
   bool skeleton = false;
   bool input = false;
@@ -71,6 +81,7 @@ struct Show {
   Overlays overlays;
   std::vector<std::string> parts;  ///< Those that `--distrust` takes.
   std::vector<Plot> plots;
+  std::vector<ShownCamera> cameras;
   int start_frame = 0;
 
   int frames() const { return size_of(numbers); }

@@ -27,6 +27,7 @@ struct BatchTake {
   std::string name;  ///< Its path below the base.
   std::filesystem::path input;
   std::vector<std::filesystem::path> outputs;
+  std::vector<std::filesystem::path> views;
   Status status = Status::Pending;
   std::string error;
   std::vector<std::string> warnings;

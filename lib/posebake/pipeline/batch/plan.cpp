@@ -8,6 +8,7 @@
 #include "posebake/pipeline/batch/paths.hpp"
 #include "posebake/pipeline/batch/recognise.hpp"
 #include "posebake/pipeline/batch/state.hpp"
+#include "posebake/pipeline/batch/take_views.hpp"
 
 namespace posebake {
 namespace {
@@ -179,6 +180,7 @@ BatchPlan plan_batch(const Batch& batch) {
       plan.passed_over.push_back(to_utf8(files[index].second.given));
     }
   }
+  name_views(batch, plan.takes);
   if (plan.takes.empty()) fail("found nothing to convert in {}", counted(size_of(files), "file"));
   check_clashes(batch, found, plan.takes);
   // By a hash of the name, so that a new take moves no other to another shard.

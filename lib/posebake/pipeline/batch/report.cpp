@@ -1,7 +1,7 @@
 #include "posebake/core/built_in.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/formats/io/json.hpp"
-#include "posebake/pipeline/batch/batch.hpp"
+#include "posebake/pipeline/batch/take_views.hpp"
 #include "posebake/pipeline/take_row.hpp"
 #include "posebake/pipeline/take_show.hpp"
 
@@ -97,6 +97,7 @@ std::string preview_command(const Batch& batch, const BatchTake& take) {
   std::string command = "posebake preview " + shell_word(take.input);
   for (const std::string& avatar : avatar_paths(batch.settings))
     command += " --avatar " + shell_word(to_path(avatar));
+  for (const std::filesystem::path& view : take.views) command += " --view " + shell_word(view);
   if (batch.settings.person == "all") command += " --person all";
   return command + " -o look.html";
 }
@@ -136,7 +137,7 @@ std::string as_html(const Batch& batch, const BatchPlan& plan) {
       continue;
     }
     Input input(take.input);
-    Baked baked = bake(input, batch.settings, Detail::Quality);
+    Baked baked = bake_take(batch, take, input, Detail::Quality);
     row.show = page.add(show_of(baked, batch.settings, avatar));
     row.figure = static_cast<int>(entry.worst_person);
   }

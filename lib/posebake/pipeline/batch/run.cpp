@@ -10,6 +10,7 @@
 #include "posebake/pipeline/batch/batch.hpp"
 #include "posebake/pipeline/batch/paths.hpp"
 #include "posebake/pipeline/batch/state.hpp"
+#include "posebake/pipeline/batch/take_views.hpp"
 #include "posebake/pipeline/report.hpp"
 #include "posebake/pipeline/summary.hpp"
 
@@ -67,12 +68,18 @@ std::vector<fs::path> own_files(const fs::path& take) {
 }
 
 std::string content_of(const BatchTake& take, const std::vector<std::string>& companions) {
-  std::vector<fs::path> files = own_files(take.input);
+  std::vector<fs::path> files;
   std::string names = joined(companions);
-  // A frame's name gives its time.
-  if (std::error_code unknown; fs::is_directory(take.input, unknown)) {
-    for (const fs::path& file : files) names += '/' + to_utf8(file.filename());
-  }
+  const auto add = [&](const fs::path& source) {
+    std::error_code unknown;
+    const bool is_folder = fs::is_directory(source, unknown);
+    for (fs::path& file : own_files(source)) {
+      if (is_folder) names += '/' + to_utf8(file.filename());  // A frame's name gives its time.
+      files.push_back(std::move(file));
+    }
+  };
+  add(take.input);
+  std::ranges::for_each(take.views, add);
   for (const std::string& name : companions) files.push_back(take.input.parent_path() / to_path(name));
   return fingerprint(files, names);
 }
@@ -103,7 +110,7 @@ class Worker {
       if (!batch_.dry_run && (!is_current || (wants_findings && state.findings.empty()))) {
         Input input(take.input);
         const Admission admission(pool_, input.size());
-        Baked baked = bake(input, batch_.settings, wants_findings ? Detail::Quality : Detail::Motion);
+        Baked baked = bake_take(batch_, take, input, wants_findings ? Detail::Quality : Detail::Motion);
         state.findings = wants_findings ? info_json(baked) : "";
         if (!is_current)
           write(take, std::move(baked), !state.content.empty() && state.content != content, state);
@@ -194,8 +201,8 @@ class Worker {
 
     make_folder(take.outputs.front().parent_path());
     const Converted result =
-        convert({.input = take.input, .outputs = take.outputs, .settings = batch_.settings}, avatar_,
-                [&](Detail /*detail*/) { return std::move(baked); });
+        convert({.input = take.input, .outputs = take.outputs, .settings = settings_of(batch_, take)},
+                avatar_, [&](Detail /*detail*/) { return std::move(baked); });
     std::set<std::string> written;
     for (const WrittenFile& file : result.files) written.insert(below_out_dir(to_path(file.name)));
     // An output in another format may be that of another batch, and is right while the take is the same.

@@ -14,9 +14,10 @@
  * @typedef {{label: string, colour: Vector, character: number, seen: Span, skin: PackedSkin, hips: string,
  *   grounds: string, distrust: string, ankles: number[], skeleton: PackedSticks, overlay?: PackedSticks,
  *   marks: Mark[]}} PackedFigure
+ * @typedef {{label: string, place: Vector, ahead: Vector, up: Vector, fov: number, placed: boolean}} ShownCamera
  * @typedef {{fps: number, frames: string, numbers: string, centres: string, spread: number, start: number,
  *   lowest: number, highest: number, parts: string[], skeleton: boolean, overlay: boolean, figures: PackedFigure[],
- *   plots: {label: string, limit: number, values: string, worst: Joint}[]}} PackedShow
+ *   plots: {label: string, limit: number, values: string, worst: Joint}[], cameras: ShownCamera[]}} PackedShow
  * @typedef {{name: string, height: number, vertices: string, triangles: string, textures: string[],
  *   materials: {colour: number[], triangles: number, doubleSided: boolean, texture: number}[]}} Character
  * @typedef {{cells: string[], level: string, reason: string, remarks: {text: string, warning: boolean}[],

@@ -1,5 +1,5 @@
 // The 3D view: its camera, the floor, the bodies and what is drawn over them.
-/* global input, surface, within */
+/* global drawCameras, input, surface, within */
 /* exported Camera, drawView */
 
 const SIDE_COLOURS = ['#0072b2', '#e67800', '#3c4048'];
@@ -161,4 +161,5 @@ function drawView(show, slot, camera, renderer, chosen, marked) {
     }
   }
   drawLabels(world, show, slot);
+  drawCameras(world, show, slot);
 }
