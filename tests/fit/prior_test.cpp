@@ -98,6 +98,20 @@ TEST_CASE("an arm that is never seen hangs naturally, and not as straight as a r
   CHECK(largest_step_deg(motion, Bone::LeftLowerArm) < largest_step_deg(square_walk(), Bone::Hips) + 3);
 }
 
+TEST_CASE("legs that are never seen stand still under noisy hips") {
+  const Motion truth = animate(180, [](Poser& pose) { stand_still(pose), pose.hang_arms(); });
+  Grid<Vec3> joints = generator::estimated(truth, "mediapipe-33");
+  generator::Random random(5);
+  const std::string array = generator::npy({180, 33, 4}, [&](const std::vector<int>& at) {
+    return at[2] == 3 ? (at[1] >= kFirstLegLandmark ? 0.02F : 1)
+                      : joints(at[0], at[1])[at[2]] + random.uniform(-0.007F, 0.007F);
+  });
+  const Motion motion = bake_bytes(array).takes.front().motion;
+  CHECK(worst(motion, [&](int frame) {
+          return (position_of(motion, frame, Bone::LeftFoot) - position_of(motion, 0, Bone::LeftFoot)).norm();
+        }) < 0.01F);
+}
+
 TEST_CASE("someone who is half out of view at first does not move the floor") {
   const Motion truth = animate(240, [](Poser& pose) { stand_still(pose), pose.hang_arms(); });
   Grid<Vec3> joints = generator::estimated(truth, "mediapipe-33");

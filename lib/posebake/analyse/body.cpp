@@ -86,6 +86,11 @@ void measure_error(Performer& performer) {
   for (const Limb& limb : kLimbs) {
     add_length_errors(points, shake, limb.root(), limb.joint(), errors);
     add_length_errors(points, shake, limb.joint(), limb.end(), errors);
+    // A point that was never seen hangs from its limb's root, and shakes with it.
+    for (const Point point : {limb.joint(), limb.end()}) {
+      if (spans_where(points.frames(), [&](int frame) { return points.is_seen(frame, point); }).empty())
+        shake[point] = shake[limb.root()];
+    }
   }
   const float factor = std::clamp(midmean(std::move(errors.fast)) / kMidmeanOfNormal, 1.0F, kMostNoiseFactor);
   const float whole = midmean(std::move(errors.whole));

@@ -197,7 +197,7 @@ void hang_unseen_limbs(PointTracks& points, const Vec3& up, const GapOptions& op
       const std::vector<Point> moved = branches(points, {link.child});
       for (int frame = 0; frame < points.frames(); ++frame) {
         const Vec3 left = unit_or(points.across(frame, limb.root()), Vec3::Zero());
-        const float ahead = !limb.is_leg ? 0 : link.child == limb.joint() ? 2 : -2;
+        const float ahead = !limb.is_leg ? 0.0F : link.child == limb.joint() ? 2.0F : -2.0F;
         const Vec3 hanging =
             length * (kStanceSplay * (outwards(limb.side) * left + ahead * left.cross(up)) - up).normalized();
         const Vec3 bone = points.at(frame, link.child) - points.at(frame, link.parent);
