@@ -11,7 +11,7 @@ constexpr Ramp kOffBalance{0.2F, 0.3F};
 /// Metres. An estimator's slow error lets a standing part wander, by up to this much beside its noise.
 constexpr float kMostWander = 0.006F;
 /// Metres of noise that are allowed in the depth of a foot that has stood for a second.
-constexpr float kStandingDepthNoise = 0.02F;
+constexpr float kStandingDepthNoise = 0.012F;
 
 }  // namespace
 

@@ -13,10 +13,10 @@
 namespace posebake {
 namespace {
 
-/// Of what is left between a limb's reach and its full length, a straight leg uses the first share before its
+/// Of what is left between a limb's reach and its full length, a leg uses the first share before its
 /// heel rises, the pelvis counts on the second, and no limb uses more than the third. The last bit would snap
 /// the joint straight.
-constexpr float kSlackBeforeHeel = 0.25F;
+constexpr float kSlackBeforeHeel = 0.38F;
 constexpr float kPlannedSlack = 0.75F;
 constexpr float kUsableSlack = 0.875F;
 /// Metres. The pelvis rises or sinks no further for a foot.
@@ -135,9 +135,8 @@ POSEBAKE_FLATTEN float reach_for(Motion& motion, int frame, const Limb& limb, co
                                  float rise, float heel_play) {
   const LimbPose pose = limb_pose(motion, frame, limb);
   const float usable = mix(stance.reach, stance.longest, kUsableSlack);
-  const float slack = mix(kUsableSlack, kSlackBeforeHeel, stance.straightness());
-  const float heel =
-      std::clamp(rise - stance.rise_for(mix(stance.reach, stance.longest, slack)), 0.0F, heel_play);
+  const float heel = std::clamp(rise - stance.rise_for(mix(stance.reach, stance.longest, kSlackBeforeHeel)),
+                                0.0F, heel_play);
   const Vec3 to_goal = stance.to_goal + Vec3(0, heel - rise, 0);
   // A straight leg in the air keeps its bend: missing by a little shows less than a knee that twitches.
   float reach = mix(stance.reach, to_goal.norm(), std::max(stance.resting, 1 - stance.straightness()));

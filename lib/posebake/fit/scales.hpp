@@ -12,7 +12,7 @@ inline constexpr float kMomentSeconds = 0.05F;
 /// Hertz. The pelvis, which carries the body's weight, changes its course no faster.
 inline constexpr float kPelvisBandwidth = 4;
 /// The confidence that a bridged point keeps, since it is a fair guess.
-inline constexpr float kLeastConfidence = 0.02F;
+inline constexpr float kLeastConfidence = 0.05F;
 /// By the metres of the lowest part above a flat floor, from a body in the air to one on it.
 inline constexpr Ramp kOnFloor{0.15F, 0.05F};
 
