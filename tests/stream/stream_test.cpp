@@ -2,6 +2,7 @@
 
 #include "posebake/formats/vmc/listener.hpp"
 #include "posebake/formats/vmc/messages.hpp"
+#include "posebake/kinematics/limbs.hpp"
 #include "posebake/stream/player.hpp"
 #include "support/loopback.hpp"
 #include "support/motions.hpp"
@@ -144,6 +145,16 @@ TEST_CASE("a T without new bones makes no frame") {
   const Motion motion = listener.finish(nullptr, notes);
   REQUIRE(motion.frames() == 31);
   CHECK_NEAR(angle_of(motion.rotation(15, Bone::Spine)), 0.5, 1e-3);
+}
+
+TEST_CASE("a sender that leaves out the upper bones of its limbs gets a default skeleton") {
+  VmcListener listener;
+  for (const Limb& limb : kLimbs) {
+    for (const Bone part : {limb.lower(), limb.extremity()})
+      listener.hear(bone(std::string(name_of(part)), {0, -0.3F, 0}, Quat::Identity()), 0);
+  }
+  Notes notes;
+  CHECK_NEAR(listener.finish(nullptr, notes).hips[0].y(), 0.895, 1e-3);
 }
 
 TEST_CASE("record that hears nothing writes nothing") {

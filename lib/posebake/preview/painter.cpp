@@ -57,7 +57,7 @@ std::vector<Stroke> strokes_of(const Motion& motion, int frame) {
   return strokes;
 }
 
-void draw_skeleton(Canvas& canvas, const View& view, const Motion& motion, int frame) {
+void draw_skeleton(Canvas& canvas, const Viewpoint& view, const Motion& motion, int frame) {
   std::vector<Stroke> strokes = strokes_of(motion, frame);
   std::ranges::stable_sort(
       strokes, {}, [&](const Stroke& stroke) { return view.towards_camera().dot(stroke.from + stroke.to); });
@@ -65,7 +65,7 @@ void draw_skeleton(Canvas& canvas, const View& view, const Motion& motion, int f
     canvas.line(view.at(stroke.from), view.at(stroke.to), stroke.width, stroke.colour);
 }
 
-void draw_input(Canvas& canvas, const View& view, const PointTracks& input, int frame) {
+void draw_input(Canvas& canvas, const Viewpoint& view, const PointTracks& input, int frame) {
   for (const Link link : point_tree(input)) {
     if (!input.is_seen(frame, link.child)) continue;
     const Pixel at = view.at(input.at(frame, link.child));
@@ -76,7 +76,7 @@ void draw_input(Canvas& canvas, const View& view, const PointTracks& input, int 
 }
 
 /// Marks every half metre show the travel.
-void draw_floor(Canvas& canvas, const View& view) {
+void draw_floor(Canvas& canvas, const Viewpoint& view) {
   canvas.fill({view.foot - Pixel(kMostWidth, 0), view.foot + Pixel(kMostWidth, kFloorDepth)}, kFloor);
   const float first = std::round(2 * view.centre.dot(view.right)) / 2;
   for (int mark = -20; mark <= 20; ++mark) {
@@ -85,7 +85,7 @@ void draw_floor(Canvas& canvas, const View& view) {
   }
 }
 
-void draw_contacts(Canvas& canvas, const View& view, const Motion& motion, int frame) {
+void draw_contacts(Canvas& canvas, const Viewpoint& view, const Motion& motion, int frame) {
   for (const Contact& contact : motion.contacts) {
     if (frame < contact.frames.begin || frame >= contact.frames.end) continue;
     const Pixel under = view.at({contact.place.x(), contact.ground, contact.place.z()}) + Pixel(0, 6);
@@ -122,7 +122,7 @@ Painter::Painter(const Show& show, const std::vector<int>& frames, const std::ve
 }
 
 /// Those who are there are named above their places, and the others in a list at the side.
-void Painter::label_figures(Canvas& canvas, const View& view, const Eigen::AlignedBox2f& box,
+void Painter::label_figures(Canvas& canvas, const Viewpoint& view, const Eigen::AlignedBox2f& box,
                             int frame) const {
   Pixel absent = box.min() + Pixel(kMargin, kLine);
   for (const Figure& figure : show_.figures) {
@@ -141,8 +141,8 @@ void Painter::label_figures(Canvas& canvas, const View& view, const Eigen::Align
 void Painter::paint(Canvas& canvas, const Pixel& corner, int frame, const Vec3& right,
                     const std::string& caption) const {
   const Eigen::AlignedBox2f box(corner, corner + Pixel(width_, height_));
-  const View view{right, show_.centre(frame), Pixel(box.center().x(), box.max().y() - kFloorDepth),
-                  pixels_per_metre_};
+  const Viewpoint view{right, show_.centre(frame), Pixel(box.center().x(), box.max().y() - kFloorDepth),
+                       pixels_per_metre_};
   canvas.clip({box.min(), box.max() - Pixel(2, 0)});
   draw_floor(canvas, view);
   Raster raster(box, view);

@@ -18,7 +18,7 @@ class Painter {
              const std::string& caption) const;
 
  private:
-  void label_figures(Canvas& canvas, const View& view, const Eigen::AlignedBox2f& box, int frame) const;
+  void label_figures(Canvas& canvas, const Viewpoint& view, const Eigen::AlignedBox2f& box, int frame) const;
 
   const Show& show_;
   std::vector<std::vector<Texture>> textures_;  ///< For each figure.

@@ -48,7 +48,7 @@ Eigen::Array4f Texture::at(const Eigen::Vector2f& uv) const {
   return Eigen::Array4f(texel[0], texel[1], texel[2], texel[3]) / 255;
 }
 
-Raster::Raster(const Eigen::AlignedBox2f& box, View view)
+Raster::Raster(const Eigen::AlignedBox2f& box, Viewpoint view)
     : box_(box),
       view_(std::move(view)),
       samples_(kSamplesPerSide * nearest_int(box.sizes().y()), kSamplesPerSide * nearest_int(box.sizes().x()),

@@ -6,7 +6,7 @@
 namespace posebake {
 
 /// A level camera without perspective.
-struct View {
+struct Viewpoint {
   Vec3 right;   ///< The world direction that runs to the right in the picture.
   Vec3 centre;  ///< A place on the floor,
   Pixel foot;   ///< and where it is drawn.
@@ -36,7 +36,7 @@ class Texture {
 class Raster {
  public:
   /// The box has whole corners, and lies on the canvas.
-  Raster(const Eigen::AlignedBox2f& box, View view);
+  Raster(const Eigen::AlignedBox2f& box, Viewpoint view);
 
   /// `posed` is from Skinning::vertices, and `textures` are the character's.
   void draw(const Character& character, const std::vector<Texture>& textures,
@@ -59,7 +59,7 @@ class Raster {
             const Texture* texture);
 
   Eigen::AlignedBox2f box_;
-  View view_;
+  Viewpoint view_;
   Grid<Sample> samples_;
 };
 

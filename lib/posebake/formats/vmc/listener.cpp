@@ -95,10 +95,11 @@ std::vector<double> VmcListener::frame_times() const {
   return times;
 }
 
-/// The sender's own offsets, unless it leaves those of a limb at zero.
+/// The sender's own offsets, unless it leaves out a bone of a limb, or leaves its length at zero.
 Rig VmcListener::heard_rig() const {
   const bool has_offsets = std::ranges::all_of(kLimbs, [&](const Limb& limb) {
-    return !offsets_[limb.lower()].isZero() && !offsets_[limb.extremity()].isZero();
+    return heard_[index_of(limb.upper())] && !offsets_[limb.lower()].isZero() &&
+           !offsets_[limb.extremity()].isZero();
   });
   Skeleton skeleton = typical_skeleton();
   skeleton.has_fingers = (heard_ >> kBodyBoneCount).any();
