@@ -151,7 +151,7 @@ TEST_CASE("a sender that leaves out the upper bones of its limbs gets a default 
   VmcListener listener;
   for (const Limb& limb : kLimbs) {
     for (const Bone part : {limb.lower(), limb.extremity()})
-      listener.hear(bone(std::string(name_of(part)), {0, -0.3F, 0}, Quat::Identity()), 0);
+      listener.hear(bone(name_of(part), {0, -0.3F, 0}, Quat::Identity()), 0);
   }
   Notes notes;
   CHECK_NEAR(listener.finish(nullptr, notes).hips[0].y(), 0.895, 1e-3);
