@@ -30,10 +30,18 @@ struct Material {
   int triangles = 0;  ///< Each material takes the next so many.
 };
 
+/// A shape that is added to the rest pose in proportion to a weight, before the skin bends it.
+struct MorphTarget {
+  std::string name;
+  std::vector<int> vertices;  ///< Those that it moves, rising.
+  std::vector<Vec3> offsets;  ///< One for each of them, at a weight of 1.
+};
+
 struct Mesh {
   std::vector<Vertex> vertices;
   std::vector<std::array<int, 3>> triangles;  ///< Anticlockwise from outside.
   std::vector<Material> materials;
+  std::vector<MorphTarget> morph_targets;
   std::map<std::string, std::string> embedded;  ///< The bytes of the textures that the model holds itself.
   std::filesystem::path folder;                 ///< The model's.
 };

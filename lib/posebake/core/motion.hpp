@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "posebake/core/channels.hpp"
@@ -54,6 +55,8 @@ struct MotionHeader {
   std::vector<Quat> held_fingers;
   /// For a loop: how far each round lies from the one before. Its first frame follows its last.
   std::optional<Vec3> loop_shift;
+  /// The name of each channel of `expression`: the source's own, until the face is put on a target.
+  std::vector<std::string> expression_names;
 };
 
 /// What a motion has for each frame. A channel that it does not use is empty.
@@ -61,16 +64,20 @@ struct MotionChannels {
   std::vector<Vec3> hips;            ///< World position.
   Channels<Quat> rotation;           ///< By frame and Bone, relative to the parent. Identity is the T-pose.
   std::vector<Footprint> root_path;  ///< The part of the travel and the heading that a root bone carries.
+  Channels<float> expression;        ///< By frame and expression. A weight of 0 is at rest, and 1 is full.
+  std::vector<Quat> gaze;            ///< The turn of the eyes against the head. Identity looks ahead.
 };
 
 /// Calls `visit` with each channel of `to` and the same one of `from`. This does not compile while it leaves
 /// a channel out, so whatever is built on it cannot drop one.
 template <class Visit>
 void for_each_channel(MotionChannels& to, const MotionChannels& from, const Visit& visit) {
-  auto& [hips, rotation, root_path] = to;
+  auto& [hips, rotation, root_path, expression, gaze] = to;
   visit(hips, from.hips);
   visit(rotation, from.rotation);
   visit(root_path, from.root_path);
+  visit(expression, from.expression);
+  visit(gaze, from.gaze);
 }
 
 struct Motion : MotionHeader, MotionChannels {

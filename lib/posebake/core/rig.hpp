@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "posebake/core/bone.hpp"
+#include "posebake/core/expression.hpp"
 #include "posebake/core/math.hpp"
 #include "posebake/core/notes.hpp"
 
@@ -52,6 +53,9 @@ struct Rig {
   PerBone<Quat> to_t_pose = PerBone<Quat>::filled(Quat::Identity());
   int root = kNoNode;      ///< The node that carries a motion's root path, once a writer has chosen one.
   float ankle_height = 0;  ///< Above the floor, on a flat foot.
+
+  std::vector<Expression> expressions;
+  Eyes eyes;
 
   std::shared_ptr<const Mesh> mesh;          ///< Null where the file has none that can be used.
   std::shared_ptr<const BodyShape> shape;    ///< Null for a stock rig, which stands for any body.

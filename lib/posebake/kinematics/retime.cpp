@@ -28,6 +28,7 @@ struct Between {
   float share;
 };
 
+float value_between(float a, float b, float share) { return a + share * (b - a); }
 Vec3 value_between(const Vec3& a, const Vec3& b, float share) { return mix(a, b, share); }
 Quat value_between(const Quat& a, const Quat& b, float share) { return slerp(a, b, share); }
 Footprint value_between(const Footprint& a, const Footprint& b, float share) {
