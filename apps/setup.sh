@@ -41,7 +41,7 @@ install_packages() {
 # install_build_packages [NAME]...: what the program itself needs, and these.
 install_build_packages() {
   install_packages g++ cmake ninja-build ccache libeigen3-dev libfmt-dev libspdlog-dev libcli11-dev \
-    nlohmann-json3-dev libfast-float-dev libsimdjson-dev libstb-dev libtinygltf-dev libgif-dev fonts-mplus \
+    nlohmann-json3-dev libfast-float-dev libsimdjson-dev libstb-dev libgif-dev fonts-mplus \
     zlib1g-dev libminizip-dev libutfcpp-dev rapidjson-dev libasio-dev "$@"
 }
 

@@ -23,7 +23,7 @@ posebake_layer(kinematics NEEDS core)
 # Following comparisons leads the fuzzer to keywords. Outside the formats it would only cost time.
 posebake_layer(formats NEEDS kinematics
                USES FastFloat::fast_float nlohmann_json::nlohmann_json simdjson::simdjson ZLIB::ZLIB posebake::stb
-                    posebake::tinygltf posebake::minizip posebake::rapidjson
+                    posebake::minizip posebake::rapidjson
                OPTIONS $<$<BOOL:${POSEBAKE_SANITIZE}>:-fsanitize-coverage=trace-cmp>
                APART json/
                COLD "frame_(files|folder|probe)|gltf/|fbx/|rigs/|zip|vmc/|mmd/(model|pmx)|io/(json|companion|image|places|read_log)|layout|tracker|marker_set|_formats|table/(header|columns|joint_list)")

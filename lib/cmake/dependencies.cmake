@@ -116,26 +116,6 @@ else()
   target_link_libraries(posebake_minizip PUBLIC ZLIB::ZLIB)
 endif()
 
-# Systems name tinygltf's CMake package in several ways, so it is found by its files.
-if(NOT POSEBAKE_STANDALONE)
-  find_library(tinygltf_library tinygltf NO_CACHE)
-  find_path(tinygltf_headers tiny_gltf.h NO_CACHE)
-endif()
-if(tinygltf_library AND tinygltf_headers)
-  posebake_header_library(posebake::tinygltf ${tinygltf_headers})
-  target_link_libraries(posebake::tinygltf INTERFACE ${tinygltf_library})
-else()
-  posebake_fetch(tinygltf https://github.com/syoyo/tinygltf.git v2.7.0)
-  file(CONFIGURE OUTPUT generated/tinygltf.cpp
-       CONTENT "#include <fstream>\n#include <nlohmann/json.hpp>\n#define TINYGLTF_IMPLEMENTATION\n#include <tiny_gltf.h>\n")
-  add_library(posebake_tinygltf STATIC ${PROJECT_BINARY_DIR}/generated/tinygltf.cpp)
-  add_library(posebake::tinygltf ALIAS posebake_tinygltf)
-  target_include_directories(posebake_tinygltf SYSTEM PUBLIC ${tinygltf_source})
-  target_compile_definitions(posebake_tinygltf PUBLIC TINYGLTF_NO_INCLUDE_JSON TINYGLTF_NO_STB_IMAGE
-                             TINYGLTF_NO_STB_IMAGE_WRITE TINYGLTF_NO_FS)
-  target_link_libraries(posebake_tinygltf PRIVATE nlohmann_json::nlohmann_json)
-endif()
-
 # stb has neither releases nor a CMake package.
 if(NOT POSEBAKE_STANDALONE)
   find_path(stb_source stb_image_write.h PATH_SUFFIXES stb NO_CACHE)

@@ -1,8 +1,24 @@
 #include "posebake/formats/gltf/builder.hpp"
 
 #include "posebake/core/built_in.hpp"
+#include "posebake/core/grid.hpp"
 
 namespace posebake {
+namespace {
+
+std::string_view bytes_of_vectors(const std::vector<Vec3>& vectors) {
+  return {reinterpret_cast<const char*>(vectors.data()), vectors.size() * sizeof(Vec3)};
+}
+
+Json bounds_of(const std::vector<Vec3>& vectors, bool with_zero) {
+  Eigen::AlignedBox3f box;
+  if (with_zero) box.extend(Vec3::Zero());
+  for (const Vec3& vector : vectors) box.extend(vector);
+  const auto list = [](const Vec3& v) { return Json::array({v.x(), v.y(), v.z()}); };
+  return {{"min", list(box.min())}, {"max", list(box.max())}};
+}
+
+}  // namespace
 
 std::size_t GlbBuilder::append(std::string_view bytes) {
   const std::size_t start = buffer_.size();
@@ -22,6 +38,31 @@ std::size_t GlbBuilder::add_accessor(const ByteWriter& values, std::size_t count
                                {"componentType", static_cast<int>(component)},
                                {"count", count},
                                {"type", type}});
+  return json["accessors"].size() - 1;
+}
+
+std::size_t GlbBuilder::add_positions(const std::vector<Vec3>& positions) {
+  const std::size_t accessor =
+      add_accessor({std::string(bytes_of_vectors(positions))}, positions.size(), "VEC3");
+  json["accessors"][accessor].update(bounds_of(positions, false));
+  return accessor;
+}
+
+std::size_t GlbBuilder::add_sparse_positions(std::size_t count, const std::vector<int>& places,
+                                             const std::vector<Vec3>& offsets) {
+  ByteWriter indices;
+  for (const int place : places) indices.put(place);
+  const std::size_t index_view = add_view(indices.bytes);
+  const std::size_t value_view = add_view(bytes_of_vectors(offsets));
+  json["accessors"].push_back(
+      {{"componentType", index_of(GltfComponent::Float)},
+       {"count", count},
+       {"type", "VEC3"},
+       {"sparse",
+        {{"count", places.size()},
+         {"indices", {{"bufferView", index_view}, {"componentType", index_of(GltfComponent::UnsignedInt)}}},
+         {"values", {{"bufferView", value_view}}}}}});
+  json["accessors"].back().update(bounds_of(offsets, places.size() < count));
   return json["accessors"].size() - 1;
 }
 

@@ -7,7 +7,14 @@
 
 namespace posebake {
 
-enum class GltfComponent : std::uint16_t { UnsignedShort = 5123, UnsignedInt = 5125, Float = 5126 };
+enum class GltfComponent : std::uint16_t {
+  Byte = 5120,
+  UnsignedByte = 5121,
+  Short = 5122,
+  UnsignedShort = 5123,
+  UnsignedInt = 5125,
+  Float = 5126
+};
 
 class GlbBuilder {
  public:
@@ -16,6 +23,11 @@ class GlbBuilder {
   /// `type` is "SCALAR", "VEC3" and so on.
   std::size_t add_accessor(const ByteWriter& values, std::size_t count, const char* type,
                            GltfComponent component = GltfComponent::Float);
+  /// With the bounds that positions must state.
+  std::size_t add_positions(const std::vector<Vec3>& positions);
+  /// The same for `count` offsets that are zero but at `places`, which rise.
+  std::size_t add_sparse_positions(std::size_t count, const std::vector<int>& places,
+                                   const std::vector<Vec3>& offsets);
   /// Appends to the buffer, and returns where the bytes start.
   std::size_t append(std::string_view bytes);
 

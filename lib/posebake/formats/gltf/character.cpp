@@ -2,9 +2,10 @@
 
 #include "posebake/core/mesh.hpp"
 #include "posebake/formats/gltf/copy.hpp"
-#include "posebake/formats/gltf/document.hpp"
+#include "posebake/formats/gltf/rig.hpp"
 #include "posebake/formats/rigs/output_rig.hpp"
 #include "posebake/formats/rigs/skin.hpp"
+#include "posebake/kinematics/rotation.hpp"
 
 namespace posebake {
 namespace {
@@ -20,6 +21,17 @@ void set_rest(Json& node, const Rig& rig, int index, const Transform& rest) {
     node["scale"] = {scale, scale, scale};
 }
 
+/// A node with a matrix cannot be animated, so it gets the same as a translation, a rotation and a scale.
+void split_matrix(Json& node) {
+  if (!node.contains("matrix")) return;
+  const Eigen::Affine3f matrix = local_matrix(node);
+  const Quat turn = look_rotation(matrix.linear().col(2), matrix.linear().col(1));
+  node.erase("matrix");
+  node["translation"] = numbers_of(matrix.translation());
+  node["rotation"] = {turn.x(), turn.y(), turn.z(), turn.w()};
+  node["scale"] = numbers_of((turn.conjugate() * matrix.linear()).diagonal());
+}
+
 /// Writes a mesh as posebake holds it.
 class MeshWriter {
  public:
@@ -27,46 +39,77 @@ class MeshWriter {
 
   /// `slots` are the nodes' places among the skin's joints. Returns the mesh's index.
   std::size_t write(const std::vector<int>& slots) {
-    const Json attributes = add_vertices(slots);
     Json primitives = Json::array();
     std::span triangles(mesh_.triangles);
     for (const Material& material : mesh_.materials) {
-      ByteWriter corners;
-      for (const auto& triangle : triangles.first(material.triangles)) {
-        for (const int corner : triangle) corners.put(corner);
-      }
+      primitives.push_back(add_primitive(triangles.first(material.triangles), slots));
+      primitives.back()["material"] = add_material(material);
       triangles = triangles.subspan(material.triangles);
-      primitives.push_back({{"attributes", attributes},
-                            {"indices", glb_.add_accessor(corners, corners.bytes.size() / sizeof(int),
-                                                          "SCALAR", GltfComponent::UnsignedInt)},
-                            {"material", add_material(material)}});
     }
-    glb_.json["meshes"].push_back({{"primitives", primitives}});
+    Json mesh{{"primitives", primitives}};
+    for (const MorphTarget& target : mesh_.morph_targets)
+      mesh["extras"]["targetNames"].push_back(target.name);
+    glb_.json["meshes"].push_back(std::move(mesh));
     return glb_.json["meshes"].size() - 1;
   }
 
  private:
-  Json add_vertices(const std::vector<int>& slots) {
-    std::array<ByteWriter, 5> values;
-    Eigen::AlignedBox3f box;
-    for (const Vertex& vertex : mesh_.vertices) {
-      box.extend(vertex.position);
-      values[0].put(vertex.position);
-      values[1].put(vertex.normal);
-      for (const float part : vertex.uv) values[2].put(part);
-      for (int part = 0; part < kInfluences; ++part)
-        values[3].put(static_cast<std::uint16_t>(vertex.weights[part] > 0 ? slots[vertex.nodes[part]] : 0));
-      for (const float weight : vertex.weights) values[4].put(weight);
+  /// It has only its own vertices, since players keep every target for all vertices of each primitive.
+  Json add_primitive(std::span<const std::array<int, 3>> triangles, const std::vector<int>& slots) {
+    std::vector<int> used;
+    for (const auto& triangle : triangles) used.insert(used.end(), triangle.begin(), triangle.end());
+    std::ranges::sort(used);
+    used.erase(std::unique(used.begin(), used.end()), used.end());
+    ByteWriter corners;
+    for (const auto& triangle : triangles) {
+      for (const int corner : triangle)
+        corners.put(static_cast<int>(std::ranges::lower_bound(used, corner) - used.begin()));
     }
-    const std::size_t count = mesh_.vertices.size();
-    const std::size_t positions = glb_.add_accessor(values[0], count, "VEC3");
-    glb_.json["accessors"][positions].update(
-        {{"min", numbers_of(box.min())}, {"max", numbers_of(box.max())}});
-    return {{"POSITION", positions},
-            {"NORMAL", glb_.add_accessor(values[1], count, "VEC3")},
-            {"TEXCOORD_0", glb_.add_accessor(values[2], count, "VEC2")},
-            {"JOINTS_0", glb_.add_accessor(values[3], count, "VEC4", GltfComponent::UnsignedShort)},
-            {"WEIGHTS_0", glb_.add_accessor(values[4], count, "VEC4")}};
+    Json primitive{{"attributes", add_vertices(used, slots)}};
+    primitive["indices"] =
+        glb_.add_accessor(corners, 3 * triangles.size(), "SCALAR", GltfComponent::UnsignedInt);
+    if (!mesh_.morph_targets.empty()) primitive["targets"] = add_targets(used);
+    return primitive;
+  }
+
+  Json add_vertices(const std::vector<int>& used, const std::vector<int>& slots) {
+    std::vector<Vec3> positions;
+    std::array<ByteWriter, 4> values;
+    for (const int index : used) {
+      const Vertex& vertex = mesh_.vertices[index];
+      positions.push_back(vertex.position);
+      values[0].put(vertex.normal);
+      for (const float part : vertex.uv) values[1].put(part);
+      for (int part = 0; part < kInfluences; ++part)
+        values[2].put(static_cast<std::uint16_t>(vertex.weights[part] > 0 ? slots[vertex.nodes[part]] : 0));
+      for (const float weight : vertex.weights) values[3].put(weight);
+    }
+    const std::size_t count = used.size();
+    return {{"POSITION", glb_.add_positions(positions)},
+            {"NORMAL", glb_.add_accessor(values[0], count, "VEC3")},
+            {"TEXCOORD_0", glb_.add_accessor(values[1], count, "VEC2")},
+            {"JOINTS_0", glb_.add_accessor(values[2], count, "VEC4", GltfComponent::UnsignedShort)},
+            {"WEIGHTS_0", glb_.add_accessor(values[3], count, "VEC4")}};
+  }
+
+  /// Every primitive must list every target. Those that move none of it share one accessor.
+  Json add_targets(const std::vector<int>& used) {
+    Json targets = Json::array();
+    std::optional<std::size_t> still;
+    for (const MorphTarget& target : mesh_.morph_targets) {
+      std::vector<int> places;
+      std::vector<Vec3> offsets;
+      for (std::size_t entry = 0; entry < target.vertices.size(); ++entry) {
+        const auto found = std::ranges::lower_bound(used, target.vertices[entry]);
+        if (found == used.end() || *found != target.vertices[entry]) continue;
+        places.push_back(static_cast<int>(found - used.begin()));
+        offsets.push_back(target.offsets[entry]);
+      }
+      if (places.empty() && !still) still = glb_.add_sparse_positions(used.size(), {0}, {Vec3::Zero()});
+      targets.push_back(
+          {{"POSITION", places.empty() ? *still : glb_.add_sparse_positions(used.size(), places, offsets)}});
+    }
+    return targets;
   }
 
   struct Texture {
@@ -174,16 +217,12 @@ std::vector<std::size_t> add_character(GlbBuilder& glb, const Rig& rig, bool wit
   std::vector<std::size_t> indices;
   if (rig.gltf) {
     expecting_gltf([&] { with_mesh ? copy_document(glb, *rig.gltf, notes) : copy_skeleton(glb, *rig.gltf); });
-    const NodePose rest = rest_locals(rig);
     for (int index = 0; index < size_of(rig.nodes); ++index) {
       const RigNode& own = rig.nodes[index];
       indices.push_back(own.in_file != kNoNode ? own.in_file : expecting_gltf([&] {
         return insert_node(glb, own.name, rig.nodes[index + 1].in_file);
       }));
-      Json& node = glb.json["nodes"][indices.back()];
-      // A node with a matrix cannot be animated.
-      if ((std::ranges::count(rig.node_of, index) > 0 || index == rig.root) && node.erase("matrix") > 0)
-        set_rest(node, rig, index, rest[index]);
+      split_matrix(glb.json["nodes"][indices.back()]);
     }
     if (with_mesh || glb.json.contains("skins")) return indices;
   } else {

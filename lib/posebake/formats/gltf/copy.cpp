@@ -2,7 +2,9 @@
 
 #include <set>
 
+#include "posebake/core/limits.hpp"
 #include "posebake/core/text.hpp"
+#include "posebake/formats/gltf/targets.hpp"
 #include "posebake/formats/rigs/skin.hpp"
 
 namespace posebake {
@@ -58,15 +60,17 @@ Image embeddable_image(std::string_view bytes) {
 }
 
 void embed_images(GlbBuilder& glb, const GltfDocument& source, Notes& notes) {
-  for (int index = 0; index < size_of(source.model.images); ++index) {
+  std::size_t total = 0;
+  for (int index = 0; index < size_of(gltf_list(source.json, "images")); ++index) {
     Image own;
     try {
-      const std::optional<std::string_view> bytes = source.image_bytes(index);
-      if (!bytes) fail("it is not in the model's folder");
-      own = embeddable_image(*bytes);
+      if (total > kMaxModelBytes) fail("the textures have more bytes than the limit of {}", kMaxModelBytes);
+      const std::string bytes = source.image_bytes(index);
+      total += bytes.size();
+      own = embeddable_image(bytes);
     } catch (const Error& error) {
-      const std::string& uri = source.model.images[index].uri;
-      notes.push_back(lost_texture(uri.empty() ? fmt::format("image {}", index) : uri, error.what()));
+      const std::string path = source.image_path(index);
+      notes.push_back(lost_texture(path.empty() ? fmt::format("image {}", index) : path, error.what()));
       own = {png_of("\xFF\xFF\xFF", 1, 1, 3), "image/png"};  // Its materials still need one.
     }
     const std::size_t view = glb.add_view(own.bytes);
@@ -84,12 +88,13 @@ void copy_skeleton(GlbBuilder& glb, const GltfDocument& source) {
       if (node.contains(key)) copy[key] = node[key];
     }
   }
-  for (const tinygltf::Skin& skin : source.model.skins) {
-    Json copy{{"joints", skin.joints}};
-    if (!skin.name.empty()) copy["name"] = skin.name;
-    if (skin.skeleton >= 0) copy["skeleton"] = skin.skeleton;
-    if (skin.inverseBindMatrices >= 0) {
-      const Grid<float> binds = source.read(skin.inverseBindMatrices, 16);
+  for (const Json& skin : gltf_list(source.json, "skins")) {
+    Json copy{{"joints", gltf_list(skin, "joints")}};
+    for (const char* key : {"name", "skeleton"}) {
+      if (skin.contains(key)) copy[key] = skin[key];
+    }
+    if (const int accessor = gltf_int(skin, "inverseBindMatrices"); accessor >= 0) {
+      const Grid<float> binds = source.read(accessor, 16);
       ByteWriter values;
       for (const float value : binds.cells()) values.put(value);
       copy["inverseBindMatrices"] = glb.add_accessor(values, binds.rows(), "MAT4");
@@ -101,15 +106,19 @@ void copy_skeleton(GlbBuilder& glb, const GltfDocument& source) {
 void copy_document(GlbBuilder& glb, const GltfDocument& source, Notes& notes) {
   glb.json = source.json;
   glb.json.erase("animations");
-  if (const int count = size_of(source.model.animations); count > 0)
+  if (const int count = size_of(gltf_list(source.json, "animations")); count > 0)
     notes.push_back({"write", "left_out", counted(count, "animation") + " of the avatar left out", count});
+  // The face that an earlier take left on a node of its own is no part of this one.
+  for (Json& node : glb.json["nodes"]) {
+    if (gltf_part(node, "extras", kFaceProperty) == true) node["extras"].erase(kFaceProperty);
+  }
   const std::set<int> used = keep_mesh_accessors(glb.json);
   // The views keep their places too. One may not be empty, so those that are not used share a zero.
   const Json blank{{"buffer", 0}, {"byteOffset", glb.append(std::string(1, '\0'))}, {"byteLength", 1}};
-  for (int index = 0; index < size_of(source.model.bufferViews); ++index) {
+  for (int index = 0; index < size_of(gltf_list(source.json, "bufferViews")); ++index) {
     Json& view = glb.json["bufferViews"][index];
     if (used.contains(index)) {
-      view.update({{"buffer", 0}, {"byteOffset", glb.append(gltf_view_bytes(source.model, index))}});
+      view.update({{"buffer", 0}, {"byteOffset", glb.append(source.view_bytes(index))}});
     } else {
       view = blank;
     }

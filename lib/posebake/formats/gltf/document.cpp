@@ -2,111 +2,107 @@
 
 #include "posebake/core/limits.hpp"
 #include "posebake/core/text.hpp"
+#include "posebake/formats/gltf/builder.hpp"
 #include "posebake/formats/gltf/reader.hpp"
-#include "posebake/formats/io/binary.hpp"
+#include "posebake/formats/gltf/uri.hpp"
 #include "posebake/formats/io/companion.hpp"
 
 namespace posebake {
 namespace {
 
-/// An accessor without data is all zeros, and may be at most this long.
-constexpr std::size_t kMaxBareElements = kMaxVertices;
+/// An accessor without data is all zeros, and may have at most this many numbers.
+constexpr std::size_t kMaxBareNumbers = std::size_t{3} * kMaxVertices;
 
-std::string_view json_chunk(std::string_view glb) {
-  ByteReader in(glb);
-  in.skip(8);
-  if (const std::size_t length = in.get<std::uint32_t>(); length > glb.size())
-    fail("is truncated: its header counts {} bytes, and it has {}", length, glb.size());
+struct GlbChunks {
+  std::string_view json;
+  std::string_view data;
+};
+
+/// A .gltf is all JSON.
+GlbChunks chunks_of(Input& input) {
+  input.limit_size(kMaxModelBytes);
+  const std::string_view bytes = input.rest();
+  if (!is_glb(bytes)) return {bytes, {}};
+  ByteReader in(bytes);
+  in.skip(4);
+  if (const auto version = in.get<std::uint32_t>(); version != 2)
+    fail("is a GLB of version {}, and posebake reads version 2; export it again as glTF 2.0", version);
+  const std::size_t length = in.get<std::uint32_t>();
+  if (length > bytes.size())
+    fail("is truncated: its header counts {} bytes, and it has {}", length, bytes.size());
   const std::size_t size = in.get<std::uint32_t>();
   if (in.take(4) != "JSON") fail("byte 16: expected a GLB chunk of type JSON");
-  return in.take(size);
+  GlbChunks chunks{in.take(size), {}};
+  if (in.place() + 8 > length) return chunks;
+  const std::size_t data_size = in.get<std::uint32_t>();
+  if (in.take(4).starts_with("BIN")) chunks.data = in.take(data_size);
+  return chunks;
 }
 
-/// Extensions for looks, and VRM's own, leave the skeleton and the numbers as they are.
+/// Extensions for meshes and looks, and VRM's own, leave the skeleton and its keys as they are.
 void check_required_extensions(const Json& json) {
-  for (const std::string& name : json.value("extensionsRequired", std::vector<std::string>())) {
+  for (const Json& required : gltf_list(json, "extensionsRequired")) {
+    const std::string name = gltf_text(required);
     const auto starts = [&](const char* start) { return name.starts_with(start); };
     if (std::ranges::none_of(std::array{"KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_",
-                                        "KHR_mesh_quantization", "VRM"},
+                                        "KHR_mesh_quantization", "KHR_draco_mesh_compression", "VRM"},
                              starts))
       fail("requires the glTF extension {}, which posebake does not read; export it again without that",
            quote(name));
   }
 }
 
-/// tinygltf opens files only through these, and so only beside the model.
-struct Companions {
-  static bool read(std::vector<unsigned char>* out, std::string* cause, const std::string& name, void* self) {
-    auto& companions = *static_cast<Companions*>(self);
-    const std::optional<std::string> bytes = read_companion(companions.folder, name, companions.bytes);
-    if (!bytes) *cause += "it is not in the model's folder";
-    if (!bytes) return false;
-    companions.bytes += bytes->size();
-    out->assign(bytes->begin(), bytes->end());
-    return true;
-  }
-
-  template <class Callbacks = tinygltf::FsCallbacks>
-  Callbacks callbacks() {
-    Callbacks all{};
-    all.FileExists = [](const std::string&, void*) { return true; };
-    all.ExpandFilePath = [](const std::string& name, void*) { return name; };
-    all.ReadWholeFile = read;
-    all.WriteWholeFile = [](std::string*, const std::string&, const std::vector<unsigned char>&, void*) {
-      return false;
-    };
-    // Versions from 2.8.6 on ask for a size first.
-    if constexpr (requires { all.GetFileSizeInBytes; })
-      all.GetFileSizeInBytes = [](std::size_t* size, std::string*, const std::string&, void*) {
-        return (*size = 1) > 0;
-      };
-    all.user_data = this;
-    return all;
-  }
-
-  std::filesystem::path folder;
-  std::size_t bytes = 0;
-};
-
-/// No image is decoded. One in a buffer stays there.
-bool keep_image(tinygltf::Image* image, int index, std::string* /*error*/, std::string* /*warning*/,
-                int /*width*/, int /*height*/, const unsigned char* bytes, int size, void* document) {
-  if (image->bufferView < 0) static_cast<GltfDocument*>(document)->images[index].assign(bytes, bytes + size);
-  return true;
+/// A buffer's source may be longer than its stated length, and the rest is no part of it.
+void add_buffer(GltfDocument& file, const Json& buffer, const GlbChunks& chunks) {
+  const std::string uri = gltf_text(gltf_part(buffer, "uri"));
+  std::optional<std::string> bytes =
+      is_data_uri(uri) ? data_uri_bytes(uri)
+      : uri.empty()    ? std::string(file.buffers.empty() ? chunks.data : "")
+                       : read_companion(file.folder, uri_path(uri), chunks.json.size() + file.data_bytes);
+  if (!bytes) fail("its buffer {} is not in the model's folder", quote(uri_path(uri)));
+  const int length = gltf_int(buffer, "byteLength");
+  file.data_bytes += bytes->size();
+  // A further buffer without a source stands in for compressed data, and fails only if it is read.
+  const bool has_source = !uri.empty() || file.buffers.empty();
+  if (has_source && length > size_of(*bytes))
+    fail("is truncated: buffer {} counts {} bytes, and has {}", file.buffers.size(), length, bytes->size());
+  if (has_source && length >= 0) bytes->resize(length);
+  file.buffers.push_back(std::move(*bytes));
 }
 
-/// Reads `rows` elements of `width` components into `out`.
-void read_elements(const tinygltf::Model& model, int view_index, std::size_t offset, int type,
-                   bool is_normalised, Grid<float>& out) {
-  const tinygltf::BufferView& view = gltf_item(model.bufferViews, view_index, "buffer view");
-  ByteReader in(gltf_view_bytes(model, view_index));
-  in.skip(offset);
+/// Fills `out` with the elements that start where `place` says, which is an accessor or a part of one.
+void read_elements(const GltfDocument& file, const Json& place, int type, bool is_normalised,
+                   Grid<float>& out) {
+  const int view = gltf_int(place, "bufferView");
+  const std::size_t stride = std::max(0, gltf_int(file.item("bufferViews", view), "byteStride"));
+  ByteReader in(file.view_bytes(view));
+  in.skip(std::max(0, gltf_int(place, "byteOffset")));
   const auto read_all = [&]<class Number>(Number /*kind*/) {
     const std::size_t size = sizeof(Number) * out.columns();
     const float most = is_normalised && std::is_integral_v<Number>
                            ? static_cast<float>(std::numeric_limits<Number>::max())
                            : 1;
     for (int row = 0; row < out.rows(); ++row) {
-      in.skip(row > 0 ? std::max(size, view.byteStride) - size : 0);
+      in.skip(row > 0 ? std::max(size, stride) - size : 0);
       for (float& value : out.row(row)) {
         value = static_cast<float>(in.get<Number>()) / most;
         if (most > 1) value = std::max(value, -1.0F);
-        if (!std::isfinite(value)) fail("element {} of buffer view {} is not a number", row, view_index);
+        if (!std::isfinite(value)) fail("element {} of buffer view {} is not a number", row, view);
       }
     }
   };
   switch (type) {
-    case TINYGLTF_COMPONENT_TYPE_BYTE:
+    case index_of(GltfComponent::Byte):
       return read_all(std::int8_t());
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE:
+    case index_of(GltfComponent::UnsignedByte):
       return read_all(std::uint8_t());
-    case TINYGLTF_COMPONENT_TYPE_SHORT:
+    case index_of(GltfComponent::Short):
       return read_all(std::int16_t());
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT:
+    case index_of(GltfComponent::UnsignedShort):
       return read_all(std::uint16_t());
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT:
+    case index_of(GltfComponent::UnsignedInt):
       return read_all(std::uint32_t());
-    case TINYGLTF_COMPONENT_TYPE_FLOAT:
+    case index_of(GltfComponent::Float):
       return read_all(float());
     default:
       fail("is not valid glTF: an accessor has the component type {}", type);
@@ -115,43 +111,92 @@ void read_elements(const tinygltf::Model& model, int view_index, std::size_t off
 
 }  // namespace
 
-std::string_view gltf_view_bytes(const tinygltf::Model& model, int index) {
-  const tinygltf::BufferView& view = gltf_item(model.bufferViews, index, "buffer view");
-  const std::vector<unsigned char>& data = gltf_item(model.buffers, view.buffer, "buffer").data;
-  ByteReader buffer({reinterpret_cast<const char*>(data.data()), data.size()});
-  buffer.skip(view.byteOffset);
-  return buffer.take(view.byteLength);
+const Json& gltf_part(const Json& owner, const char* key) {
+  static const Json none;
+  const auto found = owner.find(key);
+  return found == owner.end() ? none : *found;
 }
 
-std::optional<std::string_view> GltfDocument::image_bytes(int image) const {
-  if (const int view = gltf_item(model.images, image, "image").bufferView; view >= 0)
-    return gltf_view_bytes(model, view);
-  return images.contains(image) ? std::optional<std::string_view>(images.at(image)) : std::nullopt;
+const Json& gltf_list(const Json& owner, const char* key) {
+  const Json& list = gltf_part(owner, key);
+  if (!list.is_array() && !list.is_null()) fail("is not valid glTF: its {} are no list", key);
+  return list;
+}
+
+int gltf_int(const Json& number) {
+  if (number.is_null()) return -1;
+  if (!number.is_number())
+    fail("is not valid glTF: it has a JSON {} in the place of an index or a count", number.type_name());
+  const auto value = number.get<double>();
+  if (value != std::floor(value) || value > std::numeric_limits<int>::max())
+    fail("is not valid glTF: {} is no index or count", value);
+  return static_cast<int>(std::max(value, -1.0));
+}
+
+float gltf_float(const Json& number, float fallback) {
+  return number.is_number() ? static_cast<float>(std::clamp(number.get<double>(), -1e30, 1e30)) : fallback;
+}
+
+std::string gltf_text(const Json& text) { return text.is_string() ? text.get<std::string>() : ""; }
+
+const Json& GltfDocument::item(const char* list, int index) const {
+  const Json& items = gltf_list(json, list);
+  if (index < 0 || index >= size_of(items) || !items[index].is_object())
+    fail("is not valid glTF: its {} have no item {}", list, index);
+  return items[index];
+}
+
+std::string_view GltfDocument::view_bytes(int view) const {
+  const Json& own = item("bufferViews", view);
+  const int buffer = gltf_int(own, "buffer");
+  item("buffers", buffer);
+  ByteReader in(buffers[buffer]);
+  in.skip(std::max(0, gltf_int(own, "byteOffset")));
+  return in.take(std::max(0, gltf_int(own, "byteLength")));
+}
+
+std::string GltfDocument::image_path(int image) const {
+  const std::string uri = gltf_text(gltf_part(item("images", image), "uri"));
+  return is_data_uri(uri) ? "" : uri_path(uri);
+}
+
+std::string GltfDocument::image_bytes(int image) const {
+  const Json& own = item("images", image);
+  const std::string uri = gltf_text(gltf_part(own, "uri"));
+  if (uri.empty()) return std::string(view_bytes(gltf_int(own, "bufferView")));
+  if (is_data_uri(uri)) return data_uri_bytes(uri);
+  std::optional<std::string> bytes = read_companion(folder, uri_path(uri), data_bytes);
+  if (!bytes) fail("it is not in the model's folder");
+  return std::move(*bytes);
 }
 
 Grid<float> GltfDocument::read(int accessor, int width) const {
-  const tinygltf::Accessor& own = gltf_item(model.accessors, accessor, "accessor");
-  if (tinygltf::GetNumComponentsInType(own.type) != width)
+  const Json& own = item("accessors", accessor);
+  const std::string kind = width == 1 ? "SCALAR" : width == 16 ? "MAT4" : fmt::format("VEC{}", width);
+  if (gltf_text(gltf_part(own, "type")) != kind)
     fail("is not valid glTF: accessor {} does not have {}", accessor, counted(width, "component"));
-  if (own.count == 0 || own.count > (own.bufferView < 0 ? kMaxBareElements : data_bytes) / width)
-    fail("is truncated: accessor {} has {} elements, which its data cannot hold", accessor, own.count);
-  Grid<float> values(static_cast<int>(own.count), width, 0);
-  if (own.bufferView >= 0)
-    read_elements(model, own.bufferView, own.byteOffset, own.componentType, own.normalized, values);
-  if (!own.sparse.isSparse) return values;
+  const int count = gltf_int(own, "count");
+  const bool has_view = gltf_int(own, "bufferView") >= 0;
+  if (count < 1 || static_cast<std::size_t>(count) > (has_view ? data_bytes : kMaxBareNumbers) / width)
+    fail("is truncated: accessor {} has {} elements, which its data cannot hold", accessor, count);
+  const int type = gltf_int(own, "componentType");
+  const bool is_normalised = gltf_part(own, "normalized") == true;
+  Grid<float> values(count, width, 0);
+  if (has_view) read_elements(*this, own, type, is_normalised, values);
+  const Json& sparse = gltf_part(own, "sparse");
+  const int changed = gltf_int(sparse, "count");
+  if (changed < 1) return values;
 
-  if (own.sparse.count < 1 || own.sparse.count > values.rows())
-    fail("is not valid glTF: accessor {} replaces {} of its {} elements", accessor, own.sparse.count,
-         own.count);
-  Grid<float> places(own.sparse.count, 1, 0);
-  Grid<float> changes(own.sparse.count, width, 0);
-  read_elements(model, own.sparse.indices.bufferView, own.sparse.indices.byteOffset,
-                own.sparse.indices.componentType, false, places);
-  read_elements(model, own.sparse.values.bufferView, own.sparse.values.byteOffset, own.componentType,
-                own.normalized, changes);
-  for (int change = 0; change < places.rows(); ++change) {
+  if (changed > count)
+    fail("is not valid glTF: accessor {} replaces {} of its {} elements", accessor, changed, count);
+  Grid<float> places(changed, 1, 0);
+  Grid<float> changes(changed, width, 0);
+  const Json& indices = gltf_part(sparse, "indices");
+  read_elements(*this, indices, gltf_int(indices, "componentType"), false, places);
+  read_elements(*this, gltf_part(sparse, "values"), type, is_normalised, changes);
+  for (int change = 0; change < changed; ++change) {
     const int row = nearest_int(places(change, 0));
-    if (row < 0 || row >= values.rows())
+    if (row < 0 || row >= count)
       fail("is not valid glTF: accessor {} has no element {} to replace", accessor, row);
     std::ranges::copy(changes.row(change), values.row(row).begin());
   }
@@ -159,41 +204,23 @@ Grid<float> GltfDocument::read(int accessor, int width) const {
 }
 
 bool gltf_holds_take(Input& input) {
-  input.limit_size(kMaxModelBytes);
-  const std::string_view bytes = input.rest();
-  const Json json = parse_json(is_glb(bytes) ? json_chunk(bytes) : bytes, input.name());
-  return json.contains("animations") && !json["animations"].empty();
+  return !gltf_part(parse_json(chunks_of(input).json, input.name()), "animations").empty();
 }
 
-std::shared_ptr<const GltfDocument> load_gltf(Input& input) {
-  input.limit_size(kMaxModelBytes);
-  std::string bytes(input.rest());
-  const bool is_binary = is_glb(bytes);
-  auto document = std::make_shared<GltfDocument>();
-  document->json = parse_json(is_binary ? json_chunk(bytes) : bytes, input.name());
-  expecting_gltf([&] { check_required_extensions(document->json); });
-
-  tinygltf::TinyGLTF loader;
-  Companions companions{folder_of(input.path()), bytes.size()};
-  loader.SetFsCallbacks(companions.callbacks());
-  loader.SetImageLoader(keep_image, document.get());
-  const auto size = static_cast<unsigned>(bytes.size());
-  bytes.append(8, '\0');  // tinygltf 2.7 lets a binary chunk run past the end by the size of its header.
-  std::string cause;
-  std::string ignored;
-  bool is_read = false;
-  try {
-    is_read = is_binary ? loader.LoadBinaryFromMemory(&document->model, &cause, &ignored,
-                                                      reinterpret_cast<const unsigned char*>(bytes.data()),
-                                                      size, "", tinygltf::NO_REQUIRE)
-                        : loader.LoadASCIIFromString(&document->model, &cause, &ignored, bytes.data(), size,
-                                                     "", tinygltf::NO_REQUIRE);
-  } catch (const std::out_of_range&) {
-    cause = "a buffer or an image is empty";
-  }
-  if (!is_read) fail("is not valid glTF: {}", printable(trimmed(cause).substr(0, 160)));
-  for (const tinygltf::Buffer& buffer : document->model.buffers) document->data_bytes += buffer.data.size();
-  return document;
+std::shared_ptr<GltfDocument> load_gltf(Input& input) {
+  const GlbChunks chunks = chunks_of(input);
+  auto file = std::make_shared<GltfDocument>();
+  file->json = parse_json(chunks.json, input.name());
+  file->folder = folder_of(input.path());
+  if (!gltf_part(file->json, "asset").is_object()) fail("is not valid glTF: it has no \"asset\"");
+  if (gltf_text(gltf_part(file->json, "asset", "version")).starts_with('1'))
+    fail("is glTF 1, and posebake reads version 2; export it again as glTF 2.0");
+  check_required_extensions(file->json);
+  for (const Json& buffer : gltf_list(file->json, "buffers")) add_buffer(*file, buffer, chunks);
+  // An image is an input from now on, though it is read only if a writer wants it.
+  for (int image = 0; image < size_of(gltf_list(file->json, "images")); ++image)
+    find_companion(file->folder, file->image_path(image));
+  return file;
 }
 
 }  // namespace posebake

@@ -1,4 +1,4 @@
-// VRM's names for the Humanoid bones.
+// VRM's names for the Humanoid bones and the expressions.
 #pragma once
 
 #include "posebake/core/bone.hpp"
@@ -16,5 +16,29 @@ inline std::string vrm_name(Bone bone, bool version_1) {
   name[0] = static_cast<char>(name[0] - 'A' + 'a');
   return name;
 }
+
+struct VrmPreset {
+  std::string_view name;
+  std::string_view in_version_0;  ///< Empty where VRM 0.x has none.
+};
+
+inline constexpr std::array<VrmPreset, 18> kVrmPresets{{{"happy", "joy"},
+                                                        {"angry", "angry"},
+                                                        {"sad", "sorrow"},
+                                                        {"relaxed", "fun"},
+                                                        {"surprised", ""},
+                                                        {"aa", "a"},
+                                                        {"ih", "i"},
+                                                        {"ou", "u"},
+                                                        {"ee", "e"},
+                                                        {"oh", "o"},
+                                                        {"blink", "blink"},
+                                                        {"blinkLeft", "blink_l"},
+                                                        {"blinkRight", "blink_r"},
+                                                        {"lookUp", "lookup"},
+                                                        {"lookDown", "lookdown"},
+                                                        {"lookLeft", "lookleft"},
+                                                        {"lookRight", "lookright"},
+                                                        {"neutral", "neutral"}}};
 
 }  // namespace posebake

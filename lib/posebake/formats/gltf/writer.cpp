@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "posebake/formats/gltf/character.hpp"
+#include "posebake/formats/gltf/clip_writer.hpp"
 #include "posebake/formats/gltf/rig.hpp"
 #include "posebake/formats/gltf/vrm_names.hpp"
 #include "posebake/formats/rigs/output_rig.hpp"
@@ -15,15 +16,6 @@ namespace {
 /// In legs above the hip joints: where a VRM's hips usually turn, and the furthest that passes for that.
 constexpr float kUsualPivot = 0.06F;
 constexpr float kFurthestPivot = 0.15F;
-
-std::size_t add_times(GlbBuilder& glb, int frames, double fps) {
-  ByteWriter times;
-  for (int frame = 0; frame < frames; ++frame) times.put(static_cast<float>(frame / fps));
-  const std::size_t accessor = glb.add_accessor(times, frames, "SCALAR");
-  glb.json["accessors"][accessor].update(
-      {{"min", Json::array({0})}, {"max", Json::array({static_cast<float>((frames - 1) / fps)})}});
-  return accessor;
-}
 
 /// Adds one person's channels to the one animation. `indices` are those of the rig's nodes in the file.
 void add_animation(GlbBuilder& glb, const Rig& rig, const Motion& motion,
@@ -38,12 +30,17 @@ void add_animation(GlbBuilder& glb, const Rig& rig, const Motion& motion,
   std::vector<Track> tracks;
   std::map<int, ByteWriter> places;
   for (int node = 0; node < size_of(rig.nodes); ++node) {
-    if (poser.turns(node)) tracks.push_back({node, poser.holds(node)});
-    if (poser.moves(node)) places[node];
+    // A node that was saved in a pose gets one key that holds it at rest, so that the clip fits the model.
+    const int in_file = rig.nodes[node].in_file;
+    if (poser.turns(node) || (rig.gltf && rig.gltf->turned_nodes.contains(in_file)))
+      tracks.push_back({node, poser.holds(node) || !poser.turns(node)});
+    if (poser.moves(node) || (rig.gltf && rig.gltf->moved_nodes.contains(in_file))) places[node];
   }
   for (int frame = 0; frame < motion.frames(); ++frame) {
     const NodePose& pose = poser.at(frame);
-    for (auto& [node, values] : places) values.put(in_gltf(rig, node, pose[node]).position);
+    for (auto& [node, values] : places) {
+      if (frame == 0 || poser.moves(node)) values.put(in_gltf(rig, node, pose[node]).position);
+    }
     for (Track& track : tracks) {
       if (track.is_held && frame > 0) continue;
       Quat turn = in_gltf(rig, track.node, pose[track.node]).rotation;
@@ -54,23 +51,20 @@ void add_animation(GlbBuilder& glb, const Rig& rig, const Motion& motion,
   }
 
   glb.json["animations"][0]["name"] = clip_name(options);
-  const auto add_channel = [&](int node, const char* path, std::size_t times, std::size_t values) {
-    Json& animation = glb.json["animations"][0];
-    animation["samplers"].push_back({{"input", times}, {"output", values}, {"interpolation", "LINEAR"}});
-    const std::size_t sampler = animation["samplers"].size() - 1;
-    animation["channels"].push_back(
-        {{"sampler", sampler}, {"target", {{"node", indices[node]}, {"path", path}}}});
+  std::vector<int> frames(motion.frames());
+  std::iota(frames.begin(), frames.end(), 0);
+  const std::size_t times = add_key_times(glb, frames, motion.fps);
+  std::optional<std::size_t> start;
+  const auto add_channel = [&](int node, const char* path, const char* type, bool is_held,
+                               const ByteWriter& values) {
+    if (is_held && !start) start = add_key_times(glb, {0}, motion.fps);
+    add_gltf_channel(glb, indices[node], path, is_held ? *start : times,
+                     glb.add_accessor(values, is_held ? 1 : motion.frames(), type));
   };
-  const std::size_t times = add_times(glb, motion.frames(), motion.fps);
-  const std::size_t start =
-      std::ranges::any_of(tracks, &Track::is_held) ? add_times(glb, 1, motion.fps) : times;
   for (const auto& [node, values] : places)
-    add_channel(node, "translation", times, glb.add_accessor(values, motion.frames(), "VEC3"));
-  for (Track& track : tracks) {
-    add_channel(
-        track.node, "rotation", track.is_held ? start : times,
-        glb.add_accessor(std::exchange(track.turns, {}), track.is_held ? 1 : motion.frames(), "VEC4"));
-  }
+    add_channel(node, "translation", "VEC3", !poser.moves(node), values);
+  for (Track& track : tracks)
+    add_channel(track.node, "rotation", "VEC4", track.is_held, std::exchange(track.turns, {}));
 }
 
 /// Names can mislead, so each node says which bone it is. An avatar's own file may have said otherwise.
@@ -92,7 +86,7 @@ void state_bones(GlbBuilder& glb, const Rig& rig, const std::vector<std::size_t>
 void add_group(GlbBuilder& glb, std::size_t first, const std::string& name) {
   Json children = Json::array();
   for (const Json& root : parentless_nodes(glb)) {
-    if (root >= first && !glb.json["nodes"][root.get<std::size_t>()].contains("mesh"))
+    if (root >= first && !glb.json["nodes"][root.get<std::size_t>()].contains("skin"))
       children.push_back(root);
   }
   glb.json["nodes"].push_back({{"name", name}, {"children", children}});
@@ -129,6 +123,7 @@ void write_glb(std::span<const WriteJob> people) {
     const std::vector<std::size_t> indices = add_character(glb, rig, job.options.with_mesh, job.notes);
     if (job.rig != nullptr) state_bones(glb, rig, indices);
     add_animation(glb, rig, job.motion, indices, job.options);
+    expecting_gltf([&] { add_glb_face(glb, rig, job.motion, job.options.with_mesh); });
     if (people.size() > 1) add_group(glb, first, group_name(job));
   }
   add_scene(glb);
@@ -156,6 +151,7 @@ void write_vrma(const WriteJob& job) {
   std::vector<std::size_t> indices(rig.nodes.size());
   std::iota(indices.begin(), indices.end(), add_nodes(glb, rig));
   add_animation(glb, rig, motion, indices, job.options);
+  add_vrma_face(glb, motion);
   add_scene(glb);
   glb.write(job.out);
 }

@@ -4,6 +4,7 @@
 #include "posebake/core/limits.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/formats/io/companion.hpp"
+#include "posebake/formats/rigs/face_rig.hpp"
 
 namespace posebake {
 namespace {
@@ -52,6 +53,25 @@ void complete_materials(Mesh& mesh) {
   std::erase_if(mesh.materials, [](const Material& material) { return material.triangles == 0; });
 }
 
+/// A target that is damaged keeps its name and its place, and moves nothing.
+void check_morph_targets(Mesh& mesh, Notes& notes) {
+  std::vector<std::string> lost;
+  for (MorphTarget& target : mesh.morph_targets) {
+    const std::vector<int>& moved = target.vertices;
+    const bool has_vertices =
+        moved.empty() || (moved.front() >= 0 && moved.back() < size_of(mesh.vertices) &&
+                          std::ranges::adjacent_find(moved, std::greater_equal()) == moved.end());
+    const auto is_number = [](const Vec3& offset) { return offset.cwiseAbs().sum() < kMaxCoordinate; };
+    if (has_vertices && moved.size() == target.offsets.size() &&
+        std::ranges::all_of(target.offsets, is_number))
+      continue;
+    lost.push_back(target.name);
+    target = {target.name};
+  }
+  if (!lost.empty())
+    notes.push_back(lost_morphs(lost, "it moves a vertex that does not exist, or by no valid distance"));
+}
+
 }  // namespace
 
 void check_mesh_size(std::size_t vertices, std::size_t triangles) {
@@ -72,6 +92,7 @@ void give_mesh(Rig& rig, const std::function<Mesh()>& read) {
           fail("a triangle has the vertex {}, which does not exist", corner);
       }
     }
+    check_morph_targets(mesh, rig.notes);
     complete_normals(mesh);
     complete_materials(mesh);
     if (!mesh.triangles.empty()) rig.mesh = std::make_shared<const Mesh>(std::move(mesh));
