@@ -80,6 +80,9 @@ std::vector<NamedFlag> named_flags() {
       {{"--input-bone-map", "FILE", "The Humanoid map of that model, or of a BVH or GLB that is read"},
        "input.bone_map"},
       {{"--fps", "N", "The output's frame rate (default: the input's; VMD is always 30)"}, "output.fps"},
+      {{"--delay", "SECONDS", "Start later, or earlier if negative, to meet the music"}, "output.delay_s"},
+      {{"--keys-per-second", "N", "Give each bone of a VMD at most so many keys, for editing by hand"},
+       "keys.per_second"},
       {{"--mirror", "", "Write the mirror image"}, "mirror.enabled"},
       {{"--in-place,--no-travel", "", "Keep the figure on the spot"}, "in_place.enabled"},
       {{"--names", "humanoid|mixamo", "The joints' names in a BVH, GLB or FBX"}, "output.names"},
@@ -125,7 +128,8 @@ Settings settings_from(const Arguments& arguments) {
     const std::string value = flag.option.value.empty() ? "true"
                               : flag.option.repeats     ? joined(arguments.all(name), ",")
                                                         : arguments.text(name);
-    if ((name.ends_with("fps") || name.ends_with("fov")) && parse_number(value) == 0)
+    if ((name.ends_with("fps") || name.ends_with("fov") || name.ends_with("second")) &&
+        parse_number(value) == 0)
       fail("{} must be above 0", name);
     blaming(name, [&] { apply_setting(settings, flag.key, value); });
   }

@@ -1,4 +1,5 @@
 #include "generator/figure.hpp"
+#include "posebake/edit/delay.hpp"
 #include "posebake/edit/join.hpp"
 #include "posebake/edit/loop.hpp"
 #include "posebake/edit/travel.hpp"
@@ -49,6 +50,31 @@ float slide(const Motion& motion) {
                     }));
   }
   return most;
+}
+
+TEST_CASE("a delay holds the first pose or drops the start, and turns a loop round") {
+  const Motion take = stroll();
+  const auto after = [&](const char* seconds) {
+    return read_back(written(take, "bvh", settings_with({"output.delay_s=" + std::string(seconds)})));
+  };
+  const Motion later = after("0.5");
+  REQUIRE(later.frames() == take.frames() + 15);
+  CHECK(worst(later, [&](int frame) {
+          return (later.hips[frame] - take.hips[std::max(0, frame - 15)]).norm();
+        }) < 1e-5F);
+  const Motion sooner = after("-1");
+  REQUIRE(sooner.frames() == take.frames() - 30);
+  CHECK(worst(sooner, [&](int frame) { return (sooner.hips[frame] - take.hips[frame + 30]).norm(); }) <
+        1e-5F);
+  CHECK_CONTAINS(error_of([&] { after("-100"); }), "--delay -100 leaves nothing");
+
+  Motion loop = take;
+  make_loop(loop, find_loop({&take}));
+  const Motion turned = delayed(loop, 0.2);
+  REQUIRE(turned.frames() == loop.frames());
+  CHECK(turned.loop_shift == loop.loop_shift);
+  CHECK(angle_between(turned.local(6, Bone::LeftUpperLeg), loop.local(0, Bone::LeftUpperLeg)) < 1e-4F);
+  CHECK((turned.hips.front() - loop.hips.front()).norm() < 0.1F);
 }
 
 TEST_CASE("a loop keeps a stride, closes in pose and speed, and keeps its feet planted") {

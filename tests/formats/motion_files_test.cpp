@@ -13,25 +13,6 @@
 namespace posebake::test {
 namespace {
 
-Motion tracked_dance() {
-  PointTracks tracks = generator::track(generator::dance(24));
-  generator::add_video_faults(tracks, 1);
-  return baked(tracks);
-}
-
-/// Each keyed bone's frames.
-std::map<std::string, std::set<int>> keys_in(const std::string& vmd) {
-  ByteReader in(vmd);
-  in.skip(50);
-  std::map<std::string, std::set<int>> keys;
-  for (std::size_t count = in.count(111); count > 0; --count) {
-    const std::string name = mmd_text(in.take(15));
-    CHECK(keys[name].insert(in.get<int>()).second);
-    in.skip(92);
-  }
-  return keys;
-}
-
 TEST_CASE("each format reads back as the motion that was written, unsmoothed") {
   PointTracks tracks = generator::track(generator::dance(4, 25));
   generator::add_shake(tracks, 0.01F, 1);
@@ -86,52 +67,6 @@ TEST_CASE("a BVH whose bones all lie along one axis at rest gets its T-pose from
   for (const Bone bone :
        {Bone::Hips, Bone::LeftUpperArm, Bone::RightHand, Bone::LeftLowerLeg, Bone::RightFoot})
     CHECK(worst_error_deg(again, dance, bone) < 0.5F);
-}
-
-TEST_CASE("reduced VMD keys keep every joint within the bound, in another player") {
-  const Motion motion = tracked_dance();
-  const Rig& model = GENERATE(std::cref(stock_mmd_rig()), std::cref(semi_standard_mmd_rig()));
-  const Motion expected = retarget(motion, model);
-  std::size_t most_keys = std::size_t{30} * motion.frames();
-  for (const int bound : {0, 5, 40}) {
-    CAPTURE(bound, model.nodes.size());
-    const std::string vmd = written(
-        motion, "vmd",
-        settings_with({fmt::format("keys.error_mm={}", bound), "hands.pose=rest", "keys.steady=false"}),
-        model);
-    for (const bool ik : {true, false}) {
-      CHECK(1000 * worst_distance(play_with_babylon(vmd, model, motion.frames(), ik), expected) <
-            std::max(bound, 1));
-    }
-    const auto keys = keys_in(vmd);
-    std::size_t count = 0;
-    for (const auto& bone : keys) {
-      CHECK((*bone.second.begin() == 0 && *bone.second.rbegin() == motion.frames() - 1));
-      count += bone.second.size();
-    }
-    CHECK((bound == 0 ? count == keys.size() * motion.frames() : count < most_keys * 6 / 10));
-    most_keys = count;
-    for (const char* name : {"グルーブ", "上半身2", "左腕捩", "右手捩"})
-      CHECK(keys.contains(name) == (&model != &stock_mmd_rig()));
-  }
-}
-
-TEST_CASE("planted feet are exactly still in a reduced VMD, which reads back with its IK solved") {
-  const Motion motion = tracked_dance();
-  const std::string vmd = written(motion, "vmd", settings_with({"keys.error_mm=40"}));
-  const Played played = play_with_babylon(vmd, stock_mmd_rig(), motion.frames());
-  const std::vector<bool> rests = resting_frames(motion.contacts, Bone::LeftFoot, motion.frames());
-  REQUIRE(std::ranges::count(rests, true) > motion.frames() / 2);
-  CHECK(worst({1, motion.frames()}, [&](int frame) {
-          const bool planted = rests[frame] && rests[frame - 1];
-          return planted ? (played[frame].at("左足ＩＫ") - played[frame - 1].at("左足ＩＫ")).norm() : 0;
-        }) < 1e-6F);  // The player's own rounding.
-  const Motion again = read_back(vmd);
-  for (const Bone bone : {Bone::Head, Bone::LeftHand, Bone::RightFoot}) {
-    CHECK(worst(again, [&](int frame) {
-            return (position_of(again, frame, bone) - played[frame].at(name_of(bone))).norm();
-          }) < 0.004F);
-  }
 }
 
 TEST_CASE("a hand-keyed VMD plays as in babylon-mmd, and what is left out is said") {

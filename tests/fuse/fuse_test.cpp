@@ -86,6 +86,13 @@ TEST_CASE("the Fourier transform correlates two signals as plain sums do") {
   }
 }
 
+TEST_CASE("the first phone's lens is found too, however far off the first guess is") {
+  Phone wide = kFront;
+  wide.camera.fov_deg = 80;
+  const Baked result = with_views(phone_json(wide), {phone_json(kSide)});
+  CHECK_NEAR(degrees(field_of_view(result.filming.views.front(), result.notes).value_or(0)), 80, 4);
+}
+
 TEST_CASE("a second phone gives its clock, its place and its lens") {
   Phone phone = kSide;
   phone.fps = 24;

@@ -84,6 +84,7 @@ const std::map<std::string, Trial, std::less<>>& trials() {
       {"output.one_file", {"pair.json", {"input.person=all"}, "", "glb"}},
       {"output.bone_map", {"dance.bvh", {stout}, "@map.json"}},
       {"output.fps", {"dance.bvh", {}, "24"}},
+      {"output.delay_s", {"dance.bvh", {}, "0.5"}},
       {"output.names", {"dance.bvh", {}, "mixamo"}},
       {"output.unit", {"dance.bvh", {}, "m"}},
   };

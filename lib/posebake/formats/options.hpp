@@ -24,6 +24,7 @@ struct KeyOptions {
   bool enabled = true;
   float error_mm = 5;  ///< The furthest that key reduction moves any joint; 0 keeps every frame.
   bool steady = true;  ///< Where the arms move smoothly the bound is tighter, so that the keys add no shake.
+  float per_second = 0;  ///< The most keys for each bone, in place of that bound; 0 sets no limit.
 };
 
 struct WriteOptions {

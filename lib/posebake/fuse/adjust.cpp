@@ -100,11 +100,15 @@ class Adjustment {
     return camera_index(size_of(cameras_), 0) + kLengthCount * subject + length;
   }
 
-  Camera moved(Camera camera, const CameraStep& change) const {
+  Camera moved(int index, const CameraStep& change) const {
+    Camera camera = cameras_[index];
     const Quat turn = from_rotation_vector(change.head<3>());
     camera.turn = (turn * camera.turn).normalized();
     camera.place += (turn * (camera.place - middle_) - (camera.place - middle_)) + change.segment<3>(3);
     camera.zoom = std::clamp(camera.zoom + change[kZoom], 0.25F, 4.0F);
+    // The first camera has no shift of its own. It steps back as it zooms in, or else every joint would have
+    // to, and their damping would hold the zoom where it was.
+    if (index == 0) camera.place.z() -= (camera.zoom / cameras_[0].zoom - 1) * (middle_ - camera.place).z();
     camera.offset += change[kOffset] - change[kRate] * midtime_;
     camera.rate += change[kRate];
     return camera;
@@ -167,7 +171,8 @@ class Adjustment {
     };
     for (int unknown = 0; unknown < kOffset; ++unknown) {
       if (is_free(witness.camera, unknown))
-        differentiate(unknown, terms, terms_of(moved(camera, kNudge * CameraStep::Unit(unknown)), 0), kNudge);
+        differentiate(unknown, terms, terms_of(moved(witness.camera, kNudge * CameraStep::Unit(unknown)), 0),
+                      kNudge);
     }
     if (is_free(witness.camera, kOffset))
       differentiate(kOffset, terms_of(camera, -kTimeNudge), terms_of(camera, kTimeNudge), 2 * kTimeNudge);
@@ -219,7 +224,7 @@ class Adjustment {
   void apply(const Vector& change) {
     for (int camera = 0; camera < size_of(cameras_); ++camera)
       cameras_[camera] =
-          moved(cameras_[camera], change.segment<kCameraUnknowns>(camera_index(camera, 0)).cast<float>());
+          moved(camera, change.segment<kCameraUnknowns>(camera_index(camera, 0)).cast<float>());
     for (int subject = 0; subject < size_of(subjects_); ++subject) {
       for (int length = 0; length < kLengthCount; ++length)
         subjects_[subject].lengths[length] += static_cast<float>(change[length_index(subject, length)]);
@@ -294,6 +299,8 @@ void adjust(std::vector<Subject>& subjects, std::vector<Camera>& cameras, const 
   int round = 0;
   while (round < effort.rounds && adjustment.step({outlier_in_round(round), kDepthDoubt})) ++round;
   adjustment.correct_distances();
+  const Vec3 origin = cameras.front().place;
+  for (Camera& camera : cameras) camera.place -= origin;
 }
 
 }  // namespace posebake::fuse

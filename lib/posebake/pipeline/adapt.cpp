@@ -4,6 +4,7 @@
 
 #include "posebake/core/progress.hpp"
 #include "posebake/core/text.hpp"
+#include "posebake/edit/delay.hpp"
 #include "posebake/edit/travel.hpp"
 #include "posebake/formats/rigs/avatar.hpp"
 #include "posebake/kinematics/hand_pose.hpp"
@@ -29,6 +30,7 @@ void note_unused_flags(const OutputFormat& format, const Settings& settings, con
   if (given.with_mesh && format.write_scene == nullptr) unused.emplace_back("--with-mesh");
   if (given.root_motion && format.write_scene == nullptr) unused.emplace_back("--root-motion");
   if (!given.clip_name.empty() && !format.has_clip) unused.emplace_back("--clip-name");
+  if (given.keys.per_second > 0 && format.name != "vmd") unused.emplace_back("--keys-per-second");
   if (settings.one_file && settings.person != "all") unused.emplace_back("--one-file without --person all");
   if (!unused.empty()) notes.push_back(without_effect(format, unused));
 }
@@ -110,6 +112,7 @@ Adapted::Adapted(const Motion& motion, const OutputFormat& format, const Setting
   fit_to_rig(fps, settings, staging, notes);
   if (settings.write.root_motion && format.write_scene != nullptr)
     changed().root_path = smooth_path(this->motion());
+  if (settings.delay_s != 0) changed_ = delayed(this->motion(), settings.delay_s);
   // A player goes from a clip's last key straight to its first, so that pose is keyed at the end too.
   if (motion.loop_shift && format.has_clip)
     changed_ = retime(this->motion(), Span{0, this->motion().frames() + 1});

@@ -70,6 +70,7 @@ struct Settings {
   std::string bone_map;
   WriteOptions write;
   double output_fps = 0;  ///< 0 keeps the source's.
+  double delay_s = 0;     ///< A negative one drops the start.
   bool t_pose_first = false;
   bool one_file = false;  ///< Everyone goes into one GLB or FBX.
 

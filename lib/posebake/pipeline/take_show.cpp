@@ -39,7 +39,7 @@ Span shown_frames(Span numbers, const Take& take, const Motion& shown) {
   const Span frames = shown.timeline.frames(numbers);
   const int after_t_pose =
       static_cast<int>(std::ceil(shown.timeline.frame_at(take.whole.begin) - Timeline::kRounding));
-  const int begin = std::clamp(frames.begin, after_t_pose, shown.frames() - 1);
+  const int begin = std::clamp(frames.begin, std::max(after_t_pose, 0), shown.frames() - 1);
   return {begin, std::clamp(frames.end, begin + 1, shown.frames())};
 }
 

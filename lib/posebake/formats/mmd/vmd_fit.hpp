@@ -96,7 +96,6 @@ class TrackFit {
   std::vector<Quat> tried_turns;
   std::vector<Vec3> tried_moves;
 
- private:
   /// Fits the curves from one key to another and plays them, from the middle out, until a frame does not fit.
   template <class Fits>
   bool play(int from, int to, const Fits& fits) {
@@ -118,6 +117,7 @@ class TrackFit {
       played_moves[frame] = tried_moves[frame];
   }
 
+ private:
   bool fit_curves(int from, int to);
   void play_frame(int from, int to, int frame);
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <string>
+#include <vector>
 
 #include "posebake/core/math.hpp"
 
@@ -26,6 +27,8 @@ struct VmdKey {
   int frame = 0;
   std::array<VmdCurve, 4> curves;  ///< X, Y, Z and rotation, for the interval that ends at this key.
 };
+
+using KeysByTrack = std::vector<std::vector<VmdKey>>;
 
 inline constexpr std::size_t kVmdCurveBytes = 64;
 inline constexpr std::size_t kVmdNameBytes = 15;

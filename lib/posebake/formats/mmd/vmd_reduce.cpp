@@ -1,5 +1,6 @@
 #include "posebake/formats/mmd/vmd_reduce.hpp"
 
+#include "posebake/core/parallel.hpp"
 #include "posebake/core/statistics.hpp"
 #include "posebake/formats/mmd/vmd_fit.hpp"
 #include "posebake/kinematics/two_bone.hpp"
@@ -7,6 +8,8 @@
 namespace posebake {
 namespace {
 
+/// Blocks are reduced on their own, which keeps them in the cache and lets threads share the work.
+constexpr int kBlockFrames = 600;
 /// A bone's roll may move no joint, so it is held as if the bone had a point this far off its axis.
 constexpr float kRollLever = 0.06F;
 /// Players round, and their IK stops just short.
@@ -187,12 +190,19 @@ class Reducer {
 
 }  // namespace
 
-std::vector<std::vector<VmdKey>> reduce_keys(const VmdTracks& model, Span frames, float bound, bool steady) {
-  Reducer reducer(model, frames, bound, steady);
-  std::vector<std::vector<VmdKey>> keys;
-  keys.reserve(model.tracks.size());
-  for (int index = 0; index < size_of(model.tracks); ++index) keys.push_back(reducer.keys_of(index));
-  return keys;
+std::vector<KeysByTrack> reduce_keys(const VmdTracks& model, const KeyOptions& options) {
+  const int last = model.motion.frames() - 1;
+  std::vector<KeysByTrack> blocks(std::max(1, (last + kBlockFrames - 1) / kBlockFrames));
+  parallel_for(size_of(blocks), [&](int block) {
+    Reducer reducer(model, {block * kBlockFrames, std::min(last, (block + 1) * kBlockFrames) + 1},
+                    options.enabled ? options.error_mm / 1000 : 0, options.steady);
+    for (int index = 0; index < size_of(model.tracks); ++index) {
+      const std::vector<VmdKey> keys = reducer.keys_of(index);
+      // The block before ends in the same key.
+      blocks[block].emplace_back(keys.begin() + (block > 0 && !keys.empty() ? 1 : 0), keys.end());
+    }
+  });
+  return blocks;
 }
 
 }  // namespace posebake

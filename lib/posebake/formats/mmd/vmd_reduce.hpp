@@ -3,12 +3,12 @@
 
 #include "posebake/formats/mmd/vmd_key.hpp"
 #include "posebake/formats/mmd/vmd_tracks.hpp"
+#include "posebake/formats/options.hpp"
 
 namespace posebake {
 
-/// For each track, its keys in `frames`, the first and the last included. Played back with the model's
-/// IK on or off, no joint is further than `bound` metres from the motion. A bound of 0 keeps every frame.
-/// `steady` tightens the bound for an arm while it moves smoothly.
-std::vector<std::vector<VmdKey>> reduce_keys(const VmdTracks& model, Span frames, float bound, bool steady);
+/// The keys of one stretch of the motion after another, the first and the last frame included. Played back
+/// with the model's IK on or off, no joint is further from the motion than the options' error.
+std::vector<KeysByTrack> reduce_keys(const VmdTracks& model, const KeyOptions& options);
 
 }  // namespace posebake

@@ -1,16 +1,14 @@
 #include "posebake/formats/mmd/vmd_writer.hpp"
 
-#include "posebake/core/parallel.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/formats/io/binary.hpp"
 #include "posebake/formats/mmd/model.hpp"
 #include "posebake/formats/mmd/vmd_reduce.hpp"
+#include "posebake/formats/mmd/vmd_sparse.hpp"
 
 namespace posebake {
 namespace {
 
-/// Blocks are reduced on their own, which keeps them in the cache and lets threads share the work.
-constexpr int kBlockFrames = 600;
 constexpr std::size_t kKeyLimit32 = 300'000;
 constexpr std::size_t kKeyLimit64 = 600'000;
 
@@ -70,17 +68,11 @@ Note too_many_keys(std::size_t count) {
 
 void write_vmd(const WriteJob& job) {
   const VmdTracks model(job.motion, *job.rig);
-  const int last = job.motion.frames() - 1;
-  const float bound = job.options.keys.enabled ? job.options.keys.error_mm / 1000 : 0;
-  std::vector<std::vector<std::vector<VmdKey>>> blocks(std::max(1, (last + kBlockFrames - 1) / kBlockFrames));
-  parallel_for(size_of(blocks), [&](int block) {
-    blocks[block] = reduce_keys(model, {block * kBlockFrames, std::min(last, (block + 1) * kBlockFrames) + 1},
-                                bound, job.options.keys.steady);
-    for (std::vector<VmdKey>& keys : blocks[block]) {
-      if (block > 0 && !keys.empty()) keys.erase(keys.begin());  // The block before ends in the same key.
-      keys.shrink_to_fit();
-    }
-  });
+  const KeyOptions& options = job.options.keys;
+  const std::vector<KeysByTrack> blocks =
+      options.enabled && options.per_second > 0
+          ? std::vector(1, sparse_keys(model, options.per_second, job.notes))
+          : reduce_keys(model, options);
 
   // Animators keep height on the groove, where a model has one, and travel on the centre.
   const bool has_groove = job.rig->descends(job.rig->node_of[Bone::Hips], job.rig->find(kMmdGroove));
