@@ -1,7 +1,7 @@
 file(GLOB built_in CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/data/layouts/*.json ${PROJECT_SOURCE_DIR}/data/presets/*.json
      ${PROJECT_SOURCE_DIR}/data/hands/*.json ${PROJECT_SOURCE_DIR}/data/markers/*.json
      ${PROJECT_SOURCE_DIR}/data/trackers/*.json ${PROJECT_SOURCE_DIR}/data/prior/cmu.json
-     ${PROJECT_SOURCE_DIR}/data/depth/network.txt
+     ${PROJECT_SOURCE_DIR}/data/depth/network.txt ${PROJECT_SOURCE_DIR}/data/faces/map.json
      posebake/preview/page/*)
 
 # The systems' own headers define macros with everyday names, so the files that include them stay apart.
@@ -20,21 +20,22 @@ posebake_embed(posebake_core ${built_in})
 file(CONFIGURE OUTPUT generated/version.inc CONTENT "return \"@PROJECT_VERSION@\";\n")
 
 posebake_layer(kinematics NEEDS core)
+posebake_layer(face NEEDS kinematics COLD "names|repertoire|translate|landmarks|gaze")
 # Following comparisons leads the fuzzer to keywords. Outside the formats it would only cost time.
-posebake_layer(formats NEEDS kinematics
+posebake_layer(formats NEEDS face
                USES FastFloat::fast_float nlohmann_json::nlohmann_json simdjson::simdjson ZLIB::ZLIB posebake::stb
                     posebake::minizip posebake::rapidjson
                OPTIONS $<$<BOOL:${POSEBAKE_SANITIZE}>:-fsanitize-coverage=trace-cmp>
                APART json/
-               COLD "frame_(files|folder|probe)|gltf/|fbx/|rigs/|zip|vmc/|mmd/(model|pmx)|io/(json|companion|image|places|read_log)|layout|tracker|marker_set|_formats|table/(header|columns|joint_list)")
+               COLD "frame_(files|folder|probe)|gltf/|fbx/|rigs/|zip|vmc/|mmd/(model|morphs|pmx)|io/(json|companion|image|places|read_log)|layout|tracker|marker_set|_formats|table/(header|columns|joint_list)")
 posebake_layer(interpret NEEDS formats)
 posebake_layer(fit NEEDS kinematics)
 posebake_layer(fuse NEEDS fit)
 posebake_layer(analyse NEEDS fit)
 posebake_layer(solve NEEDS fit)
 posebake_layer(retarget NEEDS fit)
-posebake_layer(edit NEEDS retarget)
-posebake_layer(measure NEEDS kinematics)
+posebake_layer(edit NEEDS retarget face)
+posebake_layer(measure NEEDS face)
 posebake_layer(preview NEEDS measure formats USES posebake::stb GIF::GIF posebake_font nlohmann_json::nlohmann_json)
 posebake_layer(stream NEEDS formats USES posebake::asio COLD udp)
 posebake_layer(pipeline NEEDS stream interpret fuse analyse solve edit preview USES nlohmann_json::nlohmann_json COLD .)

@@ -29,7 +29,9 @@ ExitStatus run_diff(const Arguments& arguments) {
                             to_path(arguments.text("ACTUAL")),
                             settings_from(arguments),
                             {arguments.number("--max-angle", usual.angle_deg, 0, 180),
-                             arguments.number("--max-distance", usual.distance_mm, 0, 1e9)},
+                             arguments.number("--max-distance", usual.distance_mm, 0, 1e9),
+                             arguments.number("--max-weight", usual.weight, 0, 1e9),
+                             arguments.number("--max-gaze", usual.gaze_deg, 0, 180)},
                             arguments.has("--update"),
                             arguments.has("--prune")};
   const std::vector<DiffCase> cases = diff(request);
@@ -73,6 +75,8 @@ Command diff_command() {
               {"ACTUAL", "", "The same", true},
               {"--max-angle", "DEG", "How far a bone may be turned (default: 0.5)"},
               {"--max-distance", "MM", "How far a joint may be moved (default: 2)"},
+              {"--max-weight", "W", "How far an expression may differ, where 1 is full (default: 0.05)"},
+              {"--max-gaze", "DEG", "How far the gaze may be turned (default: 2)"},
               {"--json", "", "Print JSON"},
               {"--junit", "FILE", "Write JUnit XML"},
               {"--html", "FILE", "Write a page that plays both and plots the error"},

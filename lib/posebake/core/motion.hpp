@@ -57,6 +57,8 @@ struct MotionHeader {
   std::optional<Vec3> loop_shift;
   /// The name of each channel of `expression`: the source's own, until the face is put on a target.
   std::vector<std::string> expression_names;
+  /// The format of the file from which the face came as it is. Empty for a tracker's.
+  std::string face_format;
 };
 
 /// What a motion has for each frame. A channel that it does not use is empty.

@@ -1,5 +1,6 @@
 #include "posebake/edit/mirror.hpp"
 
+#include "posebake/face/names.hpp"
 #include "posebake/kinematics/rotation.hpp"
 
 namespace posebake {
@@ -16,6 +17,8 @@ void mirror(Motion& motion) {
     contact.place = mirrored(contact.place);
   }
   for (Vec3& hips : motion.hips) hips = mirrored(hips);
+  for (std::string& name : motion.expression_names) name = mirrored_expression(name);
+  for (Quat& turn : motion.gaze) turn = mirrored(turn);
   for (const Bone bone : motion.skeleton.bones()) {
     if (side_of(bone) == Side::Left) std::swap(motion.rotation[bone], motion.rotation[mirrored(bone)]);
     for (Quat& turn : motion.rotation[bone]) turn = mirrored(turn);

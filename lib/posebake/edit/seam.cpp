@@ -19,9 +19,31 @@ void spread(Span frames, int seam, const Vec3& step, const Vec3& before, const V
   }
 }
 
+/// A face changes in a fraction of the time that a body takes, and lids must not hang half shut.
+void close_face_seam(Motion& motion, int seam, int reach) {
+  constexpr double kFaceSeamSeconds = 0.15;
+  reach = std::min(reach, std::max(1, nearest_int(kFaceSeamSeconds * motion.fps)));
+  const Span frames = Span{seam - reach, seam + reach}.within({0, motion.frames()});
+  const Vec3 still = Vec3::Zero();
+  for (std::vector<float>& weights : motion.expression) {
+    spread(frames, seam, Vec3::Constant(weights[seam] - weights[seam - 1]), still, still,
+           [&](int frame, const Vec3& by) {
+             float& weight = weights[frame];
+             weight = std::clamp(weight + by.x(), std::min(weight, 0.0F), std::max(weight, 1.0F));
+           });
+  }
+  std::vector<Quat>& gaze = motion.gaze;
+  if (gaze.empty()) return;
+  spread(frames, seam, rotation_vector(gaze[seam] * gaze[seam - 1].conjugate()), still, still,
+         [&](int frame, const Vec3& by) {
+           gaze[frame] = (from_rotation_vector(by) * gaze[frame]).normalized();
+         });
+}
+
 }  // namespace
 
 void close_seam(Motion& motion, int seam, int reach) {
+  close_face_seam(motion, seam, reach);
   const Span frames{std::max(0, seam - reach), std::min(motion.frames(), seam + reach)};
   const int earlier = std::max(0, seam - 2);
   const int later = std::min(motion.frames() - 1, seam + 1);

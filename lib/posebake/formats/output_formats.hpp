@@ -6,6 +6,7 @@
 #include "posebake/core/motion.hpp"
 #include "posebake/core/notes.hpp"
 #include "posebake/core/rig.hpp"
+#include "posebake/face/options.hpp"
 #include "posebake/formats/io/output.hpp"
 #include "posebake/formats/options.hpp"
 
@@ -34,6 +35,7 @@ struct OutputFormat {
   bool has_unit = false;          ///< The user chooses its unit.
   /// Whether it holds an avatar's own bones. Any other avatar only gives its proportions.
   bool (*keeps_bones_of)(const Rig&) = [](const Rig& /*rig*/) { return true; };
+  FaceKind face = FaceKind::Shapes;
 
   /// Whether the user chooses the names of its joints, given the rig that it is written for.
   bool has_names(const Rig* rig) const {

@@ -61,6 +61,18 @@ void append_channel(Channels<T>& to, const Channels<T>& from) {
   for (int channel = 0; channel < to.count(); ++channel) append_channel(to[channel], from[channel]);
 }
 
+/// Gives the face these channels, and a gaze if asked. What it lacked is at rest.
+void widen_face(Motion& motion, const std::vector<std::string>& names, bool with_gaze) {
+  Channels<float> wide(motion.frames(), size_of(names), 0);
+  for (int channel = 0; channel < motion.expression.count(); ++channel) {
+    const auto place = std::ranges::find(names, motion.expression_names[channel]) - names.begin();
+    wide[place] = std::move(motion.expression[channel]);
+  }
+  motion.expression = std::move(wide);
+  motion.expression_names = names;
+  if (with_gaze) motion.gaze.resize(motion.frames(), Quat::Identity());
+}
+
 /// A contact has the new frames that lie within it. One that reaches an end of the motion lasts while that
 /// pose is held.
 Contacts sample_contacts(const Motion& motion, const FrameMap& map) {
@@ -128,6 +140,17 @@ Motion resampled(const Motion& motion, double fps) {
 }
 
 void append(Motion& motion, const Motion& next) {
+  if (motion.expression_names != next.expression_names || motion.gaze.empty() != next.gaze.empty()) {
+    std::vector<std::string> names = motion.expression_names;
+    for (const std::string& name : next.expression_names) {
+      if (std::ranges::count(names, name) == 0) names.push_back(name);
+    }
+    if (motion.expression.empty() && motion.gaze.empty()) motion.face_format = next.face_format;
+    const bool has_gaze = !motion.gaze.empty() || !next.gaze.empty();
+    Motion widened = next;
+    for (Motion* side : {&motion, &widened}) widen_face(*side, names, has_gaze);
+    return append(motion, widened);
+  }
   const int seam = motion.frames();
   checked_length(static_cast<double>(seam) + next.frames());
   for_each_channel(motion, next, [](auto& to, const auto& from) { append_channel(to, from); });
@@ -157,6 +180,8 @@ void prepend_t_pose(Motion& motion) {
   Motion result = retime(motion, Span{-1, 0});
   result.hips.front() = motion.skeleton.offset[Bone::Hips];
   result.rotation.fill(0, Quat::Identity());
+  result.expression.fill(0, 0);
+  std::ranges::fill(result.gaze, Quat::Identity());
   std::ranges::fill(result.root_path, Footprint());
   result.contacts.clear();
   append(result, motion);

@@ -13,6 +13,10 @@ Transform rest_world(const Rig& rig, int node) {
   return node == kNoNode ? Transform() : Transform{rig.nodes[node].position, rig.nodes[node].rotation};
 }
 
+bool shows_gaze(const Rig& rig, const Motion& motion, int node) {
+  return !motion.gaze.empty() && std::ranges::count(rig.eyes.node, node) > 0;
+}
+
 }  // namespace
 
 NodePose rest_locals(const Rig& rig) {
@@ -45,7 +49,8 @@ RigPoser::RigPoser(const Rig& rig, const Motion& motion)
     if (rig.has(bone)) bone_of_[rig.node_of[bone]] = bone;
   }
   for (int node = 0; node < size_of(rig.nodes); ++node)
-    turns_.push_back(bone_of_[node] || follows(node) || (root_ != kNoNode && moves(node)));
+    turns_.push_back(bone_of_[node] || follows(node) || shows_gaze(rig, motion, node) ||
+                     (root_ != kNoNode && moves(node)));
 }
 
 bool RigPoser::follows(int node) const {
@@ -71,6 +76,11 @@ const NodePose& RigPoser::at(int frame) {
                      rest_world(rig_, node);
     } else if (node == mover_ && root_ != kNoNode) {
       local_[node].rotation = parent.rotation.conjugate() * rest.rotation;
+    } else if (shows_gaze(rig_, motion_, node)) {
+      const Quat turn = from_rotation_vector(rig_.eyes.share * rotation_vector(motion_.gaze[frame]));
+      local_[node].rotation = (parent.rotation.conjugate() * pose.rotation[Bone::Head] * turn *
+                               rig_.to_t_pose[Bone::Head] * rest.rotation)
+                                  .normalized();
     } else if (follows(node)) {
       local_[node].rotation =
           from_rotation_vector(rest.inherited_share * rotation_vector(local_[rest.inherits_from].rotation));

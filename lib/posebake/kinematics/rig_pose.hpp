@@ -29,7 +29,7 @@ void to_world(const Rig& rig, NodePose& pose);
 int mover_of(const Rig& rig);
 
 /// Poses a rig by a motion that has been retargeted onto it. Nodes outside the Humanoid map stay at rest,
-/// unless they inherit the turn of one that comes before them.
+/// unless they are eyes or inherit the turn of one that comes before them.
 class RigPoser {
  public:
   RigPoser(const Rig& rig, const Motion& motion);

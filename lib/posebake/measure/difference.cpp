@@ -60,8 +60,11 @@ float hips_apart(const WorldPose& a, const Skeleton& expected, const WorldPose& 
 
 /// Both run at one rate.
 void measure(const Motion& expected, const Motion& actual, const std::vector<Bone>& bones, double own_fps,
-             Difference& result) {
+             bool is_one_format, Difference& result) {
   result.fps = expected.fps;
+  result.face = compare_faces(expected, actual, is_one_format);
+  for (int* frame : {&result.face.weight_frame, &result.face.gaze_frame})
+    *frame = nearest_int(*frame * own_fps / expected.fps);
   for (int frame = 0; frame < std::min(expected.frames(), actual.frames()); ++frame) {
     const WorldPose a = world_pose(expected, frame);
     const WorldPose b = world_pose(actual, frame);
@@ -132,6 +135,13 @@ void judge(const Compared& expected, const Compared& actual, const Tolerance& to
   };
   check(result.angle_deg, tolerance.angle_deg, "turned", "degrees");
   check(result.distance_mm, tolerance.distance_mm, "moved", "mm");
+  const FaceDifference& face = result.face;
+  if (!(face.weight <= tolerance.weight))
+    result.reasons.push_back(fmt::format("the expression {} differs by {:.2f} in frame {}",
+                                         quote(face.channel), face.weight, face.weight_frame));
+  if (!(face.gaze_deg <= tolerance.gaze_deg))
+    result.reasons.push_back(
+        fmt::format("the gaze is turned by {:.2f} degrees in frame {}", face.gaze_deg, face.gaze_frame));
 }
 
 }  // namespace
@@ -169,11 +179,11 @@ Difference compare(const Compared& expected, const Compared& actual, const Toler
   if (is_one_format) judge_lengths(a.skeleton, b.skeleton, shared, tolerance.distance_mm, result);
 
   if (a.fps == b.fps) {
-    measure(a, b, shared, a.fps, result);
+    measure(a, b, shared, a.fps, is_one_format, result);
   } else {
     Difference other = result;
-    measure(a, resampled(b, a.fps), shared, a.fps, result);
-    measure(resampled(a, b.fps), b, shared, a.fps, other);
+    measure(a, resampled(b, a.fps), shared, a.fps, is_one_format, result);
+    measure(resampled(a, b.fps), b, shared, a.fps, is_one_format, other);
     if (other.size({}) < result.size({})) result = std::move(other);
   }
   judge(expected, actual, tolerance, result);

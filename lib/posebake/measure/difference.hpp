@@ -5,12 +5,15 @@
 #include <vector>
 
 #include "posebake/core/motion.hpp"
+#include "posebake/measure/face_difference.hpp"
 
 namespace posebake {
 
 struct Tolerance {
   double angle_deg = 0.5;
   double distance_mm = 2;
+  double weight = 0.05;  ///< Of an expression, which is 1 in full.
+  double gaze_deg = 2;
 };
 
 struct WorstError {
@@ -32,9 +35,10 @@ struct Compared {
 double excess(const WorstError& error, double tolerance);
 
 struct Difference {
-  /// The larger excess of its angle and its distance, to rank differences by.
+  /// The larger excess of its errors, to rank differences by.
   double size(const Tolerance& tolerance) const {
-    return std::max(excess(angle_deg, tolerance.angle_deg), excess(distance_mm, tolerance.distance_mm));
+    return std::max({excess(angle_deg, tolerance.angle_deg), excess(distance_mm, tolerance.distance_mm),
+                     excess({face.weight}, tolerance.weight), excess({face.gaze_deg}, tolerance.gaze_deg)});
   }
 
   /// Empty where the two agree. Each is a phrase for people.
@@ -47,6 +51,7 @@ struct Difference {
   std::vector<Bone> missing_bones;
   WorstError angle_deg;
   WorstError distance_mm;
+  FaceDifference face;
   double fps = 30;  ///< Of these two, the largest errors in each frame.
   std::vector<float> angles_deg;
   std::vector<float> distances_mm;

@@ -10,6 +10,7 @@
 #include "posebake/kinematics/hand_pose.hpp"
 #include "posebake/kinematics/retime.hpp"
 #include "posebake/kinematics/typical.hpp"
+#include "posebake/pipeline/face_output.hpp"
 
 namespace posebake {
 namespace {
@@ -87,7 +88,7 @@ void Adapted::pose_fingers(const OutputFormat& format, const Settings& settings,
 }
 
 void Adapted::fit_to_rig(double fps, const Settings& settings, const Staging& staging, Notes& notes) {
-  if (fps != original_.fps) changed_ = resampled(original_, fps);
+  if (fps != original_.fps) changed_ = resampled(motion(), fps);
   if (rig_ == nullptr) return;
   notes.insert(notes.end(), rig_->notes.begin(), rig_->notes.end());
   Motion fitted = retarget(motion(), *rig_, settings.retarget, settings.feet, staging, &notes);
@@ -109,6 +110,8 @@ Adapted::Adapted(const Motion& motion, const OutputFormat& format, const Setting
         "write", "stock_rig",
         fmt::format("the avatar does not suit {}, which is made for the stock rig instead", format.name)));
   }
+  if (Face face = face_for_output(motion, format, rig_, settings, notes); !face.empty() || has_face(motion))
+    set_face(changed(), std::move(face));
   fit_to_rig(fps, settings, staging, notes);
   if (settings.write.root_motion && format.write_scene != nullptr)
     changed().root_path = smooth_path(this->motion());

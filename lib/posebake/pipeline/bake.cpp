@@ -12,6 +12,7 @@
 #include "posebake/kinematics/retime.hpp"
 #include "posebake/pipeline/assess.hpp"
 #include "posebake/pipeline/edits.hpp"
+#include "posebake/pipeline/face_input.hpp"
 #include "posebake/pipeline/stages.hpp"
 
 namespace posebake {
@@ -131,13 +132,10 @@ void raise_to_floor(std::vector<MotionFile>& people, Notes& notes) {
                    .figures = {{"height_mm", -1000 * depth}}});
 }
 
-}  // namespace
+/// Gives the face of the person with these ids, at the recording's rate and from its first frame.
+using FaceFinder = std::function<Face(const std::vector<std::string>& ids)>;
 
-void hold_ends(Take& take) { crop(take.motion, take.motion.timeline.frames(take.whole)); }
-
-Motion whole_motion(const Take& take) { return retime(take.motion, take.motion.timeline.frames(take.whole)); }
-
-Baked bake(Recording recording, const Settings& settings, Detail detail) {
+Baked bake_with_faces(Recording recording, const FaceFinder& faces, const Settings& settings, Detail detail) {
   Baked baked;
   Source& source = baked.source = {.layout = recording.layout,
                                    .space = recording.space,
@@ -173,20 +171,52 @@ Baked bake(Recording recording, const Settings& settings, Detail detail) {
     take.whole = whole;
     take.notes = std::move(scene.people[index].notes);
     number_frames(take.notes, take.motion.timeline);
+    if (faces && (index > 0 || settings.face.file.empty()))
+      give_face(take, faces(source.people[chosen[index]].ids));
   }
+  take_face_from_file(baked, settings);
   apply_edits(baked, settings);
   if (baked.takes.size() == 1) hold_ends(baked.takes.front());
   return baked;
 }
 
+/// The body is cleaned up as a tracker's, and the face stays as it is.
+Baked bake_cleaned(const std::vector<MotionFile>& people, const Settings& settings, Detail detail) {
+  Notes notes;
+  Recording recording = interpret(dump_of(people), settings.read, notes);
+  const auto own_face = [&, fps = recording.fps](const std::vector<std::string>& ids) {
+    Face face = face_of(std::ranges::find(people, ids.front(), &MotionFile::person)->motion);
+    face.fps = fps;
+    return face;
+  };
+  Baked cleaned = bake_with_faces(std::move(recording), own_face, settings, detail);
+  cleaned.notes.insert(cleaned.notes.begin(), notes.begin(), notes.end());
+  cleaned.source.lacking =
+      std::ranges::find(people, cleaned.takes.front().person, &MotionFile::person)->lacking;
+  return cleaned;
+}
+
+std::vector<MotionFile> from_format(std::vector<MotionFile> people, std::string_view format) {
+  for (MotionFile& person : people) person.motion.face_format = format;
+  return people;
+}
+
+}  // namespace
+
+void hold_ends(Take& take) { crop(take.motion, take.motion.timeline.frames(take.whole)); }
+
+Motion whole_motion(const Take& take) { return retime(take.motion, take.motion.timeline.frames(take.whole)); }
+
+Baked bake(Recording recording, const Settings& settings, Detail detail) {
+  return bake_with_faces(std::move(recording), {}, settings, detail);
+}
+
 Baked bake(std::vector<MotionFile> people, const Settings& settings, Detail detail) {
   if (people.empty()) fail("its animation moves no bone of the body");
-  if (settings.clean_motion) {
-    Baked cleaned = bake(dump_of(people), settings, detail);
-    cleaned.source.lacking =
-        std::ranges::find(people, cleaned.takes.front().person, &MotionFile::person)->lacking;
-    return cleaned;
+  for (MotionFile& person : people) {
+    if (!settings.face.enabled) set_face(person.motion, {});
   }
+  if (settings.clean_motion) return bake_cleaned(people, settings, detail);
   Baked baked;
   Source& source =
       baked.source = {.space = people.front().space,
@@ -213,6 +243,7 @@ Baked bake(std::vector<MotionFile> people, const Settings& settings, Detail deta
     take.standing = standing_feet(joints, Travel::Full);
     take.before = take.after = measure_quality(take.motion, take.standing, &joints);
   }
+  take_face_from_file(baked, settings);
   apply_edits(baked, settings);
   return baked;
 }
@@ -228,7 +259,12 @@ Baked bake(Motion motion, Source source, const Settings& settings, Detail detail
 
 Baked bake(Dump dump, const Settings& settings, Detail detail) {
   Notes notes;
-  Baked baked = bake(interpret(std::move(dump), settings.read, notes), settings, detail);
+  TrackedFaces faces(dump, settings);
+  if (dump.bodies.empty() && !faces.empty()) fail("holds no body, only a face; give it as --face");
+  Recording recording = interpret(std::move(dump), settings.read, notes);
+  faces.meet(recording, notes);
+  Baked baked =
+      bake_with_faces(std::move(recording), std::bind_front(&TrackedFaces::of, &faces), settings, detail);
   baked.notes.insert(baked.notes.begin(), notes.begin(), notes.end());
   return baked;
 }
@@ -238,10 +274,11 @@ Baked bake(Input& input, const Settings& settings, Detail detail) {
     const InputFormat& format = input_format(input, settings.read);
     Notes notes;
     note_unused_settings(format, settings, notes);
-    Baked baked =
-        format.read_motion != nullptr
-            ? bake(format.read_motion(input, settings.read)(settings.read.clip, notes), settings, detail)
-            : bake(format.read_joints(input, settings.read, notes), settings, detail);
+    Baked baked = format.read_motion != nullptr
+                      ? bake(from_format(format.read_motion(input, settings.read)(settings.read.clip, notes),
+                                         format.name),
+                             settings, detail)
+                      : bake(format.read_joints(input, settings.read, notes), settings, detail);
     baked.source.name = input.name();
     baked.source.format = format.name;
     baked.source.lacks_by_format = format.has_fixed_bones;

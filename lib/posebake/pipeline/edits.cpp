@@ -6,6 +6,7 @@
 #include "posebake/edit/travel.hpp"
 #include "posebake/kinematics/retime.hpp"
 #include "posebake/kinematics/rotation.hpp"
+#include "posebake/pipeline/face_input.hpp"
 
 namespace posebake {
 namespace {
@@ -163,6 +164,7 @@ Baked bake_joined(const std::vector<std::filesystem::path>& files, const Setting
   Settings unedited = settings;
   unedited.mirror.enabled = unedited.turn.enabled = unedited.loop.enabled = unedited.in_place.enabled =
       unedited.start_frame.enabled = false;
+  unedited.face.file.clear();
   std::vector<Baked> pieces;
   for (const std::filesystem::path& file : files) {
     Input input(file);
@@ -170,6 +172,7 @@ Baked bake_joined(const std::vector<std::filesystem::path>& files, const Setting
     pieces.back().takes.front().input.reset();
   }
   Baked result = joined_takes(std::move(pieces), settings, detail);
+  take_face_from_file(result, settings);
   apply_edits(result, settings);
   return result;
 }

@@ -167,6 +167,11 @@ Table solver_settings(Settings& s) {
 
 Table output_settings(Settings& s) {
   return {
+      {"face.enabled", &s.face.enabled, "Carry the source's expressions and gaze."},
+      {"face.file", &s.face.file, "Another file to take them from; empty for the input (`--face`)."},
+      {"face.clean", &s.face.clean, "Calibrate and smooth a tracked face, and turn the head by a face mesh."},
+      {"face.map", &s.face.map, "A face map file; empty for the built-in one (`--face-map`)."},
+      {"face.blinks", &s.face.blinks, "Let an avatar blink where the source has no face."},
       {"start_frame.enabled", &s.start_frame.enabled,
        "Hold the first pose for as many frames as a start_frame.txt says."},
       {"mirror.enabled", &s.mirror.enabled, "Write the mirror image (`--mirror`)."},

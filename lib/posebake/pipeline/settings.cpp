@@ -183,8 +183,9 @@ void set_views(Settings& settings, const std::vector<std::string>& paths) {
 
 std::vector<std::filesystem::path> files_of(const Settings& settings) {
   std::vector<std::filesystem::path> files;
-  for (const std::string& name : {settings.read.avatar, settings.read.bone_map, settings.avatar,
-                                  settings.bone_map, settings.prior.file}) {
+  for (const std::string& name :
+       {settings.read.avatar, settings.read.bone_map, settings.avatar, settings.bone_map, settings.prior.file,
+        settings.face.file, settings.face.map}) {
     if (!name.empty()) files.push_back(to_path(name));
   }
   for (const std::string_view name : split(settings.other_avatars, '|')) {

@@ -11,6 +11,7 @@
 #include "posebake/analyse/outliers.hpp"
 #include "posebake/analyse/sides.hpp"
 #include "posebake/edit/join.hpp"
+#include "posebake/face/options.hpp"
 #include "posebake/fit/path.hpp"
 #include "posebake/fit/plant.hpp"
 #include "posebake/fit/points.hpp"
@@ -58,6 +59,7 @@ struct Settings {
   FeetOptions feet;
   SolveOptions solve;
   ClassicOptions classic;
+  FaceOptions face;
   Switch start_frame{true};
   Switch mirror{false};
   TurnOptions turn;

@@ -71,6 +71,13 @@ void Dump::add(const std::string& id, const Sighting& sighting) {
     body.hands.append(sighting.hands.empty() ? std::vector<Vec3>(body.hands.columns(), Vec3::Zero())
                                              : sighting.hands);
   append_optional(body.quaternions, sighting.orientation, body.position, Quat(0, 0, 0, 0));
+  add_face(id, sighting.face);
+}
+
+void Dump::add_face(const std::string& id, FaceSighting face) {
+  if (face.empty()) return;
+  face.frame = size_of(times) - 1;
+  faces[id].push_back(std::move(face));
 }
 
 void Dump::add_anonymous(const std::vector<Sighting>& sightings) {

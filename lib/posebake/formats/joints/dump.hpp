@@ -2,11 +2,13 @@
 #pragma once
 
 #include <limits>
+#include <map>
 #include <unordered_map>
 
 #include "posebake/core/error.hpp"
 #include "posebake/core/limits.hpp"
 #include "posebake/core/notes.hpp"
+#include "posebake/face/sighting.hpp"
 #include "posebake/formats/joints/layout.hpp"
 #include "posebake/formats/options.hpp"
 
@@ -28,6 +30,7 @@ struct Sighting {
   std::vector<Quat> orientation;  ///< Empty, or as the file has them.
   std::vector<Vec3> picture;      ///< Empty, or the image landmarks beside the world ones.
   std::vector<Vec3> hands;        ///< Empty, or the points of both hands where the file keeps them apart.
+  FaceSighting face;
 
   void clear() {
     position.clear();
@@ -35,6 +38,7 @@ struct Sighting {
     orientation.clear();
     picture.clear();
     hands.clear();
+    face = {};
   }
 };
 
@@ -58,6 +62,8 @@ class Dump {
   void add(const std::string& id, const Sighting& sighting);
   /// A frame's bodies, from a file without ids. Each gets the id of the most similar pose before.
   void add_anonymous(const std::vector<Sighting>& sightings);
+  /// A face in the current frame, whose body may be missing. `add` does this for that of a sighting.
+  void add_face(const std::string& id, FaceSighting face);
 
   /// Keeps these joints of every body, in this order. A negative one is missing throughout.
   void pick_joints(const std::vector<int>& columns);
@@ -65,6 +71,7 @@ class Dump {
   int joint_count = 0;
   std::vector<double> times;  ///< One for each frame.
   std::vector<Body> bodies;   ///< Their columns are the file's joints, the orientations' too.
+  std::map<std::string, std::vector<FaceSighting>> faces;  ///< By the id of their body.
 
   // What the format or the file says about itself.
   std::vector<std::string> joint_names;

@@ -2,6 +2,8 @@
 
 #include "posebake/core/platform/system.hpp"
 #include "posebake/core/text.hpp"
+#include "posebake/formats/mmd/morphs.hpp"
+#include "posebake/formats/mmd/vmd_key.hpp"
 #include "posebake/formats/rigs/humanoid_map.hpp"
 #include "posebake/kinematics/t_pose.hpp"
 
@@ -66,6 +68,26 @@ void add_stock_fingers(Rig& rig, Side side) {
   }
 }
 
+void add_stock_eyes(Rig& rig) {
+  const int head = rig.find("頭");
+  const Vec3 between = rig.nodes[head].position + Vec3(0, 0.07F, 0.04F);
+  add_node(rig, std::string(kMmdBothEyes), head, between);
+  for (const Side side : kSides) {
+    add_node(rig, mmd_sided(side, kMmdEye), head, between + Vec3(0.035F * outwards(side), 0, 0));
+    rig.nodes.back().inherits_from = rig.find(kMmdBothEyes);
+    rig.nodes.back().inherited_share = 1;
+  }
+}
+
+/// As much of a name as CP932 has the characters for.
+std::string cp932_start(std::string name) {
+  constexpr std::size_t kMostUtf8Bytes = 3 * kVmdNameBytes;
+  for (name.resize(std::min(name.size(), kMostUtf8Bytes)); !name.empty(); name.pop_back()) {
+    if (auto bytes = to_cp932(name)) return std::move(*bytes);
+  }
+  return name;
+}
+
 Rig make_stock_rig() {
   const SpaceMap mmd(kMmdSpace);
   Rig rig{.name = "posebake", .kind = RigKind::Mmd};
@@ -80,6 +102,7 @@ Rig make_stock_rig() {
     }
     add_stock_fingers(rig, side);
   }
+  add_stock_eyes(rig);
   map_mmd_bones(rig);
   find_mmd_feet(rig);
   find_t_pose(rig);
@@ -130,6 +153,10 @@ std::string mmd_text(std::string_view cp932) {
   return from_cp932(cp932.substr(0, cp932.size() - 1)).value_or(printable(cp932));
 }
 
+std::string vmd_name(std::string_view name) {
+  return cp932_start(std::string(name)).substr(0, kVmdNameBytes);
+}
+
 std::string mmd_sided(Side side, std::string_view name) {
   return std::string(side == Side::Left ? "左" : "右").append(name);
 }
@@ -144,6 +171,7 @@ std::string mmd_name(Bone bone) {
 }
 
 void map_mmd_bones(Rig& rig) {
+  find_mmd_eyes(rig);
   for (const Bone bone : kAllBones) {
     if (const std::string name = mmd_name(bone); !name.empty()) rig.node_of[bone] = rig.find(name);
   }

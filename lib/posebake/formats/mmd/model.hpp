@@ -22,13 +22,16 @@ inline constexpr std::string_view kMmdWristTwist = "手捩";
 /// A name of a fixed width as UTF-8. It ends at its first NUL, and may be cut within a character.
 std::string mmd_text(std::string_view cp932);
 
+/// A name as a VMD has it: in CP932, and cut after 15 bytes even within a character, as MMD cuts it.
+std::string vmd_name(std::string_view name);
+
 /// "左" or "右" in front of `name`.
 std::string mmd_sided(Side side, std::string_view name);
 
 /// Empty for a bone that MMD has no name for.
 std::string mmd_name(Bone bone);
 
-/// Fills in the Humanoid map from the standard names.
+/// Fills in the Humanoid map and the eyes from the standard names.
 void map_mmd_bones(Rig& rig);
 
 /// Sets the feet's tips of a mapped rig. One without any IK record gets the standard ones, by their names.

@@ -6,6 +6,7 @@
 #include "posebake/formats/io/companion.hpp"
 #include "posebake/formats/io/lines.hpp"
 #include "posebake/formats/mmd/model.hpp"
+#include "posebake/formats/mmd/morphs.hpp"
 #include "posebake/formats/rigs/skin.hpp"
 #include "posebake/formats/table/cells.hpp"
 #include "posebake/kinematics/t_pose.hpp"
@@ -72,6 +73,24 @@ void read_pmd_iks(ByteReader& in, Rig& rig) {
   }
 }
 
+/// The morph of panel 0 lists the vertices that the others move, and their indices point into that list.
+void read_pmd_morphs(ByteReader& in, std::vector<MmdMorph>& morphs) {
+  MmdMorphBudget budget;
+  std::vector<std::pair<int, Vec3>> base;
+  for (std::size_t left = in.left() < 2 ? 0 : MmdMorphBudget::morphs(in.get<std::uint16_t>()); left > 0;
+       --left) {
+    MmdMorph morph{mmd_text(in.take(20))};
+    const std::size_t entries = budget.entries(in.count(16));
+    const bool is_base = in.get<std::uint8_t>() == 0;
+    for (std::size_t entry = 0; entry < entries; ++entry) {
+      const int index = in.get<std::int32_t>();
+      const bool is_listed = index >= 0 && index < size_of(base);
+      morph.moves.emplace_back(is_base ? index : is_listed ? base[index].first : -1, in.vector());
+    }
+    is_base ? base.swap(morph.moves) : morphs.push_back(std::move(morph));
+  }
+}
+
 bool is_bone_row(std::string_view tag) { return tag == "Bone" || tag == "PmxBone"; }
 
 /// A bone list is commas, unless a spreadsheet has saved it again.
@@ -98,6 +117,7 @@ Rig finished_mmd_model(Rig rig, Mesh mesh, std::size_t vertices, const BoneMap& 
   const std::vector<int> place = sort_parents_first(rig);
   map_humanoid(rig, chosen);
   find_mmd_feet(rig);
+  find_mmd_eyes(rig);
   find_t_pose(rig);
   give_mesh(rig, [&] {
     check_mesh_size(vertices, mesh.triangles.size());
@@ -110,6 +130,10 @@ Rig finished_mmd_model(Rig rig, Mesh mesh, std::size_t vertices, const BoneMap& 
       std::swap(triangle[1], triangle[2]);  // MMD's space is a mirror image.
     return std::move(mesh);
   });
+  // MMD may still play the morphs of a mesh that is of no use here.
+  for (Expression& expression : rig.expressions) {
+    if (!rig.mesh) expression.has_other_effect |= !std::exchange(expression.binds, {}).empty();
+  }
   return rig;
 }
 
@@ -123,6 +147,7 @@ Rig read_pmd(Input& input, const BoneMap& chosen) {
   read_pmd_mesh(in, mesh, vertices);
   for (int left = in.get<std::uint16_t>(); left > 0; --left) rig.nodes.push_back(read_pmd_bone(in));
   read_pmd_iks(in, rig);
+  give_morphs(rig, mesh, [&](std::vector<MmdMorph>& morphs) { read_pmd_morphs(in, morphs); });
   return finished_mmd_model(std::move(rig), std::move(mesh), vertices, chosen);
 }
 

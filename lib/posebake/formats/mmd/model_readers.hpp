@@ -15,8 +15,8 @@ Rig read_pmx(Input& input, const BoneMap& chosen);
 Rig read_pmd(Input& input, const BoneMap& chosen);
 Rig read_bone_list(Input& input, const BoneMap& chosen);
 
-/// What the three readers share. The nodes and the mesh are in MMD's space, and in the file's order.
-/// `vertices` is the count that the file gives; past the limit they need not be in `mesh`.
+/// What the three readers share. The nodes and the mesh's vertices are in MMD's space, and in the file's
+/// order. `vertices` is the count that the file gives; past the limit they need not be in `mesh`.
 Rig finished_mmd_model(Rig rig, Mesh mesh, std::size_t vertices, const BoneMap& chosen);
 
 /// A material's colour in MMD's usual light.

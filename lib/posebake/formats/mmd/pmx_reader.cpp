@@ -3,6 +3,7 @@
 #include "posebake/formats/io/binary.hpp"
 #include "posebake/formats/io/companion.hpp"
 #include "posebake/formats/mmd/model_readers.hpp"
+#include "posebake/formats/mmd/morphs.hpp"
 
 namespace posebake {
 namespace {
@@ -18,6 +19,7 @@ class PmxReader {
     vertex_index_ = index_size(sizes[2]);
     texture_index_ = index_size(sizes[3]);
     bone_index_ = index_size(sizes[5]);
+    other_sizes_ = sizes;
   }
 
   Rig read() {
@@ -27,6 +29,10 @@ class PmxReader {
     const std::size_t count = in_.count(24);
     if (count > kMaxBones) fail("has {} bones; the limit is {}", count, kMaxBones);
     for (std::size_t index = 0; index < count; ++index) rig.nodes.push_back(bone());
+    give_morphs(rig, mesh, [&](std::vector<MmdMorph>& morphs) {
+      for (std::size_t left = in_.left() == 0 ? 0 : MmdMorphBudget::morphs(in_.count(14)); left > 0; --left)
+        morphs.push_back(morph());
+    });
     return rig;
   }
 
@@ -133,7 +139,35 @@ class PmxReader {
     return node;
   }
 
+  /// The size of an entry of a morph that is neither a group nor one of vertices.
+  std::size_t entry_bytes(int kind) const {
+    if (kind == 2) return bone_index_ + 28;
+    if (kind <= 7) return vertex_index_ + 16;                 // Texture coordinates.
+    if (kind == 8) return index_size(other_sizes_[4]) + 113;  // A material.
+    if (kind == 9) return index_size(other_sizes_[6]) + 4;    // A choice among morphs.
+    if (kind == 10) return index_size(other_sizes_[7]) + 25;  // A push of a rigid body.
+    fail("byte {}: a morph has the unknown kind {}", in_.place() - 5, kind);
+  }
+
+  MmdMorph morph() {
+    MmdMorph own{text()};
+    text();
+    in_.skip(1);  // The panel.
+    const int kind = in_.get<std::uint8_t>();
+    const std::size_t entries = budget_.entries(in_.count(5));
+    own.has_other_effect = kind > 1 && entries > 0;
+    if (kind > 1) in_.skip(entries * entry_bytes(kind));
+    for (std::size_t left = kind > 1 ? 0 : entries; left > 0; --left) {
+      const int which = kind == 0 ? index(index_size(other_sizes_[6])) : vertex_index();
+      kind == 0 ? own.members.push_back({which, in_.get<float>()})
+                : own.moves.push_back({which, in_.vector()});
+    }
+    return own;
+  }
+
   ByteReader in_;
+  MmdMorphBudget budget_;
+  std::string_view other_sizes_;  ///< The header's sizes of indices, of which only morphs need some.
   bool utf8_ = false;
   std::size_t extra_vectors_ = 0;
   std::size_t vertex_index_ = 0;

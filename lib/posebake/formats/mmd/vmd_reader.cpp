@@ -1,12 +1,13 @@
 #include "posebake/formats/mmd/vmd_reader.hpp"
 
 #include <map>
-#include <set>
 
 #include "posebake/core/limits.hpp"
 #include "posebake/core/text.hpp"
+#include "posebake/face/gaze.hpp"
 #include "posebake/formats/io/binary.hpp"
 #include "posebake/formats/mmd/model.hpp"
+#include "posebake/formats/mmd/vmd_face.hpp"
 #include "posebake/formats/mmd/vmd_key.hpp"
 #include "posebake/formats/rigs/avatar.hpp"
 #include "posebake/kinematics/hand_pose.hpp"
@@ -21,6 +22,7 @@ namespace {
 struct VmdFile {
   std::map<std::string, std::vector<VmdKey>> bones;
   std::map<std::string, std::map<int, bool>> ik_switches;
+  VmdMorphKeys morphs;
 };
 
 std::string key_name(std::string_view bytes) {
@@ -54,16 +56,7 @@ VmdFile parse(std::string_view bytes, Notes& notes) {
   in.skip(in.take(30).starts_with("Vocaloid Motion Data file") ? 10 : 20);
   VmdFile file;
   read_bone_keys(in, file);
-
-  std::set<std::string> morphs;
-  for (std::size_t count = in.left() < 4 ? 0 : in.count(23); count > 0; --count) {
-    const std::string name = key_name(in.take(19));
-    if (in.get<float>() != 0) morphs.insert(name);
-  }
-  std::vector<std::string> names;
-  names.reserve(morphs.size());
-  for (const std::string& name : morphs) names.push_back(mmd_text(name));
-  note_left_out("morph", names, notes);
+  file.morphs = read_morph_keys(in);
   for (const auto& [kind, size] :
        {std::pair<const char*, std::size_t>{"camera key", 61}, {"light key", 28}, {"shadow key", 9}}) {
     const std::size_t count = in.left() < 4 ? 0 : in.count(size);
@@ -101,7 +94,7 @@ class Player {
  public:
   Player(const VmdFile& file, const Rig& rig) : file_(file), rig_(rig), rest_(rest_locals(rig)) {
     for (const RigNode& node : rig.nodes) {
-      names_.push_back(key_name(to_cp932(node.name).value_or("?")));
+      names_.push_back(vmd_name(node.name));
       const auto found = file.bones.find(names_.back());
       keys_.push_back(found == file.bones.end() ? nullptr : &found->second);
     }
@@ -130,6 +123,20 @@ class Player {
     for (const Side side : kSides) solve_leg(side, frame, keyed, local);
     // Copies of the legs, which carry the skin and the toes, inherit what the IK did.
     inherit(keyed, local);
+  }
+
+  /// The mean of both eyes, in a pose that this has given.
+  Quat gaze(const NodePose& local) const {
+    std::optional<Quat> mean;
+    for (const Side side : kSides) {
+      const int eye = rig_.eyes.node[side];
+      if (eye == kNoNode) continue;
+      Quat turn = Quat::Identity();
+      for (const int node : rig_.chain(rig_.node_of[Bone::Head], eye)) turn *= local[node].rotation;
+      const Quat own = gaze_of_eye(rig_, side, turn);
+      mean = blend(mean.value_or(own), own, 0.5F);
+    }
+    return mean.value_or(Quat::Identity());
   }
 
  private:
@@ -199,28 +206,48 @@ class Player {
   std::vector<const std::vector<VmdKey>*> keys_;
 };
 
+/// The motion on `rig`, up to the last key of a bone or a morph.
+Motion played(const VmdFile& file, const Player& player, const Rig& rig, std::size_t bytes) {
+  int keyed = frames_keyed(file.morphs);
+  for (const auto& [name, keys] : file.bones) keyed = std::max(keyed, keys.back().frame + 1);
+  const int frames = checked_frame_count(keyed, static_cast<double>(bytes));
+  Face face{.channels = morph_channels(file.morphs, frames, rig), .format = "vmd"};
+  Motion motion = motion_from_nodes(rig, kMmdFps, frames, [&](int frame, NodePose& pose) {
+    player.pose(frame, pose);
+    face.gaze.push_back(player.gaze(pose));
+  });
+  set_face(motion, std::move(face));
+  return motion;
+}
+
 }  // namespace
+
+Face read_vmd_face(Input& input) {
+  Notes ignored;
+  const std::string_view bytes = input.rest();
+  const VmdFile file = parse(bytes, ignored);
+  const Rig& rig = semi_standard_mmd_rig();
+  return face_of(played(file, Player(file, rig), rig, bytes.size()));
+}
 
 MotionFile read_vmd(Input& input, const ReadOptions& options, Notes& notes) {
   const std::string_view bytes = input.rest();
   const VmdFile file = parse(bytes, notes);
-  if (file.bones.empty()) fail("holds no bone keys: it is a camera, light or face motion");
+  if (file.bones.empty())
+    fail("holds no bone keys: it is a camera, light or face motion{}",
+         file.morphs.empty() ? "" : "; give it as --face");
   const Rig rig = load_avatar(options.avatar, options.bone_map).value_or(semi_standard_mmd_rig());
   if (rig.kind != RigKind::Mmd) fail("is a VMD, so --input-avatar must be an MMD model");
   const Player player(file, rig);
 
-  int last = 0;
   std::vector<std::string> unknown;
   for (const auto& [name, keys] : file.bones) {
-    last = std::max(last, keys.back().frame);
     const auto is_posed = [](const VmdKey& key) { return !key.move.isZero() || angle_of(key.turn) > 1e-4F; };
     if (!player.has_bone(name) && std::ranges::any_of(keys, is_posed)) unknown.push_back(mmd_text(name));
   }
   note_left_out("unknown bone", unknown, notes);
   note_left_out("IK bone", player.unplayed_iks(), notes);
-  Motion motion =
-      motion_from_nodes(rig, kMmdFps, checked_frame_count(last + 1.0, static_cast<double>(bytes.size())),
-                        [&](int frame, NodePose& pose) { player.pose(frame, pose); });
+  Motion motion = played(file, player, rig, bytes.size());
   const bool has_fingers = std::ranges::any_of(kAllBones, [&](Bone bone) {
     return is_finger(bone) && file.bones.contains(*to_cp932(mmd_name(bone)));
   });

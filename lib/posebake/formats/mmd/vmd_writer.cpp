@@ -3,6 +3,7 @@
 #include "posebake/core/text.hpp"
 #include "posebake/formats/io/binary.hpp"
 #include "posebake/formats/mmd/model.hpp"
+#include "posebake/formats/mmd/vmd_face.hpp"
 #include "posebake/formats/mmd/vmd_reduce.hpp"
 #include "posebake/formats/mmd/vmd_sparse.hpp"
 
@@ -37,7 +38,7 @@ std::vector<std::pair<std::string, VmdKey>> held_keys(const Motion& motion, cons
     const Bone above = rig.mapped_parent(bone);
     Quat turn = rig.to_t_pose[bone];
     for (Bone link = bone; link != above; link = parent_of(link)) turn = motion.local(0, link) * turn;
-    keys.emplace_back(cp932_name(rig.node(bone).name, kVmdNameBytes),
+    keys.emplace_back(vmd_name(rig.node(bone).name),
                       VmdKey{(rig.to_t_pose[above].conjugate() * turn).normalized()});
   }
   return keys;
@@ -50,7 +51,7 @@ void put_ik_switches(ByteWriter& out, const Rig& rig, const std::vector<int>& of
   out.put(std::uint8_t{1});   // in which the model is visible.
   out.put(static_cast<std::uint32_t>(off.size()));
   for (const int node : off) {
-    out.put_padded(cp932_name(rig.nodes[node].name, kVmdNameBytes), 20);
+    out.put_padded(vmd_name(rig.nodes[node].name), 20);
     out.put(std::uint8_t{0});
   }
 }
@@ -76,8 +77,9 @@ void write_vmd(const WriteJob& job) {
 
   // Animators keep height on the groove, where a model has one, and travel on the centre.
   const bool has_groove = job.rig->descends(job.rig->node_of[Bone::Hips], job.rig->find(kMmdGroove));
-  const std::string groove = cp932_name(std::string(kMmdGroove), kVmdNameBytes);
-  const auto held = held_keys(job.motion, *job.rig);
+  const std::string groove = vmd_name(kMmdGroove);
+  auto held = held_keys(job.motion, *job.rig);
+  std::ranges::move(eye_keys(job), std::back_inserter(held));
   std::size_t count = held.size();
   for (const auto& block : blocks) {
     for (const auto& keys : block) count += keys.size();
@@ -91,7 +93,7 @@ void write_vmd(const WriteJob& job) {
   out.put_padded(cp932_name(job.rig->name, 20), 20);
   out.put(static_cast<std::uint32_t>(count));
   for (int track = 0; track < size_of(model.tracks); ++track) {
-    const std::string name = cp932_name(model.tracks[track].name, kVmdNameBytes);
+    const std::string name = vmd_name(model.tracks[track].name);
     for (const auto& block : blocks) {
       for (const VmdKey& key : block[track]) {
         const Vec3 lift(0, has_groove && track == model.centre ? key.move.y() : 0, 0);
@@ -103,8 +105,9 @@ void write_vmd(const WriteJob& job) {
     }
   }
   for (const auto& [name, key] : held) put_key(out, name, key, Vec3::Zero());
-  // No morphs, cameras, lights or shadows. Some players refuse a file without these counts.
-  for (int section = 0; section < 4; ++section) out.put(std::uint32_t{0});
+  put_morph_keys(job, out);
+  // No cameras, lights or shadows. Some players refuse a file without these counts.
+  for (int section = 0; section < 3; ++section) out.put(std::uint32_t{0});
   put_ik_switches(out, *job.rig, model.idle_iks);
   if (const int off = size_of(model.idle_iks); off > 0)
     job.notes.push_back({"write", "ik_off", counted(off, "IK bone") + " of the model switched off", off});

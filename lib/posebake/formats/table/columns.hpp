@@ -5,11 +5,26 @@
 
 namespace posebake {
 
-enum class Role : std::uint8_t { X, Y, Z, TurnX, TurnY, TurnZ, TurnW, Confidence, Time, Frame, Id, Skip };
+enum class Role : std::uint8_t {
+  X,
+  Y,
+  Z,
+  TurnX,
+  TurnY,
+  TurnZ,
+  TurnW,
+  Confidence,
+  Time,
+  Frame,
+  Id,
+  Timecode,
+  Score,
+  Skip
+};
 
 struct Column {
   Role role = Role::Skip;
-  int joint = 0;
+  int joint = 0;  ///< For the score of an expression, its index in kArkitNames.
 };
 
 /// A cell such as "x y z" counts as three columns.
@@ -37,7 +52,7 @@ inline void store(Column column, float value, Sighting& sighting) {
 }
 
 /// From the names in a header; `widths` says how many numbers each cell below it holds.
-/// Nothing where the names give no joints. Throws where they give only orientations.
+/// Nothing where the names give neither joints nor a face. Throws where they give only orientations.
 std::optional<Columns> columns_from_header(const std::vector<std::string_view>& names,
                                            const std::vector<int>& widths);
 

@@ -1,6 +1,7 @@
 #include <map>
 
 #include "posebake/core/text.hpp"
+#include "posebake/face/names.hpp"
 #include "posebake/formats/names.hpp"
 #include "posebake/formats/table/columns.hpp"
 
@@ -23,6 +24,7 @@ std::optional<int> take(Words& words, std::string_view wanted) {
 
 /// A column that belongs to no joint.
 std::optional<Role> general_role(Words words, Columns& result) {
+  if (take(words, "timecode")) return Role::Timecode;
   if (take(words, "time timestamp timestamps t ticks seconds")) {
     constexpr std::array kSeconds{1e-3, 1e-3, 1e-6, 1e-6};
     if (const auto unit = take(words, "ms msec us usec"); unit && !result.has(Role::Time))
@@ -37,10 +39,18 @@ std::optional<Role> general_role(Words words, Columns& result) {
   return words.empty() && (of_body || is_id) ? std::optional(Role::Id) : std::nullopt;
 }
 
+/// The column of one of ARKit's expressions, such as "jawOpen" or "blendshape_jaw_open".
+std::optional<int> score_index(Words words) {
+  while (take(words, "face bs blend shape shapes blendshape blendshapes")) continue;
+  return arkit_index(joined(words, ""));
+}
+
 class HeaderReader {
  public:
   void add(std::string_view name, int width) {
     Words words = words_of(name);
+    if (const auto score = width == 1 ? score_index(words) : std::nullopt)
+      return result.columns.push_back({Role::Score, *score});
     const bool is_turn = take(words, "q quat quaternion rot rotation ori orient orientation").has_value();
     const bool in_picture = take(words, "depth color colour pixel px screen").has_value();
     while (take(words, "pos position camera m mm cm 3d")) continue;
@@ -144,7 +154,7 @@ std::optional<Columns> columns_from_header(const std::vector<std::string_view>& 
   for (std::size_t cell = 0; cell < widths.size(); ++cell)
     reader.add(cell < names.size() ? names[cell] : "", widths[cell]);
   const int turns = keep_whole_joints(reader.result);
-  if (reader.result.joint_count >= 4) return std::move(reader.result);
+  if (reader.result.joint_count >= 4 || reader.result.has(Role::Score)) return std::move(reader.result);
   if (turns >= 4) fail("holds the joints' orientations but not their positions, which posebake needs");
   return std::nullopt;
 }

@@ -6,6 +6,7 @@
 #include "posebake/formats/table/cells.hpp"
 #include "posebake/formats/table/columns.hpp"
 #include "posebake/formats/table/header_rows.hpp"
+#include "posebake/formats/table/timecode.hpp"
 
 namespace posebake {
 namespace {
@@ -166,13 +167,19 @@ Columns columns_of(const TableShape& shape, const ReadOptions& options, Notes& n
   return guessed;
 }
 
-void add_row(const Row& flat, const Columns& columns, bool has_body, Sighting& sighting, Dump& dump) {
+void add_row(const Row& flat, const Columns& columns, bool has_body, Sighting& sighting, Timecodes& timecodes,
+             Dump& dump) {
   double time = kNoTime;
   std::optional<std::string> id;
+  std::optional<std::string_view> timecode;
   for (std::size_t at = 0; at < flat.size(); ++at) {
     const Column column = columns.columns[at];
     if (column.role <= Role::Confidence) {
       store(column, static_cast<float>(cell_number(flat[at])), sighting);
+    } else if (column.role == Role::Score) {
+      sighting.face.set_score(column.joint, static_cast<float>(cell_number(flat[at])));
+    } else if (column.role == Role::Timecode) {
+      timecode = flat[at];
     } else if (column.role == Role::Id) {
       id = flat[at];
     } else if (column.role == (dump.times_are_frames ? Role::Frame : Role::Time)) {
@@ -181,12 +188,16 @@ void add_row(const Row& flat, const Columns& columns, bool has_body, Sighting& s
       time = *read;
     }
   }
+  // A timecode counts only in a table that has no other clock, and one person.
+  if (timecode && !id && dump.times_are_frames && columns.has(Role::Score)) timecodes.add(*timecode);
   if (id) {
     dump.continue_frame(*id, time);
   } else {
     dump.begin_frame(time);
   }
-  if (has_body && id != "") dump.add(id.value_or("1"), sighting);
+  if (!has_body || id == "") return;
+  columns.joint_count > 0 ? dump.add(id.value_or("1"), sighting)
+                          : dump.add_face(id.value_or("1"), sighting.face);
 }
 
 }  // namespace
@@ -214,6 +225,7 @@ Dump read_table(Input& input, const ReadOptions& options, Notes& notes) {
   Lines lines(input);
   for (std::size_t skipped = 0; skipped < shape.first_data_line; ++skipped) lines.next();
   Cells cells(shape.separator);
+  Timecodes timecodes;
   Row flat;
   while (const auto line = lines.next()) {
     if (is_comment(*line)) continue;
@@ -233,11 +245,15 @@ Dump read_table(Input& input, const ReadOptions& options, Notes& notes) {
     }
     try {
       flatten(row, shape.widths, flat);
-      add_row(flat, columns, row.size() >= shape.widths.size(), sighting, dump);
+      add_row(flat, columns, row.size() >= shape.widths.size(), sighting, timecodes, dump);
     } catch (const Error& error) {
       if (lines.was_ended() || dump.times.empty()) throw FileError(lines.at(), error.what());
       notes.push_back(cut_short(lines.at().line));
     }
+  }
+  if (std::vector<double> seconds = timecodes.seconds(); seconds.size() == dump.times.size()) {
+    dump.times = std::move(seconds);
+    dump.seconds_per_time = 1;
   }
   return dump;
 }

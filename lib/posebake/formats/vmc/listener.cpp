@@ -48,6 +48,8 @@ void VmcListener::hear(const OscMessage& message, double arrival) {
     const bool is_time = !message.numbers.empty() && std::isfinite(message.numbers[0]);
     return is_time ? hear_time(message.numbers[0], arrival) : count_malformed();
   }
+  if (message.address == kVmcApply) return face_.hear_apply(arrival);
+  if (message.address == kVmcWeight) return face_.hear_weight(message) ? void() : count_malformed();
   if (message.address != kVmcBone && message.address != kVmcRoot) {
     if (message.address != kVmcOk && ignored_.size() < 100) ignored_.insert(message.address.substr(0, 64));
     return;
@@ -59,6 +61,9 @@ void VmcListener::hear(const OscMessage& message, double arrival) {
     next_root_ = *pose;
     if (in_frame_.none()) open_.root = *pose;
     return;
+  }
+  for (const Side side : kSides) {
+    if (message.text == kVmcEyes[side]) return face_.hear_eye(side, pose->rotation);
   }
   const std::optional<Bone> bone = bone_named(message.text);
   if (!bone) {
@@ -80,6 +85,7 @@ void VmcListener::end_frame(double clock) {
   open_.clock = clock;
   open_.end = samples_.size();
   frames_.push_back(open_);
+  face_.end_frame();
   open_.root = next_root_;
   in_frame_.reset();
 }
@@ -176,7 +182,12 @@ Motion VmcListener::finish(const Rig* sender, Notes& notes) {
     }
   });
   if ((heard_ >> kBodyBoneCount).none()) drop_fingers(motion);
+  set_face(motion, face_.face(times, fps, count, rig));
   return motion;
+}
+
+Face VmcListener::finish_face(Notes& notes) {
+  return has_heard_a_bone() ? face_of(finish(nullptr, notes)) : face_.face_alone({});
 }
 
 }  // namespace posebake

@@ -6,6 +6,7 @@
 
 #include "posebake/core/limits.hpp"
 #include "posebake/formats/motion_file.hpp"
+#include "posebake/formats/vmc/face_listener.hpp"
 #include "posebake/formats/vmc/osc.hpp"
 #include "posebake/kinematics/rig_pose.hpp"
 
@@ -27,6 +28,8 @@ class VmcListener {
 
   /// On an even time grid. `sender` is the avatar that was sent, or null. Throws if no bone was heard.
   Motion finish(const Rig* sender, Notes& notes);
+  /// The face alone, also of a stream without a body.
+  Face finish_face(Notes& notes);
 
  private:
   struct Sample {
@@ -49,6 +52,7 @@ class VmcListener {
   std::vector<Sample> samples_;
   std::vector<Frame> frames_;
   Frame open_;
+  VmcFaceListener face_;
   Transform next_root_;
   double last_bone_arrival_ = 0;
   std::bitset<kBoneCount> in_frame_;

@@ -44,15 +44,20 @@ std::optional<OscMessage> message_of(const std::vector<std::string_view>& words)
   return message;
 }
 
-}  // namespace
-
-bool is_vmc(std::string_view head) {
-  const auto lines = first_lines(head, 1);
-  return !lines.empty() && seconds_of(lines[0].substr(0, 17)) && lines[0].substr(17).starts_with(" /");
+/// An expression's name may hold any character, so it reaches from the line's first quote to its last.
+std::optional<OscMessage> weight_in_line(std::string_view line) {
+  const std::size_t first = line.find('"');
+  const std::size_t last = line.rfind('"');
+  const std::optional<double> weight =
+      first == last ? std::nullopt : parse_cell(trimmed(line.substr(last + 1)));
+  if (!weight) return std::nullopt;
+  return OscMessage{std::string(kVmcWeight),
+                    "sf",
+                    std::string(line.substr(first + 1, last - first - 1)),
+                    {static_cast<float>(*weight)}};
 }
 
-MotionFile read_vmc(Input& input, const ReadOptions& options, Notes& notes) {
-  const std::optional<Rig> sender = load_avatar(options.avatar, options.bone_map);
+VmcListener heard_replay(Input& input) {
   VmcListener listener;
   Lines lines(input);
   Cells cells(' ');
@@ -61,12 +66,28 @@ MotionFile read_vmc(Input& input, const ReadOptions& options, Notes& notes) {
     const std::optional<double> arrival = words.size() >= 2 ? seconds_of(words[0]) : std::nullopt;
     if (!arrival && lines.was_ended())
       fail_at(lines.at(), "expected a time tag and an address, found {}", quote(*line));
-    if (const auto message = arrival ? message_of(words) : std::nullopt) {
+    const bool is_weight = arrival && words[1] == kVmcWeight;
+    if (const auto message = is_weight ? weight_in_line(*line) : arrival ? message_of(words) : std::nullopt) {
       listener.hear(*message, *arrival);
     } else {
       listener.count_malformed();
     }
   }
+  return listener;
+}
+
+}  // namespace
+
+bool is_vmc(std::string_view head) {
+  const auto lines = first_lines(head, 1);
+  return !lines.empty() && seconds_of(lines[0].substr(0, 17)) && lines[0].substr(17).starts_with(" /");
+}
+
+Face read_vmc_face(Input& input, Notes& notes) { return heard_replay(input).finish_face(notes); }
+
+MotionFile read_vmc(Input& input, const ReadOptions& options, Notes& notes) {
+  const std::optional<Rig> sender = load_avatar(options.avatar, options.bone_map);
+  VmcListener listener = heard_replay(input);
   std::vector<Bone> lacking(kAllBones.begin(), kAllBones.end());
   std::erase_if(lacking, [&](Bone bone) { return listener.has_heard(bone); });
   return {listener.finish(sender ? &*sender : nullptr, notes), kUnitySpace, lacking};

@@ -22,10 +22,14 @@ std::string tag_of(std::uint64_t ticks) {
 }
 
 void append_vmc_line(std::string& text, const std::string& time_tag, const OscMessage& message) {
-  text.append(time_tag).append(message.address).append(" ").append(message.types);
+  text.append(time_tag).append(message.address);
+  if (!message.types.empty()) text.append(" ").append(message.types);
   auto number = message.numbers.begin();
   for (const char type : message.types) {
-    if (type == 's') text.append(" \"").append(message.text).append("\"");
+    if (type == 's')
+      text.append(" \"")
+          .append(message.address == kVmcWeight ? osc_escaped(message.text) : message.text)
+          .append("\"");
     if (type == 'i') text.append(" ").append(std::to_string(static_cast<int>(*number++)));
     if (type == 'f') append_decimal<6>(text, *number++);
   }

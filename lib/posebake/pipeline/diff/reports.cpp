@@ -48,6 +48,27 @@ Json worst_json(const DiffCase& item, WorstError Difference::*kind) {
           {"person", part.person}};
 }
 
+/// The largest differences of the face in any part, where there are some.
+void add_face_json(const DiffCase& item, Json& file) {
+  const auto worst = [&](double FaceDifference::*kind) -> const DiffPart& {
+    return *std::ranges::max_element(item.parts, {},
+                                     [&](const DiffPart& one) { return one.difference.face.*kind; });
+  };
+  if (const auto& [clip, person, found] = worst(&FaceDifference::weight); found.face.weight > 0) {
+    file["expression"] = {{"value", rounded(found.face.weight)},
+                          {"channel", found.face.channel},
+                          {"frame", found.face.weight_frame},
+                          {"clip", clip},
+                          {"person", person}};
+  }
+  if (const auto& [clip, person, found] = worst(&FaceDifference::gaze_deg); found.face.gaze_deg > 0) {
+    file["gaze_deg"] = {{"value", rounded(found.face.gaze_deg)},
+                        {"frame", found.face.gaze_frame},
+                        {"clip", clip},
+                        {"person", person}};
+  }
+}
+
 /// Of the part that is furthest over its tolerance. It runs on the frames of the expected motion, as the
 /// report's numbers do.
 Show show_of(const DiffRequest& request, const DiffCase& item) {
@@ -85,6 +106,8 @@ Show show_of(const DiffRequest& request, const DiffCase& item) {
   const bool is_angle_worse = excess(found.angle_deg, request.tolerance.angle_deg) >=
                               excess(found.distance_mm, request.tolerance.distance_mm);
   show.start_frame = show.plots[is_angle_worse ? 0 : 1].worst_frame;
+  if (excess({found.face.weight}, request.tolerance.weight) >= std::max(1.0, found.size(request.tolerance)))
+    show.start_frame = std::min(frames - 1, found.face.weight_frame);
   show.figures.push_back(std::move(figure));
   return show;
 }
@@ -123,6 +146,7 @@ std::string diff_json(const DiffRequest& request, const std::vector<DiffCase>& c
                    {"missing_bones", missing},
                    {"angle_deg", worst_json(item, &Difference::angle_deg)},
                    {"distance_mm", worst_json(item, &Difference::distance_mm)}});
+      add_face_json(item, file);
     }
     files.push_back(std::move(file));
   }
@@ -131,6 +155,8 @@ std::string diff_json(const DiffRequest& request, const std::vector<DiffCase>& c
                     {"same", count_of(cases, DiffStatus::Same) == size_of(cases)},
                     {"max_angle_deg", request.tolerance.angle_deg},
                     {"max_distance_mm", request.tolerance.distance_mm},
+                    {"max_weight", request.tolerance.weight},
+                    {"max_gaze_deg", request.tolerance.gaze_deg},
                     {"files", files}});
 }
 

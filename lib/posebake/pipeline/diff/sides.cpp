@@ -22,11 +22,13 @@ DiffSide side_of_motion(const ClipReader& read_clip, const InputFormat& format, 
   return side;
 }
 
-DiffSide side_of_joints(Input& input, const Settings& settings) {
+/// `other` is the format of the file that it is compared with, if that holds a motion.
+DiffSide side_of_joints(Input& input, const Settings& settings, const OutputFormat* other) {
   const Baked baked = bake(input, settings);
   const std::optional<Rig> first = avatar_of(settings);
   const Casting casting(baked.takes, settings, first);
-  const OutputFormat& format = output_format("bvh");  // It takes any rig and any rate.
+  OutputFormat format = output_format("bvh");  // It takes any rig and any rate.
+  format.face = other != nullptr ? other->face : FaceKind::Vrma;
   const std::vector<Staging> stagings = casting.stagings(format);
   DiffSide side{clip_count(baked.notes)};
   for (std::size_t index = 0; index < baked.takes.size(); ++index) {
@@ -40,6 +42,12 @@ DiffSide side_of_joints(Input& input, const Settings& settings) {
                  .format = baked.source.format});
   }
   return side;
+}
+
+const OutputFormat* format_written(const InputFormat* read) {
+  if (read == nullptr) return nullptr;
+  const auto found = std::ranges::find(output_formats(), read->name, &OutputFormat::name);
+  return found == output_formats().end() ? nullptr : &*found;
 }
 
 /// By its content, since `--from` speaks of the side that holds joints.
@@ -96,7 +104,7 @@ std::array<DiffSide, 2> DiffFiles::read(int clip) {
     Settings own = settings_of(file);
     if (own.person == "auto" && wants_everyone) own.person = "all";
     if (clip > 0) *file.input = Input(file.input->path());
-    sides[index] = side_of_joints(*file.input, own);
+    sides[index] = side_of_joints(*file.input, own, format_written(files_[1 - index].format));
   }
   return sides;
 }
