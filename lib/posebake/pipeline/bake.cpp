@@ -212,7 +212,7 @@ Baked bake(Recording recording, const Settings& settings, Detail detail) {
 }
 
 Baked bake(std::vector<MotionFile> people, const Settings& settings, Detail detail) {
-  if (people.empty()) fail("its animation moves no bone of the body");
+  if (people.empty()) fail("{}", kMovesNoBone);
   for (MotionFile& person : people) {
     if (!settings.face.enabled) set_face(person.motion, {});
   }

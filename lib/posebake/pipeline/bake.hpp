@@ -11,6 +11,9 @@
 
 namespace posebake {
 
+/// The cause of the error for a clip that moves nobody.
+inline constexpr std::string_view kMovesNoBone = "its animation moves no bone of the body";
+
 class Dump;
 
 /// What to keep beside the motion. Each includes the one before, and costs more time and memory.

@@ -1,5 +1,7 @@
 #include "posebake/pipeline/model_info.hpp"
 
+#include <set>
+
 #include "posebake/core/built_in.hpp"
 #include "posebake/core/limits.hpp"
 #include "posebake/core/text.hpp"
@@ -26,6 +28,38 @@ std::vector<std::pair<std::string, float>> proportions_of(const Rig& rig) {
           {"head_height", skeleton.rest_position(Bone::Head).y()}};
 }
 
+std::vector<std::string> eye_names(const Rig& rig) {
+  std::vector<std::string> names;
+  for (const int node : rig.eyes.node) {
+    if (node >= 0) names.push_back(rig.nodes[node].name);
+  }
+  return names;
+}
+
+/// A vertex that several of its targets move counts once.
+int moved_vertices(const Rig& rig, const Expression& expression) {
+  if (!rig.mesh) return 0;
+  std::vector<int> moved;
+  std::set<int> targets;
+  for (const MorphBind& bind : expression.binds) {
+    const std::vector<int>& own = rig.mesh->morph_targets[bind.target].vertices;
+    if (bind.weight != 0 && targets.insert(bind.target).second)
+      moved.insert(moved.end(), own.begin(), own.end());
+  }
+  std::ranges::sort(moved);
+  return static_cast<int>(std::unique(moved.begin(), moved.end()) - moved.begin());
+}
+
+std::string effect_of(const Rig& rig, const Expression& expression) {
+  std::vector<std::string> words;
+  if (const int count = moved_vertices(rig, expression); count > 0)
+    words.push_back(count == 1 ? "1 vertex" : fmt::format("{} vertices", count));
+  if (expression.has_other_effect) words.emplace_back("an effect that previews do not show");
+  if (words.empty()) words.emplace_back("no effect");
+  if (expression.is_binary) words.emplace_back("on or off");
+  return joined(words);
+}
+
 }  // namespace
 
 Contents contents_of(Input& input, const Settings& settings, Detail detail) {
@@ -37,7 +71,13 @@ Contents contents_of(Input& input, const Settings& settings, Detail detail) {
     contents.rig = read_avatar(again, load_bone_map(settings.read.bone_map));
     if (contents.rig->clips.empty()) return contents;
   }
-  contents.baked = bake(input, settings, detail);
+  try {
+    contents.baked = bake(input, settings, detail);
+  } catch (const FileError& error) {
+    // Many a character is saved with a take that moves only its camera or its props.
+    if (!contents.rig || !std::string_view(error.what()).ends_with(kMovesNoBone)) throw;
+    contents.rig->notes.push_back({"read", "still_take", std::string(kMovesNoBone)});
+  }
   return contents;
 }
 
@@ -70,6 +110,11 @@ std::string info_text(const Contents& contents) {
     if (!rig.has(bone) && !is_finger(bone)) lacking.push_back(name_of(bone));
   }
   if (!lacking.empty()) row("lacks", joined(lacking));
+  if (const std::vector<std::string> eyes = eye_names(rig); !eyes.empty())
+    row("eyes",
+        fmt::format("{}, which take {:.2f} of the gaze", printable(joined(eyes, " and ")), rig.eyes.share));
+  for (const Expression& expression : rig.expressions)
+    row("face", fmt::format("{:<23} {}", printable(expression.name), effect_of(rig, expression)));
   return text;
 }
 
@@ -88,6 +133,15 @@ std::string info_json(const Contents& contents) {
   own["vertices"] = rig.mesh ? rig.mesh->vertices.size() : 0;
   own["triangles"] = rig.mesh ? rig.mesh->triangles.size() : 0;
   own["volumes"] = rig.shape->is_from_mesh ? "mesh" : "proportions";
+  own["eyes"] = eye_names(rig);
+  own["expressions"] = Json::array();
+  for (const Expression& expression : rig.expressions) {
+    own["expressions"].push_back({{"name", expression.name},
+                                  {"vertices", moved_vertices(rig, expression)},
+                                  {"other_effect", expression.has_other_effect},
+                                  {"preset", expression.is_preset},
+                                  {"binary", expression.is_binary}});
+  }
   own["clips"] = rig.clips;
   own["warnings"] = Json::array();
   for (const Note& note : rig.notes) own["warnings"].push_back(note.text);

@@ -18,6 +18,18 @@ Character skinned_character(const Rig& avatar, Notes& notes) {
   return character;
 }
 
+std::vector<Vertex> morphed_vertices(const Mesh& mesh, const std::vector<std::vector<float>>& weights,
+                                     int frame) {
+  std::vector<Vertex> vertices = mesh.vertices;
+  for (std::size_t index = 0; index < weights.size(); ++index) {
+    if (weights[index].empty() || weights[index][frame] == 0) continue;
+    const MorphTarget& target = mesh.morph_targets[index];
+    for (std::size_t entry = 0; entry < target.vertices.size(); ++entry)
+      vertices[target.vertices[entry]].position += weights[index][frame] * target.offsets[entry];
+  }
+  return vertices;
+}
+
 Skinning::Skinning(const Character& character, const Motion& motion)
     : rig_(character.rig), poser_(rig_, motion) {
   for (int node = 0; node < size_of(rig_.nodes); ++node) {
@@ -40,13 +52,26 @@ std::vector<Transform> Skinning::transforms(int frame) {
   return result;
 }
 
-std::vector<std::pair<Vec3, Vec3>> Skinning::vertices(int frame, std::size_t stride) {
-  const std::vector<Transform> moves = transforms(frame);
-  const std::vector<Vertex>& rest = rig_.mesh->vertices;
-  std::vector<std::pair<Vec3, Vec3>> posed;
-  posed.reserve(rest.size() / stride + 1);
-  for (std::size_t index = 0; index < rest.size(); index += stride) {
-    const Vertex& vertex = rest[index];
+bool Skinning::is_in_face(int driver) const {
+  const int head = rig_.node_of[Bone::Head];
+  return drivers_[driver].node != head && rig_.descends(drivers_[driver].node, head);
+}
+
+std::vector<Transform> Skinning::face_transforms(int frame) {
+  std::vector<Transform> moves = transforms(frame);
+  const Transform undo = moves[driver_of(rig_.node_of[Bone::Head])].inverse();
+  for (int driver = 0; driver < size_of(moves); ++driver)
+    moves[driver] = is_in_face(driver) ? undo * moves[driver] : Transform();
+  return moves;
+}
+
+std::vector<std::pair<Vec3, Vec3>> Skinning::posed(const std::vector<Vertex>& shape,
+                                                   const std::vector<Transform>& moves,
+                                                   std::size_t stride) const {
+  std::vector<std::pair<Vec3, Vec3>> result;
+  result.reserve(shape.size() / stride + 1);
+  for (std::size_t index = 0; index < shape.size(); index += stride) {
+    const Vertex& vertex = shape[index];
     Vec3 position = Vec3::Zero();
     Vec3 normal = Vec3::Zero();
     for (int influence = 0; influence < kInfluences; ++influence) {
@@ -56,9 +81,9 @@ std::vector<std::pair<Vec3, Vec3>> Skinning::vertices(int frame, std::size_t str
       position += weight * (move.position + move.rotation * vertex.position);
       normal += weight * (move.rotation * vertex.normal);
     }
-    posed.emplace_back(position, unit_or(normal, Vec3::UnitY()));
+    result.emplace_back(position, unit_or(normal, Vec3::UnitY()));
   }
-  return posed;
+  return result;
 }
 
 }  // namespace posebake

@@ -18,8 +18,12 @@ struct Character {
 /// The avatar must have a mesh. A texture that cannot be had is a warning in `notes`.
 Character skinned_character(const Rig& avatar, Notes& notes);
 
-/// It has eyes and a nose, a blue left and an orange right hand and foot, and white palms.
+/// It has a face with VRM's presets, a blue left and an orange right hand and foot, and white palms.
 Character mannequin(const Skeleton& skeleton, Colour body);
+
+/// The mesh's vertices with that frame of morph_weights() added.
+std::vector<Vertex> morphed_vertices(const Mesh& mesh, const std::vector<std::vector<float>>& weights,
+                                     int frame);
 
 /// Poses a character's skin. A driver is a node that the motion turns or moves. Any other node goes with
 /// the nearest driver above it, and driver 0 stands still. The arguments must outlive this.
@@ -39,8 +43,12 @@ class Skinning {
 
   /// For each driver, the transform from its rest pose to that frame.
   std::vector<Transform> transforms(int frame);
-  /// The position and the normal of every `stride`th vertex in that frame.
-  std::vector<std::pair<Vec3, Vec3>> vertices(int frame, std::size_t stride = 1);
+  /// The same with the body at rest, so that only what hangs from the head moves.
+  std::vector<Transform> face_transforms(int frame);
+  bool is_in_face(int driver) const;
+  /// The position and the normal of every `stride`th vertex of `shape`, once the drivers have made `moves`.
+  std::vector<std::pair<Vec3, Vec3>> posed(const std::vector<Vertex>& shape,
+                                           const std::vector<Transform>& moves, std::size_t stride = 1) const;
 
  private:
   const Rig& rig_;

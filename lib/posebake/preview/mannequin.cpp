@@ -9,6 +9,8 @@ namespace {
 using enum Bone;
 using Parts = std::vector<Ellipsoid>;
 
+constexpr int kMannequinRings = 8;
+
 /// Around the line from a bone's joint to `end`.
 Ellipsoid along(Bone bone, const Vec3& end, const Vec3& least_radii) {
   return {bone, end / 2, (0.58F * end.cwiseAbs()).cwiseMax(least_radii)};
@@ -34,11 +36,77 @@ Parts body_parts(const Skeleton& skeleton) {
   return parts;
 }
 
-Parts face_parts(float leg) {
-  Parts parts{{Head, Vec3(0, 0.075F, 0.12F) * leg, Vec3(0.013F, 0.02F, 0.028F) * leg}};
-  for (const Side side : kSides)
-    parts.push_back({Head, Vec3(0.038F * outwards(side), 0.115F, 0.1F) * leg, Vec3::Constant(0.017F * leg)});
-  return parts;
+/// How an expression changes the parts of a face: it scales each about its centre, and bends the mouth.
+struct MannequinShape {
+  const char* name;
+  PerSide<float> shut{};
+  float mouth_width = 1;
+  float mouth_height = 1;
+  float smile = 0;  ///< How far the corners rise, in half widths of the mouth.
+};
+
+constexpr std::array<MannequinShape, 13> kMannequinShapes{{{"blink", {{1, 1}}},
+                                                           {"blinkLeft", {{1, 0}}},
+                                                           {"blinkRight", {{0, 1}}},
+                                                           {"aa", {}, 0.9F, 7},
+                                                           {"ih", {}, 1.3F, 2.5F},
+                                                           {"ou", {}, 0.45F, 3.5F},
+                                                           {"ee", {}, 1.2F, 4},
+                                                           {"oh", {}, 0.65F, 6},
+                                                           {"happy", {}, 1.2F, 2, 0.5F},
+                                                           {"relaxed", {}, 1, 1, 0.3F},
+                                                           {"sad", {}, 1, 1, -0.4F},
+                                                           {"angry", {{0.3F, 0.3F}}, 0.8F, 1, -0.2F},
+                                                           {"surprised", {{-0.4F, -0.4F}}, 0.6F, 4}}};
+
+/// Adds a part of the face that follows `node`. `change` gives a vertex's offset in a shape, by its place
+/// from the part's centre.
+template <class Change>
+void add_face_part(const Rig& rig, const Ellipsoid& part, int node, const Change& change, Mesh& mesh) {
+  const int first = size_of(mesh.vertices);
+  add_ellipsoid(rig, part, kMannequinRings, mesh);
+  for (int index = first; index < size_of(mesh.vertices); ++index) {
+    Vertex& vertex = mesh.vertices[index];
+    vertex.nodes[0] = node;
+    for (std::size_t shape = 0; shape < kMannequinShapes.size(); ++shape) {
+      const Vec3 offset =
+          change(kMannequinShapes[shape], vertex.position - rig.node(Head).position - part.centre);
+      if (offset.isZero()) continue;
+      mesh.morph_targets[shape].vertices.push_back(index);
+      mesh.morph_targets[shape].offsets.push_back(offset);
+    }
+  }
+}
+
+/// The pupils hang from eye bones. A shut eye is a pupil that has become a line.
+void add_pupils_and_mouth(Rig& rig, float leg, Mesh& mesh) {
+  for (const Side side : kSides) {
+    const Vec3 centre = Vec3(0.038F * outwards(side), 0.115F, 0.112F) * leg;
+    rig.eyes.node[side] = size_of(rig.nodes);
+    rig.nodes.push_back(
+        {"eye", rig.node_of[Head], rig.node(Head).position + centre - Vec3(0, 0, 0.028F * leg)});
+    const auto change = [&](const MannequinShape& shape, const Vec3& place) -> Vec3 {
+      return shape.shut[side] * place.cwiseProduct(Vec3(square(shape.shut[side]), -0.85F, 0));
+    };
+    add_face_part(rig, {Head, centre, Vec3(0.01F, 0.012F, 0.008F) * leg}, rig.eyes.node[side], change, mesh);
+  }
+  const Ellipsoid mouth{Head, Vec3(0, 0.035F, 0.105F) * leg, Vec3(0.026F, 0.003F, 0.012F) * leg};
+  const auto change = [&](const MannequinShape& shape, const Vec3& place) -> Vec3 {
+    return {(shape.mouth_width - 1) * place.x(),
+            (shape.mouth_height - 1) * place.y() + shape.smile * square(place.x()) / mouth.radii.x(), 0};
+  };
+  add_face_part(rig, mouth, rig.node_of[Head], change, mesh);
+}
+
+void add_whites_of_eyes(const Rig& rig, float leg, Mesh& mesh) {
+  for (const Side side : kSides) {
+    const Ellipsoid white{Head, Vec3(0.038F * outwards(side), 0.115F, 0.103F) * leg,
+                          Vec3(0.022F, 0.016F, 0.012F) * leg};
+    const auto change = [&](const MannequinShape& shape, const Vec3& place) -> Vec3 {
+      return {0, -shape.shut[side] * place.y(), 0};
+    };
+    add_face_part(rig, white, rig.node_of[Head], change, mesh);
+  }
 }
 
 /// Without fingers, a hand is a mitten.
@@ -81,21 +149,31 @@ Parts palms_of(const Skeleton& skeleton) {
 }  // namespace
 
 Character mannequin(const Skeleton& skeleton, Colour body) {
-  constexpr int kRings = 8;
   Character character{.rig = rig_of(skeleton)};
+  Rig& rig = character.rig;
   Mesh mesh;
+  for (const MannequinShape& shape : kMannequinShapes) {
+    rig.expressions.push_back(
+        {.name = shape.name, .binds = {{size_of(mesh.morph_targets)}}, .is_preset = true});
+    mesh.morph_targets.push_back({shape.name});
+  }
+  // A material takes the parts, and whatever was added since the one before.
+  int painted = 0;
   const auto add = [&](Colour colour, const Parts& parts) {
-    const int before = size_of(mesh.triangles);
-    for (const Ellipsoid& part : parts) add_ellipsoid(character.rig, part, kRings, mesh);
-    Material material{.triangles = size_of(mesh.triangles) - before};
+    for (const Ellipsoid& part : parts) add_ellipsoid(rig, part, kMannequinRings, mesh);
+    Material material{.triangles = size_of(mesh.triangles) - painted};
+    painted = size_of(mesh.triangles);
     for (std::size_t part = 0; part < colour.size(); ++part)
       material.colour[part] = static_cast<float>(colour[part]) / 255;
     mesh.materials.push_back(material);
     character.texture_of.push_back(-1);
   };
+  const float leg = skeleton.leg_length();
   add(body, body_parts(skeleton));
-  add(kInk, face_parts(skeleton.leg_length()));
+  add_pupils_and_mouth(rig, leg, mesh);
+  add(kInk, {{Head, Vec3(0, 0.08F, 0.12F) * leg, Vec3(0.008F, 0.012F, 0.028F) * leg}});  // The nose.
   for (const Side side : kSides) add(kSideColours[side], hand_and_foot(skeleton, side));
+  add_whites_of_eyes(rig, leg, mesh);
   add(kPaper, palms_of(skeleton));
   character.rig.mesh = std::make_shared<const Mesh>(std::move(mesh));
   return character;

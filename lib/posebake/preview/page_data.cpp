@@ -2,7 +2,9 @@
 #include <nlohmann/json.hpp>
 
 #include "posebake/kinematics/forward.hpp"
+#include "posebake/kinematics/morph.hpp"
 #include "posebake/kinematics/point_tree.hpp"
+#include "posebake/preview/close_up.hpp"
 #include "posebake/preview/page.hpp"
 
 namespace posebake {
@@ -41,6 +43,8 @@ std::string text_of(const json& value) { return value.dump(-1, ' ', false, json:
 std::int16_t to_short(float value) {
   return static_cast<std::int16_t>(nearest_int(std::clamp(value, -32e3F, 32e3F)));
 }
+
+json vector_data(const Vec3& v) { return json::array({v.x(), v.y(), v.z()}); }
 
 void append(std::vector<float>& numbers, const Vec3& v) { numbers.insert(numbers.end(), v.begin(), v.end()); }
 
@@ -164,12 +168,41 @@ json skin_data(const Character& character, Skinning& skinning, const Slots& slot
   for (std::size_t driver = 0; driver < drivers.size(); ++driver) {
     auto& own = turns[driver];
     if (std::ranges::count(own, own.front()) == size_of(own)) own.resize(1);
-    const Vec3 joint = rest(driver);
     list.push_back({{"parent", drivers[driver].parent},
-                    {"rest", {joint.x(), joint.y(), joint.z()}},
-                    {"turns", base64(own)}});
+                    {"rest", vector_data(rest(driver))},
+                    {"turns", base64(own)},
+                    {"inFace", skinning.is_in_face(static_cast<int>(driver))}});
   }
   return {{"drivers", list}, {"mover", skinning.mover()}, {"path", base64(path)}};
+}
+
+/// The expressions, and the morph targets that they move. Weights are in thousandths.
+json face_data(const Figure& figure, const CloseUp& close_up, const Slots& slots) {
+  const auto curve = [&](const std::vector<float>& weights) {
+    std::vector<std::int16_t> kept;
+    kept.reserve(slots.frames.size());
+    for (const int frame : slots.frames) kept.push_back(to_short(1000 * weights[frame]));
+    return base64(kept);
+  };
+  const Mat3 axes = close_up.upright.conjugate().matrix();
+  json data{{"centre", vector_data(close_up.centre)},
+            {"axes", {vector_data(axes.col(0)), vector_data(axes.col(1)), vector_data(axes.col(2))}},
+            {"size", close_up.size},
+            {"expressions", json::array()},
+            {"targets", json::array()}};
+  const Motion& motion = figure.motion;
+  for (int channel = 0; channel < motion.expression.count(); ++channel)
+    data["expressions"].push_back(
+        {{"name", motion.expression_names[channel]}, {"weights", curve(motion.expression[channel])}});
+  const std::vector<std::vector<float>> weights = morph_weights(figure.character.rig, motion);
+  for (std::size_t index = 0; index < weights.size(); ++index) {
+    const MorphTarget& target = figure.character.rig.mesh->morph_targets[index];
+    if (weights[index].empty() || target.vertices.empty()) continue;
+    data["targets"].push_back({{"vertices", base64(target.vertices)},
+                               {"offsets", base64(target.offsets)},
+                               {"weights", curve(weights[index])}});
+  }
+  return data;
 }
 
 json mark_data(const Mark& mark, const Slots& slots) {
@@ -228,6 +261,8 @@ json figure_data(const Figure& figure, const Slots& slots, std::vector<std::stri
             {"ankles", {index_of(Bone::LeftFoot), index_of(Bone::RightFoot)}},
             {"skeleton", sticks_of(motion, motion, slots)},
             {"marks", json::array()}};
+  if (const std::optional<CloseUp> close_up = close_up_of(figure))
+    data["face"] = face_data(figure, *close_up, slots);
   if (figure.input) data["overlay"] = sticks_of(*figure.input, motion, slots);
   if (figure.expected) data["overlay"] = sticks_of(*figure.expected, motion, slots);
   for (const Mark& mark : figure.marks) data["marks"].push_back(mark_data(mark, slots));
@@ -251,9 +286,12 @@ json plot_data(const Plot& plot, double fps, const Slots& slots) {
 }
 
 json camera_data(const ShownCamera& camera) {
-  const auto list = [](const Vec3& vector) { return json::array({vector.x(), vector.y(), vector.z()}); };
-  return {{"label", camera.label}, {"place", list(camera.place)}, {"ahead", list(camera.ahead)},
-          {"up", list(camera.up)}, {"fov", camera.fov},           {"placed", camera.is_placed}};
+  return {{"label", camera.label},
+          {"place", vector_data(camera.place)},
+          {"ahead", vector_data(camera.ahead)},
+          {"up", vector_data(camera.up)},
+          {"fov", camera.fov},
+          {"placed", camera.is_placed}};
 }
 
 /// How far the bodies reach from the place that the camera follows, in metres.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "posebake/kinematics/forward.hpp"
+#include "posebake/kinematics/morph.hpp"
 #include "posebake/kinematics/point_tree.hpp"
 #include "posebake/kinematics/sole.hpp"
 
@@ -103,12 +104,14 @@ Painter::Painter(const Show& show, const std::vector<int>& frames, const std::ve
   float reach = 0.1F;
   for (const Figure& figure : show.figures) {
     textures_.emplace_back(figure.character.textures.begin(), figure.character.textures.end());
+    morph_weights_.push_back(morph_weights(figure.character.rig, figure.motion));
     Skinning skinning(figure.character, figure.motion);
-    const std::size_t stride = figure.character.rig.mesh->vertices.size() / kVerticesMeasured + 1;
+    const std::vector<Vertex>& rest = figure.character.rig.mesh->vertices;
+    const std::size_t stride = rest.size() / kVerticesMeasured + 1;
     for (const int frame : frames) {
       if (!is_there(figure, frame)) continue;
       const Vec3 centre = show.centre(frame);
-      for (const auto& vertex : skinning.vertices(frame, stride)) {
+      for (const auto& vertex : skinning.posed(rest, skinning.transforms(frame), stride)) {
         top = std::max(top, vertex.first.y());
         for (const Vec3& right : rights)
           reach = std::max(reach, std::abs((vertex.first - centre).dot(right)));
@@ -148,9 +151,11 @@ void Painter::paint(Canvas& canvas, const Pixel& corner, int frame, const Vec3& 
   Raster raster(box, view);
   for (std::size_t index = 0; index < show_.figures.size(); ++index) {
     const Figure& figure = show_.figures[index];
-    if (is_there(figure, frame))
-      raster.draw(figure.character, textures_[index],
-                  Skinning(figure.character, figure.motion).vertices(frame));
+    if (!is_there(figure, frame)) continue;
+    Skinning skinning(figure.character, figure.motion);
+    const std::vector<Vertex> shape =
+        morphed_vertices(*figure.character.rig.mesh, morph_weights_[index], frame);
+    raster.draw(figure.character, textures_[index], skinning.posed(shape, skinning.transforms(frame)));
   }
   raster.copy_to(canvas);
   for (const Figure& figure : show_.figures) {
@@ -163,6 +168,30 @@ void Painter::paint(Canvas& canvas, const Pixel& corner, int frame, const Vec3& 
   const int number = show_.numbers[frame];
   canvas.text(corner + Pixel(kMargin, 0),
               (number < 0 ? "before the take" : fmt::format("frame {}", number)) + caption, kFaint);
+}
+
+void Painter::paint_face(Canvas& canvas, const Eigen::AlignedBox2f& box, std::size_t figure,
+                         const CloseUp& close_up, int frame) const {
+  constexpr int kLines = 3;
+  const Figure& own = show_.figures[figure];
+  if (!is_there(own, frame)) return;
+  Skinning skinning(own.character, own.motion);
+  std::vector<Transform> moves = skinning.face_transforms(frame);
+  for (Transform& move : moves)
+    move = Transform{close_up.upright * -close_up.centre, close_up.upright} * move;
+  const Eigen::AlignedBox2f picture(box.min() + Pixel(0, kMargin), box.max() - Pixel(2, kLines * kLine));
+  Raster raster(picture,
+                {Vec3::UnitX(), Vec3::Zero(), picture.center(), picture.sizes().minCoeff() / close_up.size});
+  const std::vector<Vertex> shape = morphed_vertices(*own.character.rig.mesh, morph_weights_[figure], frame);
+  raster.draw(own.character, textures_[figure], skinning.posed(shape, moves));
+  raster.copy_to(canvas);
+  canvas.clip({box.min(), box.max() - Pixel(2, 0)});
+  Pixel pen(box.min().x() + kMargin, picture.max().y());
+  if (!own.label.empty()) canvas.text(picture.min() + Pixel(kMargin, 0), own.label, kInk);
+  for (const std::string& line : strongest_expressions(own.motion, frame, kLines)) {
+    canvas.text(pen, line, kFaint);
+    pen.y() += kLine;
+  }
 }
 
 }  // namespace posebake

@@ -6,8 +6,8 @@ namespace posebake {
 namespace {
 
 constexpr int kSamplesPerSide = 2;
-/// Texels along a side. A whole figure is about 300 pixels high.
-constexpr int kLargestTexture = 512;
+/// Texels along a side. A face takes about a quarter of that, and is drawn about 500 samples wide.
+constexpr int kLargestTexture = 2048;
 /// The share of light that comes from everywhere. Cartoon textures have their shading painted in, so it is
 /// high.
 constexpr float kAmbient = 0.6F;

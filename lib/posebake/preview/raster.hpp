@@ -18,7 +18,7 @@ struct Viewpoint {
   Vec3 towards_camera() const { return right.cross(Vec3::UnitY()); }
 };
 
-/// An image that is decoded, and thinned to what a small picture can show. A damaged one is white.
+/// An image that is decoded, and thinned to what a close-up can show. A damaged one is white.
 class Texture {
  public:
   explicit Texture(const Image& image);
@@ -38,7 +38,7 @@ class Raster {
   /// The box has whole corners, and lies on the canvas.
   Raster(const Eigen::AlignedBox2f& box, Viewpoint view);
 
-  /// `posed` is from Skinning::vertices, and `textures` are the character's.
+  /// `posed` is from Skinning::posed, and `textures` are the character's.
   void draw(const Character& character, const std::vector<Texture>& textures,
             const std::vector<std::pair<Vec3, Vec3>>& posed);
   void copy_to(Canvas& canvas) const;

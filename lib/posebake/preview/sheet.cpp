@@ -10,6 +10,8 @@ constexpr int kCellHeight = 300;
 constexpr int kHeadHeight = 50;
 constexpr int kLeastSheetWidth = 600;
 constexpr int kMostSheetWidth = 2000;
+/// Each takes a row, so a crowd would make the sheet too long.
+constexpr std::size_t kMostFaces = 4;
 
 void draw_head(Canvas& canvas, const Show& show) {
   canvas.text({8, 4}, show.title, kInk);
@@ -36,14 +38,26 @@ std::string contact_sheet(const Show& show, int poses) {
   const int most_columns = kMostSheetWidth / painter.width();
   const int bands = (poses + most_columns - 1) / most_columns;
   const int columns = (poses + bands - 1) / bands;
-  Canvas canvas(std::max(kLeastSheetWidth, columns * painter.width()), kHeadHeight + bands * 2 * kCellHeight,
+  std::vector<std::pair<std::size_t, CloseUp>> faces;
+  for (std::size_t index = 0; index < show.figures.size() && faces.size() < kMostFaces; ++index) {
+    if (const std::optional<CloseUp> close_up = close_up_of(show.figures[index]))
+      faces.emplace_back(index, *close_up);
+  }
+  const int band_height = (2 + size_of(faces)) * kCellHeight;
+  Canvas canvas(std::max(kLeastSheetWidth, columns * painter.width()), kHeadHeight + bands * band_height,
                 kPaper);
   draw_head(canvas, show);
   for (int pose = 0; pose < poses; ++pose) {
+    const int band = pose / columns;
+    Pixel corner(pose % columns * painter.width(), kHeadHeight + band * band_height);
     for (const int row : {0, 1}) {
-      const int line = 2 * (pose / columns) + row;
-      painter.paint(canvas, Pixel(pose % columns * painter.width(), kHeadHeight + line * kCellHeight),
-                    frames[pose], rights[row], row == 0 ? ", front" : ", side");
+      painter.paint(canvas, corner, frames[pose], rights[row], row == 0 ? ", front" : ", side");
+      corner.y() += kCellHeight;
+    }
+    for (const auto& [figure, close_up] : faces) {
+      painter.paint_face(canvas, {corner, corner + Pixel(painter.width(), kCellHeight)}, figure, close_up,
+                         frames[pose]);
+      corner.y() += kCellHeight;
     }
   }
   return canvas.png();

@@ -5,7 +5,8 @@
 
 namespace posebake {
 
-/// A PNG of `poses` evenly spaced frames, from the front and from the side.
+/// A PNG of `poses` evenly spaced frames, from the front and from the side, and with a close-up of each face
+/// that moves.
 std::string contact_sheet(const Show& show, int poses);
 
 }  // namespace posebake

@@ -1,5 +1,6 @@
 // The data of posebake's HTML pages, as page.cpp and page_data.cpp write it. The files of this folder are
 // joined into one script. A slot is a place in the list of the frames that the page keeps.
+/* global Face */
 /* exported element, input, make, surface, bytesOf, Show, within */
 'use strict';
 
@@ -10,10 +11,12 @@
  * @typedef {{name: string, bone: number, span: Span}} Joint
  * @typedef {{slot: number, first: number, last: number, joints: string[], part: string}} Repair
  * @typedef {{label: string, warning: boolean, spans: Span[], joints: Joint[], repairs: Repair[]}} Mark
- * @typedef {{drivers: {parent: number, rest: Vector, turns: string}[], mover: number, path: string}} PackedSkin
+ * @typedef {{drivers: {parent: number, rest: Vector, turns: string, inFace: boolean}[], mover: number, path: string}} PackedSkin
+ * @typedef {{centre: Vector, axes: Vector[], size: number, expressions: {name: string, weights: string}[],
+ *   targets: {vertices: string, offsets: string, weights: string}[]}} PackedFace
  * @typedef {{label: string, colour: Vector, character: number, seen: Span, skin: PackedSkin, hips: string,
  *   grounds: string, distrust: string, ankles: number[], skeleton: PackedSticks, overlay?: PackedSticks,
- *   marks: Mark[]}} PackedFigure
+ *   marks: Mark[], face?: PackedFace}} PackedFigure
  * @typedef {{label: string, place: Vector, ahead: Vector, up: Vector, fov: number, placed: boolean}} ShownCamera
  * @typedef {{fps: number, frames: string, numbers: string, centres: string, spread: number, start: number,
  *   lowest: number, highest: number, parts: string[], skeleton: boolean, overlay: boolean, figures: PackedFigure[],
@@ -92,6 +95,7 @@ class Figure {
     this.skeleton = new Sticks(packed.skeleton, this.hips);
     this.overlay = packed.overlay && new Sticks(packed.overlay, this.hips);
     this.drivers = packed.skin.drivers.map((driver) => ({ ...driver, turns: new Int16Array(bytesOf(driver.turns)) }));
+    this.face = packed.face && new Face(packed.face);
     this.path = new Float32Array(bytesOf(packed.skin.path));
   }
 }

@@ -1,10 +1,12 @@
 // The player: which show and frame are on view, and the controls that change that.
-/* global element, input, make, within, Camera, SkinRenderer, drawView, drawTimeline, findings, RepairTour */
+/* global element, input, make, within, Camera, SkinRenderer, drawView, drawFace, drawTimeline, findings, RepairTour */
 /* exported Player */
 
 class Player {
   camera = new Camera();
   renderer = SkinRenderer.create(() => this.draw());
+  /** A canvas that changed its size twice in each frame would be slow. @type {SkinRenderer | null} */
+  faceRenderer = null;
   /** @type {{show: Show, figure: Figure} | null} */
   shown = null;
   /** @type {RepairTour | null} */
@@ -61,10 +63,14 @@ class Player {
     element('clock').textContent = `${number < 0 ? 'before the take' : `frame ${number}`}, ${seconds} s`;
     element('play').textContent = this.startedAt === null ? 'Play' : 'Pause';
     element('now').textContent = within(figure.packed.seen, this.slot) ? found.text : `In this frame, ${figure.packed.label} is not seen.`;
-    if (this.renderer) this.renderer.samples = this.startedAt === null && devicePixelRatio < 2 ? 2 : 1;
+    if (figure.face && this.renderer) this.faceRenderer ??= SkinRenderer.create(() => this.draw());
+    for (const renderer of [this.renderer, this.faceRenderer]) {
+      if (renderer) renderer.samples = this.startedAt === null && devicePixelRatio < 2 ? 2 : 1;
+    }
     drawView(show, this.slot, this.camera, this.renderer, figure, found.joints);
+    drawFace(figure, this.slot, this.faceRenderer);
     drawTimeline(show, figure.packed.marks, this.slot);
-    element('view').setAttribute('aria-busy', String(Boolean(this.renderer?.decoding)));
+    element('view').setAttribute('aria-busy', String(Boolean(this.renderer?.decoding || this.faceRenderer?.decoding)));
   }
 
   /** It wraps round at either end. @param {number} slot */

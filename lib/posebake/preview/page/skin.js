@@ -54,12 +54,13 @@ const turned = (turn, vector) => product(product(turn, [...vector, 0]), [-turn[0
 
 /**
  * Eight numbers for each driver: the rotation and the translation from its rest pose to that slot.
- * @param {Figure} figure @param {number} slot
+ * @param {Figure} figure @param {number} slot @param {boolean} isCloseUp In a close-up, only the face moves.
  */
-function driverTransforms(figure, slot) {
+function driverTransforms(figure, slot, isCloseUp) {
   const result = new Float32Array(8 * figure.drivers.length);
   result[3] = 1;
-  figure.drivers.forEach(({ parent, rest, turns }, driver) => {
+  figure.drivers.forEach(({ parent, rest, turns, inFace }, driver) => {
+    if (isCloseUp && !inFace) return result.set([0, 0, 0, 1], 8 * driver);
     const above = result.slice(8 * parent, 8 * parent + 8);
     const raw = product(above, turns.subarray((4 * slot) % turns.length));
     const length = Math.hypot(...raw);
@@ -71,6 +72,38 @@ function driverTransforms(figure, slot) {
     result.set([...turn, ...turned(turn, rest).map((part, axis) => (axis < 3 ? joint[axis] - part : 0))], 8 * driver);
   });
   return result;
+}
+
+/** A character's vertices on the GPU. The morph targets are added here, since a face has few vertices. */
+class Shape {
+  /** From the first number that differs from the rest pose to just past the last. */
+  changed = [Infinity, 0];
+
+  /** @param {WebGL2RenderingContext} gl @param {Character} character */
+  constructor(gl, character) {
+    this.gl = gl;
+    this.rest = new Float32Array(bytesOf(character.vertices));
+    this.now = this.rest.slice();
+    this.buffer = gl.createBuffer();
+    gl.bindBuffer(gl.ARRAY_BUFFER, this.buffer);
+    gl.bufferData(gl.ARRAY_BUFFER, this.now, gl.DYNAMIC_DRAW);
+  }
+
+  /** @param {Face | undefined} face @param {number} slot */
+  morph(face, slot) {
+    const { gl, rest, now, changed: before } = this;
+    if (before[0] < before[1]) now.set(rest.subarray(...before), before[0]);
+    this.changed = [Infinity, 0];
+    for (const { vertices, offsets, weights } of face?.targets ?? []) {
+      const weight = weights[slot] / 1000;
+      if (weight === 0) continue;
+      for (let at = 0; at < offsets.length; ++at) now[16 * vertices[Math.floor(at / 3)] + (at % 3)] += weight * offsets[at];
+      this.changed = [Math.min(this.changed[0], 16 * vertices[0]), Math.max(this.changed[1], 16 * vertices[vertices.length - 1] + 3)];
+    }
+    const [first, end] = [Math.min(before[0], this.changed[0]), Math.max(before[1], this.changed[1])];
+    gl.bindBuffer(gl.ARRAY_BUFFER, this.buffer);
+    if (first < end) gl.bufferSubData(gl.ARRAY_BUFFER, 4 * first, now.subarray(first, end));
+  }
 }
 
 class SkinRenderer {
@@ -92,7 +125,7 @@ class SkinRenderer {
   constructor(gl, onTexture) {
     this.gl = gl;
     this.onTexture = onTexture;
-    /** @type {Map<Character, {vertices: WebGLVertexArrayObject, textures: WebGLTexture[]}>} */
+    /** @type {Map<Character, {vertices: WebGLVertexArrayObject, shape: Shape, textures: WebGLTexture[]}>} */
     this.uploaded = new Map();
     this.program = gl.createProgram();
     for (const type of [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER]) {
@@ -151,24 +184,23 @@ class SkinRenderer {
     const { gl } = this;
     const vertices = gl.createVertexArray();
     gl.bindVertexArray(vertices);
-    for (const target of [gl.ARRAY_BUFFER, gl.ELEMENT_ARRAY_BUFFER]) {
-      gl.bindBuffer(target, gl.createBuffer());
-      gl.bufferData(target, bytesOf(target === gl.ARRAY_BUFFER ? character.vertices : character.triangles), gl.STATIC_DRAW);
-    }
+    const shape = new Shape(gl, character);
+    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
+    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, bytesOf(character.triangles), gl.STATIC_DRAW);
     let offset = 0;
     [3, 3, 2, 4, 4].forEach((floats, location) => {
       gl.enableVertexAttribArray(location);
       gl.vertexAttribPointer(location, floats, gl.FLOAT, false, 64, offset);
       offset += 4 * floats;
     });
-    const result = { vertices, textures: character.textures.map((image) => this.textureOf(image)) };
+    const result = { vertices, shape, textures: character.textures.map((image) => this.textureOf(image)) };
     this.uploaded.set(character, result);
     return result;
   }
 
   /**
    * Returns a canvas to be drawn at that size, which is clear around the figures.
-   * @param {Figure[]} figures @param {number} slot @param {{matrix: number[], lamp: number[]}} lens
+   * @param {Figure[]} figures @param {number} slot @param {{matrix: number[], lamp: number[], isCloseUp?: boolean}} lens
    * @param {{width: number, height: number}} size
    */
   draw(figures, slot, lens, size) {
@@ -180,10 +212,12 @@ class SkinRenderer {
     gl.uniformMatrix4fv(this.uniform('camera'), true, lens.matrix);
     gl.uniform3fv(this.uniform('lamp'), lens.lamp);
     for (const figure of figures) {
-      const { vertices, textures } = this.uploaded.get(figure.character) ?? this.upload(figure.character);
+      const { vertices, shape, textures } = this.uploaded.get(figure.character) ?? this.upload(figure.character);
       gl.bindVertexArray(vertices);
+      shape.morph(figure.face, slot);
       gl.activeTexture(gl.TEXTURE1);
-      gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, 2, figure.drivers.length, 0, gl.RGBA, gl.FLOAT, driverTransforms(figure, slot));
+      const moves = driverTransforms(figure, slot, Boolean(lens.isCloseUp));
+      gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, 2, figure.drivers.length, 0, gl.RGBA, gl.FLOAT, moves);
       gl.activeTexture(gl.TEXTURE0);
       let first = 0;
       for (const material of figure.character.materials) {
