@@ -26,7 +26,7 @@ posebake_layer(formats NEEDS face
                USES FastFloat::fast_float nlohmann_json::nlohmann_json simdjson::simdjson ZLIB::ZLIB posebake::stb
                     posebake::minizip posebake::rapidjson
                OPTIONS $<$<BOOL:${POSEBAKE_SANITIZE}>:-fsanitize-coverage=trace-cmp>
-               APART json/
+               APART json/|tree/
                COLD "frame_(files|folder|probe)|gltf/|fbx/|rigs/|zip|vmc/|mmd/(model|morphs|pmx)|io/(json|companion|image|places|read_log)|layout|tracker|marker_set|_formats|table/(header|columns|joint_list)")
 posebake_layer(interpret NEEDS formats)
 posebake_layer(fit NEEDS kinematics)

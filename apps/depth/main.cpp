@@ -6,22 +6,18 @@
 #include "posebake/formats/io/input.hpp"
 #include "posebake/formats/io/output.hpp"
 #include "posebake/formats/numpy/array.hpp"
-#include "posebake/formats/numpy/zip.hpp"
 #include "train.hpp"
 
 namespace posebake {
 namespace {
 
-Clip clip_of(const ZipMember& member) {
-  const std::string bytes = member.unpack(member.size);
-  const NumpyArray array(bytes);
-  array.check_data();
-  if (array.shape.size() != 3 || array.shape[1] != kLiftedCount || array.shape[2] != 3)
+Clip clip_of(const ValueMember& member) {
+  std::vector<float> values;
+  if (!append_numbers(member.value, std::array<std::size_t, 3>{member.value.size(), kLiftedCount, 3}, values))
     fail("the array {} does not have the shape (frames, {}, 3)", quote(member.name), kLiftedCount);
-  const std::vector<float> values = array.values();
   if (!std::ranges::all_of(values, [](float value) { return std::isfinite(value); }))
     fail("the array {} has a value that is not a number", quote(member.name));
-  Clip clip(array.shape[0]);
+  Clip clip(member.value.size());
   for (std::size_t at = 0; at < values.size() / 3; ++at)
     clip[at / kLiftedCount][at % kLiftedCount] = Vec3(&values[3 * at]);
   return clip;
@@ -44,7 +40,8 @@ int run(int count, char** arguments) {
   Input input(to_path(archive));
   const DepthNetwork network = blaming(input.name(), [&] {
     std::vector<Clip> clips;
-    for (const ZipMember& member : zip_members(input.rest())) clips.push_back(clip_of(member));
+    ValueTree tree;
+    for (const ValueMember& member : open_npz(input, tree).members()) clips.push_back(clip_of(member));
     return train_depth_network(std::move(clips), steps, [](int step, float error) {
       fmt::print(stderr, "step {}: depths are {:.1f} mm off\n", step, 1000 * error);
     });

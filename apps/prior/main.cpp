@@ -5,7 +5,7 @@
 #include "posebake/fit/learn_prior.hpp"
 #include "posebake/formats/input_formats.hpp"
 #include "posebake/formats/io/output.hpp"
-#include "posebake/formats/numpy/reader.hpp"
+#include "posebake/formats/numpy/array.hpp"
 #include "posebake/formats/numpy/zip.hpp"
 #include "posebake/interpret/interpret.hpp"
 #include "posebake/interpret/people.hpp"
@@ -36,7 +36,7 @@ void add_take(Input& input, const ReadOptions& options, std::vector<PoseVector>&
 void add_file(const fs::path& file, const ReadOptions& options, std::vector<PoseVector>& poses) {
   Input input(file);
   if (!is_npz(input.window())) return add_take(input, options, poses);
-  for (const ZipMember& member : blaming(input.name(), [&] { return zip_members(input.rest()); })) {
+  for (const ZipMember& member : blaming(input.name(), [&] { return zip_members(input); })) {
     const std::string bytes = blaming(input.name(), [&] { return member.unpack(member.size); });
     Input array(input.name() + ':' + member.name, bytes);
     add_take(array, options, poses);

@@ -214,7 +214,7 @@ TEST_CASE("posebake-depth learns, and gives the same weights each time") {
   scratch.write("other.npz",
                 generator::npz({{"walk.npy", generator::npy(clip.picked({0, 1}, Vec3::Zero()))}}, false));
   CHECK_CONTAINS(scratch.run("posebake-depth other.npz -o c.txt").err,
-                 "other.npz: the array \"walk.npy\" does not have the shape");
+                 "other.npz: the array \"walk\" does not have the shape");
 }
 
 }  // namespace

@@ -11,9 +11,10 @@
 #include "posebake/formats/mmd/model_readers.hpp"
 #include "posebake/formats/mmd/vmd_reader.hpp"
 #include "posebake/formats/ntu/reader.hpp"
-#include "posebake/formats/numpy/reader.hpp"
+#include "posebake/formats/numpy/array.hpp"
 #include "posebake/formats/pos_txt/reader.hpp"
-#include "posebake/formats/smpl/reader.hpp"
+#include "posebake/formats/pickle/reader.hpp"
+#include "posebake/formats/tree/containers.hpp"
 #include "posebake/formats/table/reader.hpp"
 #include "posebake/formats/trc/reader.hpp"
 #include "posebake/formats/vmc/reader.hpp"
@@ -23,6 +24,7 @@ namespace posebake {
 namespace {
 
 bool always(Input& /*input*/) { return true; }
+bool never(std::string_view /*head*/) { return false; }
 
 /// For a reader that gives one person, and uses up its input. For each further clip the file is opened again.
 template <auto Read>
@@ -34,21 +36,6 @@ ClipReader alone(Input& input, const ReadOptions& options) {
     people.push_back(Read(input, own, notes));
     return people;
   };
-}
-
-/// A pickle can run any code when it is loaded.
-void refuse_pickle(const Input& input) {
-  const std::string_view head = input.window();
-  const bool is_torch =
-      head.starts_with("PK") && head.substr(0, 512).find("data.pkl") != std::string_view::npos;
-  const bool has_protocol = head.size() > 1 && head[0] == '\x80' && head[1] >= 2 && head[1] <= 5;
-  if (!is_torch && !has_protocol && !has_extension(input.path(), ".pkl")) return;
-  fail_at(input.at(),
-          "is a Python pickle, which posebake never reads; if you trust the file, save its arrays with: "
-          "python -c \"import numpy, {}; "
-          "numpy.savez('take.npz', **d)\"",
-          is_torch ? "torch; d = torch.load('FILE', map_location='cpu'); d = d.get('smpl_params_global', d)"
-                   : "joblib; d = joblib.load('FILE'); d = d.get(0, d)");
 }
 
 }  // namespace
@@ -67,8 +54,8 @@ std::span<const InputFormat> input_formats() {
                   .has_clips = true,
                   .holds_take = gltf_holds_take},
       InputFormat{.name = "smpl",
-                  .recognises = is_smpl,
-                  .read_joints = read_smpl,
+                  .recognises = never,
+                  .read_joints = read_container,
                   .has_clips = true,
                   .has_open_up = true,
                   .holds_rotations = true,
@@ -81,10 +68,11 @@ std::span<const InputFormat> input_formats() {
       InputFormat{.name = "c3d", .recognises = is_c3d, .read_joints = read_c3d, .holds_take = always},
       InputFormat{.name = "npy",
                   .recognises = is_npy,
-                  .read_joints = read_npy,
+                  .read_joints = read_container,
                   .is_cut_short = npy_is_cut_short,
                   .reads_folders = true},
-      InputFormat{"npz", is_npz, read_npz},
+      InputFormat{.name = "npz", .recognises = is_npz, .read_joints = read_container, .reads_folders = true},
+      InputFormat{.name = "pickle", .recognises = is_pickle, .read_joints = read_container, .reads_folders = true},
       InputFormat{.name = "trc", .recognises = is_trc, .read_joints = read_trc, .holds_take = always},
       InputFormat{.name = "bvh",
                   .recognises = is_bvh,
@@ -94,7 +82,7 @@ std::span<const InputFormat> input_formats() {
       InputFormat{.name = "vmc", .recognises = is_vmc, .read_motion = alone<read_vmc>, .lacks_rig = true},
       InputFormat{.name = "json",
                   .recognises = is_json,
-                  .read_joints = read_json,
+                  .read_joints = read_container,
                   .is_cut_short = json_is_cut_short,
                   .may_start_empty = true,
                   .reads_folders = true},
@@ -110,12 +98,15 @@ std::span<const InputFormat> input_formats() {
 
 const InputFormat* recognised_format(Input& input) {
   if (input.is_folder()) return format_of_frames(input);
-  // A ZIP archive lists its members at its end.
-  const std::string_view head = is_npz(input.window()) ? input.rest() : input.window();
+  const std::string_view head = input.window();
   const auto found = std::ranges::find_if(input_formats(), [&](const InputFormat& format) {
     return blaming(input.name(), [&] { return format.recognises(head); });
   });
   return found == input_formats().end() ? nullptr : &*found;
+}
+
+const InputFormat& format_of(const InputFormat& container, const Dump& dump) {
+  return dump.posed ? *std::ranges::find(input_formats(), "smpl", &InputFormat::name) : container;
 }
 
 bool is_folder_of_frames(const std::filesystem::path& path) try {
@@ -143,7 +134,7 @@ const InputFormat& input_format(Input& input, const ReadOptions& options) {
   const std::string_view head = input.window();
   if (is_pmx(head) || is_pmd(head) || is_bone_list(head))
     fail_at(input.at(), "is a model, not a motion; give it as --avatar");
-  refuse_pickle(input);
+  blaming(input.name(), [&] { refuse_other_compressors(head); });
   if (is_binary(head))
     fail_at(input.at(), "is binary data of no format that posebake reads ({})", joined(names));
   const auto lines = first_lines(head, 1);

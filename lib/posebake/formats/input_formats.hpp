@@ -39,6 +39,9 @@ std::span<const InputFormat> input_formats();
 /// frame each.
 const InputFormat* recognised_format(Input& input);
 
+/// Any container may hold SMPL's parameters, so only its dump shows that format.
+const InputFormat& format_of(const InputFormat& container, const Dump& dump);
+
 /// Whether a path leads to a folder that is one take, and not to a file or to a folder of takes.
 bool is_folder_of_frames(const std::filesystem::path& path);
 

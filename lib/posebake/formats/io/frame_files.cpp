@@ -1,6 +1,7 @@
 #include "posebake/formats/io/frame_files.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 
@@ -16,6 +17,8 @@ namespace fs = std::filesystem;
 
 /// A run that is this many times shorter than the longest, such as a file for each camera, is no second take.
 constexpr std::size_t kShorterRun = 10;
+
+constexpr std::array kFrameExtensions{".json", ".txt", ".npy", ".npz", ".pkl"};
 
 struct NumberedName {
   std::string pattern;  ///< The name with a slash for each number.
@@ -84,7 +87,7 @@ FrameFiles frame_files(const fs::path& folder) {
     const fs::path& path = entry.path();
     if (std::error_code unknown;
         entry.is_directory(unknown) ||
-        !(has_extension(path, ".json") || has_extension(path, ".txt") || has_extension(path, ".npy")))
+        std::ranges::none_of(kFrameExtensions, [&](const char* ending) { return has_extension(path, ending); }))
       continue;
     NumberedName name = numbered_name(to_utf8(path.filename()));
     name.path = path;

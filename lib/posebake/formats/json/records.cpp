@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <utility>
 
 #include "posebake/core/limits.hpp"
 #include "posebake/core/text.hpp"
+#include "posebake/formats/tree/keys.hpp"
 
 namespace posebake {
 namespace {
@@ -92,21 +94,10 @@ bool is_one_list(std::string_view head) {
   return !list_of_points && (!scan.done || trimmed(head.substr(used)).empty());
 }
 
-/// A member such as "12" or "frame_12" as a record that holds its number, unless it is too small for a frame
-/// and so must be a numbered joint.
-std::optional<std::string> numbered_frame(std::string_view key, const std::string& value) {
-  constexpr std::ptrdiff_t kFewestCommas = 24;
-  constexpr std::size_t kLongestNumber = 18;
-  if (key.size() < 3) return std::nullopt;
-  std::string number = lowercase(key.substr(1, key.size() - 2));
-  if (number.starts_with("frame")) number.erase(0, number.find_first_not_of("frame_ "));
-  const bool is_empty_zed_frame = value.find("\"body_list\"") != std::string::npos;
-  if (number.empty() || number.size() > kLongestNumber || !std::ranges::all_of(number, is_digit) ||
-      (std::ranges::count(value, ',') < kFewestCommas && !is_empty_zed_frame) || kind_of(value[0]) != kOpen)
-    return std::nullopt;
-  const std::string start = R"({"frame":")" + number + "\",";
-  return value[0] == '{' ? start + value.substr(1) : start + R"("joints":)" + value + '}';
-}
+/// A numbered member that is smaller than this may be a joint.
+constexpr std::ptrdiff_t kFewestCommas = 24;
+/// A list that ends within so many bytes is read with the object around it, which may be one frame.
+constexpr std::size_t kShortListBytes = 16384;
 
 }  // namespace
 
@@ -142,6 +133,7 @@ void JsonRecords::expect(char wanted) {
 }
 
 bool JsonRecords::copy_value(std::string& out) {
+  const std::size_t before = out.size();
   Scan scan{.line = line_};
   for (bool last = false;; last = !input_.extend()) {
     input_.consume(scan_tokens(input_.window(), last, scan, out));
@@ -149,7 +141,7 @@ bool JsonRecords::copy_value(std::string& out) {
     if (scan.depth > kMaxJsonDepth)
       fail_at(input_.at(line_), "the JSON is nested deeper than the limit of {}", kMaxJsonDepth);
     if (scan.done) return true;
-    if (out.size() > kMaxRecordBytes || input_.window().size() > kMaxLineBytes) {
+    if (out.size() - before > kMaxRecordBytes || input_.window().size() > kMaxLineBytes) {
       fail_at(at(), "a JSON value is larger than the limit of {} MiB, or {} MiB for a string",
               kMaxRecordBytes >> 20U, kMaxLineBytes >> 20U);
     }
@@ -162,36 +154,52 @@ bool JsonRecords::copy_value(std::string& out) {
 /// Gathers the members of a top-level object, until it ends or its frames start. An object that ends
 /// without frames is a record itself.
 bool JsonRecords::next_in_object(std::string& record) {
-  constexpr std::array<std::string_view, 4> kFrameKeys{"\"frames\"", "\"instance_info\"", "\"data\"",
-                                                       "\"records\""};
   for (std::string key; peek() != '}'; key.clear()) {
     if (!members_.empty() || object_had_frames_) expect(',');
     if (!copy_value(key)) return false;
     expect(':');
-    if (peek() == '[' && !object_had_frames_ &&
-        std::ranges::find(kFrameKeys, lowercase(key)) != kFrameKeys.end()) {
+    const std::string_view name = std::string_view(key).substr(1, key.size() - 2);
+    if (peek() == '[' && !object_had_frames_ && tree_key(name) == TreeKey::Frames && !is_short_list()) {
       input_.consume(1);
       in_list_ = object_had_frames_ = true;
-      return false;
+      return !members_.empty() && take_members(record, Part::Members);
     }
     const long line = line_;
-    std::string value;
-    if (!copy_value(value)) return false;
-    if (std::optional<std::string> frame = numbered_frame(key, value)) {
-      record = std::move(*frame);
+    const std::size_t start = members_.size();
+    if (!copy_value(members_.append(members_.empty() ? "" : ",").append(key).append(":"))) return false;
+    const std::optional<NumberedKey> number = numbered_key(name);
+    if (number && number->of != NumberedKey::Of::Person &&
+        (object_had_frames_ || std::count(members_.begin() + static_cast<std::ptrdiff_t>(start), members_.end(), ',') > kFewestCommas)) {
       record_line_ = line;
-      return object_had_frames_ = true;
+      object_had_frames_ = true;
+      return take_members(record, Part::Members);
     }
-    members_.append(members_.empty() ? "" : ",").append(key).append(":").append(value);
   }
   input_.consume(1);
   in_object_ = false;
-  if (!object_had_frames_) record = metadata();
-  return !object_had_frames_;
+  if (object_had_frames_) return take_members(record, Part::Members);
+  return take_members(record, is_first_ && peek() == '\0' ? Part::Whole : Part::Item);
+}
+
+bool JsonRecords::take_members(std::string& record, Part part) {
+  record.assign("{").append(members_) += '}';
+  members_.clear();
+  part_ = part;
+  return true;
+}
+
+bool JsonRecords::is_short_list() {
+  while (input_.window().size() < kShortListBytes && input_.extend()) continue;
+  Scan scan;
+  std::string list;
+  scan_tokens(input_.window().substr(0, kShortListBytes), false, scan, list);
+  return scan.done;
 }
 
 bool JsonRecords::next(std::string& record) {
   record.clear();
+  is_first_ = !std::exchange(has_begun_, true);
+  part_ = Part::Item;
   while (!cut_short_) {
     if (in_object_ && !in_list_) {
       if (next_in_object(record)) return true;

@@ -13,6 +13,9 @@ namespace posebake {
 /// is in memory at a time.
 class JsonRecords {
  public:
+  /// What a record is: the file's only value, an item of a list or a line, or some members of the file's object.
+  enum class Part : std::uint8_t { Whole, Item, Members };
+
   explicit JsonRecords(Input& input);
 
   /// The one value of a file that holds one frame, as next() would give it. Nothing if it is cut short.
@@ -27,10 +30,7 @@ class JsonRecords {
   Location at() const { return input_.at(record_line_); }
   /// Once next() is false: whether the file ended within a record, or before its last bracket.
   bool was_cut_short() const { return cut_short_; }
-  /// Once next() is false: whether the records lay within one object.
-  bool had_frames() const { return object_had_frames_; }
-  /// Once next() is false: an object of what stood beside the "frames".
-  std::string metadata() const { return '{' + members_ + '}'; }
+  Part part() const { return part_; }
 
  private:
   /// The next character that is not white space, left unread; '\0' at the end.
@@ -38,8 +38,13 @@ class JsonRecords {
   void expect(char wanted);
   bool copy_value(std::string& out);
   bool next_in_object(std::string& record);
+  bool take_members(std::string& record, Part part);
+  bool is_short_list();
 
   Input& input_;
+  Part part_ = Part::Item;
+  bool has_begun_ = false;
+  bool is_first_ = false;
   long line_ = 1;
   long record_line_ = 1;
   bool one_list_ = false;

@@ -1,7 +1,12 @@
 #include "posebake/formats/numpy/array.hpp"
 
+#include <rapidjson/encodings.h>
+#include <rapidjson/stringbuffer.h>
+
 #include "posebake/core/text.hpp"
 #include "posebake/formats/io/binary.hpp"
+#include "posebake/formats/numpy/zip.hpp"
+#include "posebake/formats/pickle/reader.hpp"
 
 namespace posebake {
 namespace {
@@ -13,89 +18,95 @@ std::string_view value_after(std::string_view header, std::string_view key) {
   return trimmed(header.substr(colon + 1));
 }
 
+struct NumpyHeader {
+  /// `head` may stop after the header.
+  explicit NumpyHeader(std::string_view head) {
+    ByteReader in(head);
+    if (in.take(6) != "\x93NUMPY") fail("is not a NumPy array");
+    const bool is_first_version = in.take(2)[0] == 1;
+    const std::string_view text = in.take(is_first_version ? in.get<std::uint16_t>() : in.get<std::uint32_t>());
+    bytes = in.place();
+    const std::string_view descr = value_after(text, "descr");
+    type = descr.empty() || descr.front() == '[' ? "records" : descr.substr(1, descr.find(descr.front(), 1) - 1);
+    is_fortran = value_after(text, "fortran_order").starts_with("True");
+    const std::string_view sizes = value_after(text, "shape");
+    if (!sizes.starts_with('(')) fail("has no valid shape in its NumPy header");
+    for (std::string_view size : split(sizes.substr(1, sizes.find(')') - 1), ',')) {
+      size = trimmed(size.substr(0, size.find('L')));  // Python 2 wrote "17L".
+      if (size.empty()) continue;
+      const std::optional<double> count = parse_number(size);
+      if (!(count >= 0 && count < 1e15) || shape.size() == kMaxArrayAxes) fail("has no valid shape in its NumPy header");
+      shape.push_back(static_cast<std::size_t>(*count));
+    }
+  }
+
+  /// `load` gives the whole file.
+  Value value(const ArrayBytes& load, ValueTree& tree) const {
+    const auto data = [load, skipped = bytes] { return load().substr(skipped); };
+    return type.starts_with("|O") ? pickle_value(data(), tree) : numpy_value(type, shape, is_fortran, data, tree);
+  }
+
+  std::size_t bytes = 0;
+  std::string type;
+  bool is_fortran = false;
+  ArrayShape shape;
+};
+
+Value numpy_text(std::string_view bytes, bool is_wide, ValueTree& tree) {
+  if (!is_wide) return Value::of_text(bytes.substr(0, bytes.find('\0')));
+  std::string text;
+  for (ByteReader in(bytes); in.left() > 0;) {
+    if (const auto code = in.get<std::uint32_t>(); code != 0) append_utf8(code, text);
+  }
+  return Value::of_text(tree.keep(std::move(text)));
+}
+
 }  // namespace
 
-NumpyArray::NumpyArray(std::string_view bytes) {
-  ByteReader in(bytes);
-  if (in.take(6) != "\x93NUMPY") fail("is not a NumPy array");
-  const bool is_first_version = in.take(2)[0] == 1;
-  const std::string_view header =
-      in.take(is_first_version ? in.get<std::uint16_t>() : in.get<std::uint32_t>());
-  header_bytes_ = in.place();
-  data_ = in.take(in.left());
-
-  const std::string_view type = value_after(header, "descr");
-  type_ = type.empty() ? "" : type.substr(1, type.find(type.front(), 1) - 1);
-  kind_ = type_.size() >= 2 ? type_[1] : '?';
-  const std::string_view sizes_of_kind = kind_ == 'f' ? "248" : kind_ == 'i' || kind_ == 'u' ? "1248" : "";
-  item_bytes_ =
-      type_.size() == 3 && sizes_of_kind.find(type_[2]) != std::string_view::npos ? type_[2] - '0' : 0;
-  fortran_order_ = value_after(header, "fortran_order").starts_with("True");
-  const std::string_view sizes = value_after(header, "shape");
-  if (!sizes.starts_with('(')) fail("has no valid shape in its NumPy header");
-  for (std::string_view size : split(sizes.substr(1, sizes.find(')') - 1), ',')) {
-    size = trimmed(size.substr(0, size.find('L')));  // Python 2 wrote "17L".
-    if (size.empty()) continue;
-    const std::optional<double> count = parse_number(size);
-    if (!(count >= 0 && count < 1e15) || shape.size() == 32) fail("has no valid shape in its NumPy header");
-    shape.push_back(static_cast<std::size_t>(*count));
-  }
+void append_utf8(std::uint32_t code, std::string& text) {
+  rapidjson::StringBuffer buffer;
+  rapidjson::UTF8<>::Encode(buffer, code <= 0x10FFFF ? code : '?');
+  text.append(buffer.GetString(), buffer.GetSize());
 }
 
-double NumpyArray::file_bytes() const {
-  auto bytes = static_cast<double>(item_bytes_);
-  for (const std::size_t size : shape) bytes *= static_cast<double>(size);
-  return static_cast<double>(header_bytes_) + bytes;
+Value numpy_value(std::string_view type, const ArrayShape& shape, bool is_fortran, const ArrayBytes& load, ValueTree& tree) {
+  if (const std::optional<NumberType> number = number_type(type))
+    return tree.array({*number, shape, load, is_fortran ? fortran_strides(shape) : ArrayShape()});
+  const bool is_wide = type.starts_with("<U");
+  const double width = is_wide || type.starts_with("|S") ? parse_number(type.substr(2)).value_or(0) : 0;
+  const std::size_t count = shape.empty() ? 1 : shape.front();
+  if (shape.size() > 1 || !(width >= 1 && 4 * width * static_cast<double>(std::max<std::size_t>(count, 1)) <= kMaxTextArrayBytes))
+    return Value::of_text(tree.keep("an array of the type " + quote(type)), Value::Kind::Opaque);
+  ByteReader in(load());
+  const Value texts = tree.list();
+  for (std::size_t index = 0; index < count; ++index)
+    ValueTree::contents(texts).items.push_back(numpy_text(in.take(static_cast<std::size_t>(width) * (is_wide ? 4 : 1)), is_wide, tree));
+  return shape.empty() ? texts[0] : texts;
 }
 
-void NumpyArray::check_data() const {
-  if (is_pickle()) {
-    fail(
-        "holds a Python pickle, which posebake never reads; if you trust the file, save its arrays with: "
-        "python -c "
-        "\"import numpy as n; n.savez('take.npz', **n.load('FILE', allow_pickle=True).item())\"");
-  }
-  if (!holds_numbers()) fail("holds numbers of type {}; save them as float32 or float64", quote(type_));
-  const double needed = file_bytes() - static_cast<double>(header_bytes_);
-  if (!(needed <= static_cast<double>(data_.size())))
-    fail("is truncated: its shape needs {:.0f} bytes, and it has {}", needed, data_.size());
+bool npy_is_cut_short(Input& input) {
+  const NumpyHeader header(input.window());
+  auto needed = static_cast<double>(number_type(header.type).value_or(NumberType{.bytes = 0}).bytes);
+  for (const std::size_t size : header.shape) needed *= static_cast<double>(size);
+  return static_cast<double>(header.bytes) + needed > static_cast<double>(input.size());
 }
 
-double NumpyArray::at(const std::vector<std::size_t>& index) const {
-  std::size_t place = 0;
-  for (std::size_t step = 0; step < shape.size(); ++step) {
-    const std::size_t axis = fortran_order_ ? shape.size() - 1 - step : step;
-    place = place * shape[axis] + index[axis];
-  }
-  std::array<char, 8> item{};
-  const std::string_view bytes = data_.substr(place * item_bytes_, item_bytes_);
-  if (type_[0] == '>') {
-    std::reverse_copy(bytes.begin(), bytes.end(), item.begin());
-  } else {
-    std::copy(bytes.begin(), bytes.end(), item.begin());
-  }
-  ByteReader in({item.data(), item.size()});
-  if (is_float()) {
-    if (item_bytes_ == 2) return static_cast<float>(in.get<Eigen::half>());
-    return item_bytes_ == 4 ? in.get<float>() : in.get<double>();
-  }
-  const auto bits = in.get<std::uint64_t>();
-  const std::size_t unused = 64 - 8 * item_bytes_;
-  return kind_ == 'u' ? static_cast<double>(bits)
-                      : static_cast<double>(static_cast<std::int64_t>(bits << unused) >> unused);
+Value open_npy(Input& input, ValueTree& tree) {
+  return NumpyHeader(input.window()).value([&input] { return input.rest(); }, tree);
 }
 
-std::vector<float> NumpyArray::values() const {
-  check_data();
-  std::vector<float> all;
-  std::vector<std::size_t> index(shape.size());
-  for (bool more = std::ranges::count(shape, 0) == 0; more;) {
-    all.push_back(static_cast<float>(std::clamp(at(index), -1e30, 1e30)));
-    more = false;
-    for (std::size_t axis = shape.size(); !more && axis-- > 0;)
-      more = (index[axis] = (index[axis] + 1) % shape[axis]) != 0;
+Value open_npz(Input& input, ValueTree& tree) {
+  constexpr std::size_t kHeaderBytes = 4096;
+  constexpr std::string_view kExtension = ".npy";
+  const Value arrays = tree.object();
+  for (const ZipMember& member : zip_members(input)) {
+    if (!member.name.ends_with(kExtension)) continue;
+    const auto load = [member, &tree] { return tree.keep(member.unpack(member.size)); };
+    ValueTree::contents(arrays).members.push_back({tree.keep(member.name.substr(0, member.name.size() - kExtension.size())),
+                                                   NumpyHeader(member.unpack(kHeaderBytes)).value(load, tree)});
   }
-  return all;
+  if (arrays.size() == 0) fail("is a ZIP archive without NumPy arrays");
+  return arrays;
 }
 
 }  // namespace posebake

@@ -5,6 +5,7 @@
 #include "posebake/formats/frame_rate.hpp"
 #include "posebake/formats/joints/posed.hpp"
 #include "posebake/formats/joints/tracker.hpp"
+#include "posebake/formats/motion_file.hpp"
 #include "posebake/kinematics/limbs.hpp"
 #include "posebake/kinematics/rotation.hpp"
 #include "posebake/kinematics/typical.hpp"
@@ -39,23 +40,95 @@ constexpr std::array<std::array<float, 3>, 4> kRestingLimbs{
 constexpr float kUsualUpScore = 0.3F;
 constexpr float kClearScore = 0.25F;
 
-/// Leaves out the frames that hold a NaN.
-void drop_lost_frames(SmplParameters& parameters) {
-  const auto is_number = [](const Quat& turn) { return turn.coeffs().allFinite(); };
-  SmplParameters kept{.body = Grid<Quat>(parameters.body.columns()),
-                      .hands = Grid<Quat>(parameters.hands.columns()),
-                      .turns_about_origin = parameters.turns_about_origin};
-  for (int frame = 0; frame < parameters.body.rows(); ++frame) {
-    if (!std::ranges::all_of(parameters.body.row(frame), is_number) ||
-        !std::ranges::all_of(parameters.hands.row(frame), is_number) ||
-        (!parameters.translation.empty() && !(parameters.translation[frame].cwiseAbs().sum() < 1e5F)))
-      continue;
-    kept.body.append(parameters.body.row(frame));
-    kept.hands.append(parameters.hands.row(frame));
-    if (!parameters.translation.empty()) kept.translation.push_back(parameters.translation[frame]);
-    kept.frames.push_back(parameters.frames[frame]);
+/// The mean left hand, from which many trackers count, as rotation vectors in degrees. It is a loose fist, and
+/// these figures are rough.
+constexpr std::array<std::array<float, 3>, kSmplHandJoints> kMeanHand{{{5, 0, -25}, {5, -5, -45}, {-5, -5, -10},
+    {-5, 5, -30}, {-10, 5, -40}, {0, -5, -20}, {-25, -10, -35}, {-10, -5, -30}, {-20, -5, -5},
+    {-10, -5, -35}, {-15, -5, -35}, {-10, -10, -20}, {50, 15, -5}, {-30, 0, 5}, {30, 5, -15}}};
+/// Fingers that count from a flat hand hardly ever bend back this far in all, and seldom rest this straight.
+constexpr float kBentBack = radians(-20);
+constexpr float kUsualCurl = radians(20);
+
+/// HMR's successors place a body by a lens of 5,000 pixels for a picture of 256, which puts it tens of metres
+/// away. A usual lens is this share of that one.
+constexpr float kFictionalDistance = 20;
+constexpr float kUsualLensShare = 0.8F * 256 / 5000;
+
+bool is_unturned(const Quat& turn) { return turn.vec().isZero(); }
+std::span<const Quat> fingers_of(const Body& body, int row) {
+  return body.quaternions.row(row).subspan(kSmplFirstFinger, 2 * std::size_t{kSmplHandJoints});
+}
+
+/// A tracker may fill a frame in which it lost the person with zeros.
+void drop_zero_frames(Body& body) {
+  Body kept{{Grid<Vec3>(body.position.columns())}, body.id, {}, Grid<Quat>(body.quaternions.columns())};
+  for (int row = 0; row < size_of(body.frames); ++row) {
+    if (body.position(row, 0).isZero() && std::ranges::all_of(body.quaternions.row(row), is_unturned)) continue;
+    kept.frames.push_back(body.frames[row]);
+    kept.position.append(body.position.row(row));
+    kept.quaternions.append(body.quaternions.row(row));
   }
-  parameters = std::move(kept);
+  if (!kept.frames.empty()) body = std::move(kept);
+}
+
+bool has_fingers(const Body& body) {
+  for (int row = 0; row < size_of(body.frames); ++row) {
+    if (!std::ranges::all_of(fingers_of(body, row), is_unturned)) return true;
+  }
+  return false;
+}
+
+/// Few files say whether their fingers count from the mean hand, but their bends show it.
+bool counts_from_mean_hand(const Body& body, const SmplReader& reader) {
+  if (reader.has_flat_hand_mean) return !*reader.has_flat_hand_mean;
+  constexpr int kBentJoints = 4 * kFingerJoints;
+  std::vector<float> curls;
+  for (int row = 0; row < size_of(body.frames); row += sampling_step(size_of(body.frames))) {
+    for (const int hand : {0, 1}) {
+      float sum = 0;
+      for (const Quat& turn : fingers_of(body, row).subspan(hand * std::size_t{kSmplHandJoints}, kBentJoints))
+        sum += rotation_vector(turn).z();
+      if (sum != 0) curls.push_back(sum / (hand == 0 ? -4.0F : 4.0F));
+    }
+  }
+  if (curls.empty() || reader.is_amass) return false;
+  return reader.has_separate_hands ? percentile(curls, 0.1F) < kBentBack || median(curls) < kUsualCurl : median(curls) < kBentBack;
+}
+
+void add_mean_hand(Body& body) {
+  for (int row = 0; row < size_of(body.frames); ++row) {
+    for (int joint = 0; joint < 2 * kSmplHandJoints; ++joint) {
+      const float side = joint < kSmplHandJoints ? 1 : -1;
+      Quat& turn = body.quaternions(row, kSmplFirstFinger + joint);
+      turn = from_rotation_vector(rotation_vector(turn) + radians(1) * Vec3(kMeanHand[joint % kSmplHandJoints].data()).cwiseProduct(Vec3(1, side, side)));
+    }
+  }
+}
+
+/// A world that a tracker made up has any heading. This turns it so that the camera, at the start, looks along
+/// -Z. Nothing turns unless that camera is about upright.
+Quat turn_to_camera(const Body& body, const Quat& to_ours) {
+  constexpr int kFirstRows = 30;
+  constexpr float kLeastLevel = 0.3F;
+  Vec3 sight = Vec3::Zero();
+  float level = 0;
+  const int rows = std::min(kFirstRows, size_of(body.frames));
+  for (int row = 0; row < rows; ++row) {
+    const Quat camera = to_ours * body.quaternions(row, 0) * body.quaternions(row, kSmplCameraColumn).conjugate();
+    sight += camera * Vec3::UnitZ();
+    level -= (camera * Vec3::UnitY()).y() / static_cast<float>(rows);
+  }
+  return level > kLeastLevel ? turn_about(Vec3::UnitY(), -arctangent(-sight.x(), -sight.z())) : Quat::Identity();
+}
+
+/// For bodies in the camera's axes.
+void shorten_lens(std::vector<Body>& bodies, Notes& notes) {
+  const Grid<Vec3>& places = bodies.front().position;
+  if (median(sampled(places.rows(), [&](int row) { return places(row, 0).z(); })) < kFictionalDistance) return;
+  for (Body& body : bodies) {
+    for (int row = 0; row < body.position.rows(); ++row) body.position(row, 0).z() *= kUsualLensShare;
+  }
+  notes.push_back({"read", "guessed_space", "distances from the camera taken as those of a usual lens, not of the tracker's long one"});
 }
 
 /// Most takes stand upright at some time. A camera's axes have Y down.
@@ -80,12 +153,12 @@ Axis guess_up(const Grid<Quat>& body, Axis usual, Notes& notes) {
   return up;
 }
 
-Skeleton mean_skeleton(bool has_fingers) {
+Skeleton mean_skeleton(bool with_fingers) {
   Skeleton skeleton = typical_skeleton();
   const float scale = kLeg / skeleton.leg_length();
   for (Vec3& offset : skeleton.offset) offset *= scale;
   for (Vec3& tip : skeleton.tip) tip *= scale;
-  skeleton.has_fingers = has_fingers;
+  skeleton.has_fingers = with_fingers;
   return skeleton;
 }
 
@@ -102,66 +175,63 @@ PerBone<Quat> rest_leans() {
   return leans;
 }
 
-Motion motion_of(const SmplParameters& parameters, const Skeleton& skeleton, const Space& space) {
-  const Quat to_ours = look_rotation(direction_of(space.facing), direction_of(space.up)).conjugate();
+Motion motion_of(const Body& body, const Skeleton& skeleton, const Quat& to_ours, bool turns_about_origin) {
   const PerBone<Quat> leans = rest_leans();
-  Motion motion(skeleton, kAssumedFps, parameters.body.rows());
+  const bool has_places = std::ranges::any_of(body.position.cells(), is_present);
+  Motion motion(skeleton, kAssumedFps, body.quaternions.rows());
   for (int frame = 0; frame < motion.frames(); ++frame) {
     for (int joint = 1; joint < kSmplBodyJoints; ++joint) {
       const Bone bone = kBones[joint];
       motion.rotation(frame, bone) =
-          leans[parent_of(bone)].conjugate() * parameters.body(frame, joint) * leans[bone];
+          leans[parent_of(bone)].conjugate() * body.quaternions(frame, joint) * leans[bone];
     }
-    for (int joint = 0; joint < parameters.hands.columns(); ++joint) {
+    for (int joint = 0; skeleton.has_fingers && joint < 2 * kSmplHandJoints; ++joint) {
       const Side side = joint < kSmplHandJoints ? Side::Left : Side::Right;
       motion.rotation(frame, finger_bone(side, kFingers[joint % kSmplHandJoints / kFingerJoints],
-                                         joint % kFingerJoints)) = parameters.hands(frame, joint);
+                                         joint % kFingerJoints)) = fingers_of(body, frame)[joint];
     }
-    const Quat& pelvis = motion.rotation(frame, Hips) = to_ours * parameters.body(frame, 0);
+    const Quat& pelvis = motion.rotation(frame, Hips) = to_ours * body.quaternions(frame, 0);
     motion.hips[frame].setZero();
-    if (parameters.translation.empty()) continue;
-    motion.hips[frame] = to_ours * parameters.translation[frame] -
+    if (!has_places) continue;
+    motion.hips[frame] = to_ours * body.position(frame, 0) -
                          kHipsUnderPelvis * (pelvis * Vec3::UnitY()) +
-                         kPelvisHeight * ((parameters.turns_about_origin ? pelvis : to_ours) * Vec3::UnitY());
+                         kPelvisHeight * ((turns_about_origin ? pelvis : to_ours) * Vec3::UnitY());
   }
   return motion;
 }
 
 }  // namespace
 
-Dump smpl_dump(std::vector<SmplPerson> people, std::optional<Axis> up, bool is_amass, Notes& notes) {
-  Dump dump;
-  for (SmplPerson& person : people) {
-    dump.times.insert(dump.times.end(), person.parameters.frames.begin(), person.parameters.frames.end());
-    drop_lost_frames(person.parameters);
-  }
-  std::erase_if(people, [](const SmplPerson& person) { return person.parameters.frames.empty(); });
+Dump smpl_dump(Dump dump, const SmplReader& reader, const ReadOptions& options, Notes& notes) {
+  std::vector<Body>& people = dump.bodies;
   if (people.empty()) fail("has no frame whose parameters are all numbers");
-  std::ranges::sort(dump.times);
-  dump.times.erase(std::unique(dump.times.begin(), dump.times.end()), dump.times.end());
-  dump.times_are_frames = true;
-
-  const auto any = [&](const auto& holds) {
-    return std::ranges::any_of(people, holds, &SmplPerson::parameters);
-  };
-  // A translation that never changes says nothing of the path.
-  const auto moves = [](const SmplParameters& one) {
-    return std::ranges::adjacent_find(one.translation, std::not_equal_to()) != one.translation.end();
-  };
-  constexpr EnumArray<Axis, Axis, 6> kFacing{
-      {Axis::PosZ, Axis::PosZ, Axis::PosZ, Axis::NegZ, Axis::NegY, Axis::PosY}};
-  const Axis file_up =
-      up ? *up : guess_up(people.front().parameters.body, is_amass ? Axis::PosZ : Axis::PosY, notes);
-  const Skeleton skeleton = mean_skeleton(any([](const SmplParameters& one) { return !one.hands.empty(); }));
-  const PosedSource& source = dump.posed.emplace(PosedSource{
-      built_in_tracker(is_amass ? "animation" : "smpl"), {file_up, kFacing[file_up]}, !any(moves)});
-  for (const auto& [id, parameters] : people) {
-    std::vector<int> rows;
-    rows.reserve(parameters.frames.size());
-    for (const double frame : parameters.frames)
-      rows.push_back(static_cast<int>(std::ranges::lower_bound(dump.times, frame) - dump.times.begin()));
-    dump.bodies.push_back(posed_body(id, motion_of(parameters, skeleton, source.space), std::move(rows)));
+  if (!options.clip.empty()) {
+    std::vector<std::string> clips;
+    clips.reserve(people.size());
+    for (const Body& body : people) clips.push_back("person " + body.id);
+    people = {people[choose_clip(clips, options.clip, notes)]};
   }
+  note_left_out("parameter", {reader.unused.begin(), reader.unused.end()}, notes);
+  bool moves = false;  // A translation that never changes says nothing of the path.
+  for (Body& body : people) {
+    drop_zero_frames(body);
+    for (int row = 1; row < body.position.rows(); ++row) moves |= body.position(row, 0) != body.position(0, 0);
+  }
+  const Body& longest = *std::ranges::max_element(people, {}, [](const Body& body) { return body.frames.size(); });
+  const Skeleton skeleton = mean_skeleton(std::ranges::any_of(people, has_fingers));
+  if (skeleton.has_fingers && counts_from_mean_hand(longest, reader)) {
+    std::ranges::for_each(people, add_mean_hand);
+    notes.push_back({"read", "fingers", "fingers taken to count from SMPL-X's mean hand"});
+  }
+  constexpr EnumArray<Axis, Axis, 6> kFacing{{Axis::PosZ, Axis::PosZ, Axis::PosZ, Axis::NegZ, Axis::NegY, Axis::PosY}};
+  const std::optional<Axis> given_up = axis_named(options.up);
+  const Axis up = given_up ? *given_up : guess_up(longest.quaternions, reader.is_amass ? Axis::PosZ : Axis::PosY, notes);
+  if (up == Axis::NegY) shorten_lens(people, notes);
+  Quat to_ours = look_rotation(direction_of(kFacing[up]), direction_of(up)).conjugate();
+  if (reader.has_camera) to_ours = turn_to_camera(longest, to_ours) * to_ours;
+  dump.posed = PosedSource{built_in_tracker(reader.is_amass ? "animation" : "smpl"), {up, kFacing[up]}, !moves};
+  for (Body& body : people)
+    body = posed_body(body.id, motion_of(body, skeleton, to_ours, reader.turns_about_origin), body.frames);
   return dump;
 }
 

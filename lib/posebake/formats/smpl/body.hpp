@@ -6,12 +6,8 @@
 
 namespace posebake {
 
-struct SmplPerson {
-  std::string id;
-  SmplParameters parameters;
-};
-
-/// `up` is the file's up axis if the user has given it. AMASS holds optical capture, usually with Z up.
-Dump smpl_dump(std::vector<SmplPerson> people, std::optional<Axis> up, bool is_amass, Notes& notes);
+/// Poses the bodies of a dump that has the sightings of `reader`. `--clip` keeps one person, and without it all
+/// are read.
+Dump smpl_dump(Dump dump, const SmplReader& reader, const ReadOptions& options, Notes& notes);
 
 }  // namespace posebake

@@ -137,6 +137,15 @@ ArrayShape Value::shape() const {
 
 Value Value::leaf() const { return is_array_ ? Value(0.0) : is_list() ? first_filled().leaf() : *this; }
 
+bool append_numbers(Value value, std::span<const std::size_t> shape, std::vector<float>& numbers) {
+  if (value.size() != (shape.empty() ? 0 : shape.front())) return false;
+  if (shape.empty()) numbers.push_back(float_of(value));
+  for (std::size_t index = 0; index < value.size(); ++index) {
+    if (!append_numbers(value[index], shape.subspan(1), numbers)) return false;
+  }
+  return true;
+}
+
 Value ValueTree::container(Value::Kind kind) {
   if (used_ == nodes_.size()) nodes_.emplace_back();
   Value value;
