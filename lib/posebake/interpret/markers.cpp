@@ -3,6 +3,7 @@
 #include "posebake/core/text.hpp"
 #include "posebake/formats/joints/marker_set.hpp"
 #include "posebake/formats/motion_file.hpp"
+#include "posebake/interpret/choose_layout.hpp"
 
 namespace posebake {
 namespace {
@@ -20,6 +21,11 @@ constexpr float kHipBack = 0.3F;
 constexpr float kKneeIn = 0.24F;
 constexpr float kAnkleIn = 0.17F;
 constexpr float kElbowIn = 0.16F;
+/// An ankle without markers lies this share of the way from the heel to the toe, and this far towards the hip.
+constexpr float kAnkleAhead = 0.22F;
+constexpr float kAnkleUp = 0.18F;
+/// The depth of a pelvis that has no marker at its back.
+constexpr float kPelvisDepth = 0.7F;
 /// The shoulder's centre lies this far under its marker.
 constexpr float kShoulderDown = 0.22F;
 /// Where the trunk has no markers, the shoulders are put this far above the hips' centres and from the
@@ -43,7 +49,10 @@ struct Markers {
 
   /// Each is as long as the pelvis is wide, but `back`, which is as long as it is deep.
   Vec3 out() const { return own(Asis) - at(Asis, opposite(side)); }
-  Vec3 back() const { return (has(Psis) ? middle(Psis) : own(Sacrum)) - middle(Asis); }
+  Vec3 back() const {
+    if (has(Psis) || has(Sacrum)) return (has(Psis) ? middle(Psis) : own(Sacrum)) - middle(Asis);
+    return kPelvisDepth * outwards(side) * (middle(Acromion) - middle(Asis)).normalized().cross(out());
+  }
   Vec3 up() const { return outwards(side) * out().cross(back()).normalized() * out().norm(); }
 
   Vec3 hip() const {
@@ -54,6 +63,12 @@ struct Markers {
   Vec3 hinge(Landmark centre, Landmark outer, Landmark inner, float inwards) const {
     if (has(centre)) return own(centre);
     return has(inner) ? midpoint(own(outer), own(inner)) : Vec3(own(outer) - inwards * out());
+  }
+
+  Vec3 ankle() const {
+    if (has(AnkleCentre) || has(AnkleOuter)) return hinge(AnkleCentre, AnkleOuter, AnkleInner, kAnkleIn);
+    const Vec3 foot = own(Toe) - own(Heel);
+    return own(Heel) + kAnkleAhead * foot + kAnkleUp * out().norm() * foot.cross(hip() - own(Heel)).cross(foot).normalized();
   }
 
   Vec3 shoulder() const {
@@ -86,7 +101,7 @@ struct Markers {
       case Point::LeftKnee:
         return hinge(KneeCentre, KneeOuter, KneeInner, kKneeIn);
       case Point::LeftAnkle:
-        return hinge(AnkleCentre, AnkleOuter, AnkleInner, kAnkleIn);
+        return ankle();
       case Point::LeftHeel:
         return own(Heel);
       default:
@@ -112,38 +127,82 @@ MarkerMatch without_rare_markers(MarkerMatch match, const Body& body) {
   return match;
 }
 
+Body body_of_centres(const Body& markers, const MarkerMatch& match, const Layout& layout) {
+  Body body;
+  body.id = markers.id;
+  body.frames = markers.frames;
+  body.position = {markers.position.rows(), size_of(layout.joints), Vec3::Zero()};
+  for (int row = 0; row < body.position.rows(); ++row) {
+    for (int joint = 0; joint < body.position.columns(); ++joint) {
+      const Point point = layout.joints[joint].point.value_or(Point::Neck);
+      body.position(row, joint) = Markers{match, markers.position.row(row), side_of(point).value_or(Side::Left)}.point(
+          on(Side::Left, point));
+    }
+  }
+  return body;
+}
+
+/// The first few names, for a message.
+std::string some_names(const Dump& dump) {
+  std::vector<std::string> shown;
+  for (const std::string& name : std::span(dump.joint_names).first(std::min<std::size_t>(4, dump.joint_names.size())))
+    shown.push_back(quote(name));
+  return joined(shown);
+}
+
+/// Joints that are only numbered may still be in the order of a layout.
+void refuse_unknown_markers(const Dump& dump) {
+  if (dump.bodies.empty() || !dump.may_hold_markers || !dump.layout.empty()) return;
+  try {
+    Notes doubts;
+    const Body& body = dump.bodies.front();
+    const Layout& layout = guess_layout(dump, body, false);
+    check_body({body, match_layout(layout, dump, body)}, layout, LayoutSource::Guess, doubts);
+    if (doubts.empty()) return;
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the message below says more.
+  }
+  fail(
+      "holds {} ({}, ...), and none has the name of one on the pelvis in a set that posebake knows; label them "
+      "as Plug-in Gait does, or describe joints with --layout FILE.json",
+      counted(dump.joint_count, "marker"), some_names(dump));
+}
+
 }  // namespace
 
 void centres_from_markers(Dump& dump, Notes& notes) {
-  const MarkerMatch named = match_markers(dump.joint_names);
-  if (named.count == 0 || named.columns[Side::Left][Asis] < 0 || named.columns[Side::Right][Asis] < 0) return;
+  const std::vector<MarkerMatch> subjects = match_markers(dump.joint_names);
+  if (subjects.empty()) return refuse_unknown_markers(dump);
   const Layout layout = load_layout("markers");
   bool lacks_shoulders = false;
-  for (Body& body : dump.bodies) {
-    const MarkerMatch match = without_rare_markers(named, body);
-    Grid<Vec3> centres(body.position.rows(), size_of(layout.joints), Vec3::Zero());
-    for (int row = 0; row < centres.rows(); ++row) {
-      for (int joint = 0; joint < centres.columns(); ++joint) {
-        const Point point = layout.joints[joint].point.value_or(Point::Neck);
-        const Markers markers{match, body.position.row(row), side_of(point).value_or(Side::Left)};
-        centres(row, joint) = markers.point(on(Side::Left, point));
-        lacks_shoulders |= !markers.has(Acromion) && !markers.has(ShoulderCentre);
-      }
+  std::vector<Body> bodies;
+  std::vector<std::string> props;
+  for (const Body& body : dump.bodies) {
+    const std::size_t before = bodies.size();
+    for (const MarkerMatch& subject : subjects) {
+      const MarkerMatch match = without_rare_markers(subject, body);
+      const Markers left{match, {}, Side::Left};
+      if (!left.has(Asis) && !left.has(HipCentre)) continue;
+      lacks_shoulders |= !left.has(Acromion) && !left.has(ShoulderCentre);
+      bodies.push_back(body_of_centres(body, match, layout));
+      if (subjects.size() > 1 && !subject.subject.empty())
+        bodies.back().id = dump.bodies.size() > 1 ? body.id + ':' + subject.subject : subject.subject;
     }
-    body.position = std::move(centres);
-    body.confidence = {};
-    body.quaternions = {};
-    body.picture = {};
+    if (bodies.size() == before) props.push_back(body.id);
   }
-  notes.push_back({"read", "markers", fmt::format("joint centres from {} markers", named.set)});
+  if (bodies.empty())
+    fail("holds {} markers, but those on the pelvis are missing in most frames", subjects.front().set);
+  dump.bodies = std::move(bodies);
+  note_left_out("prop", props, notes);
+  notes.push_back({"read", "markers", fmt::format("joint centres from {} markers", subjects.front().set)});
   if (lacks_shoulders)
     notes.push_back(
         warning("read", "no_shoulders", "the shoulders have no markers, so the trunk follows the pelvis"));
   std::vector<std::string> unused;
   for (int column = 0; column < size_of(dump.joint_names); ++column) {
-    if (std::ranges::count(named.columns[Side::Left], column) +
-            std::ranges::count(named.columns[Side::Right], column) ==
-        0)
+    if (std::ranges::none_of(subjects, [&](const MarkerMatch& subject) {
+          return std::ranges::count(subject.columns[Side::Left], column) > 0 ||
+                 std::ranges::count(subject.columns[Side::Right], column) > 0;
+        }))
       unused.push_back(dump.joint_names[column]);
   }
   note_left_out("other marker", unused, notes);

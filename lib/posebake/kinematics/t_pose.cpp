@@ -9,6 +9,17 @@ namespace posebake {
 namespace {
 
 constexpr float kWellBent = radians(30);
+/// A modeller's legs and shoulders are mirror images within this, and nobody is modelled in a deeper bow.
+constexpr float kMostLopsided = radians(8);
+constexpr float kDeepestBow = radians(25);
+/// From the ankle to the toes of a flat foot. Rigs have 25 to 40 degrees.
+constexpr float kFootSlope = radians(33);
+
+enum class RestPose : std::uint8_t {
+  Modelled,  ///< A T-pose or an A-pose, whose trunk and feet are right as they are.
+  Saved,     ///< A frame of some motion.
+  Folded,    ///< No pose at all: some files lay every bone along one axis.
+};
 
 Vec3 rest_bone(const Rig& rig, Bone from, Bone to) { return rig.node(to).position - rig.node(from).position; }
 Vec3 across(const Rig& rig, Bone left) { return rest_bone(rig, mirrored(left), left); }
@@ -25,6 +36,104 @@ float leg_length(const Rig& rig) {
 /// `turn`, swung further so that it takes `bone` to the unit vector `wanted`.
 Quat straightened(const Quat& turn, const Vec3& bone, const Vec3& wanted) {
   return bone.squaredNorm() > 1e-12F ? aimed(turn, bone.normalized(), wanted) : turn;
+}
+
+/// Whether the legs and the shoulders are not what a modeller leaves. Arms are straightened in any case.
+bool is_saved_in_a_pose(const Rig& rig) {
+  const Vec3 left = across(rig, Bone::LeftUpperLeg).normalized();
+  const auto is_lopsided = [&](Bone bone) {
+    const Bone end = *next_of(bone);
+    if (!rig.has(end) || !rig.has(mirrored(end))) return false;
+    const Vec3 right = rest_bone(rig, mirrored(bone), mirrored(end));
+    return angle_between(rest_bone(rig, bone, end), right - 2 * right.dot(left) * left) > kMostLopsided;
+  };
+  return std::ranges::any_of(std::array{Bone::LeftUpperLeg, Bone::LeftLowerLeg, Bone::LeftFoot}, is_lopsided) ||
+         angle_between(left, across(rig, Bone::LeftUpperArm)) > kMostLopsided ||
+         angle_between(trunk_line(rig), middle(rig, Bone::LeftUpperLeg) - middle(rig, Bone::LeftFoot)) > kDeepestBow;
+}
+
+/// To the next Humanoid bone, or else to the bone's tip or its first child. Zero if it has none.
+Vec3 whole_bone(const Rig& rig, Bone bone) {
+  if (const std::optional<Bone> next = next_of(bone); next && rig.has(*next)) return rest_bone(rig, bone, *next);
+  const RigNode& node = rig.node(bone);
+  const auto child = std::ranges::find(rig.nodes, rig.node_of[bone], &RigNode::parent);
+  return node.tip.value_or(child != rig.nodes.end() && child->is_joint ? child->position : node.position) - node.position;
+}
+
+bool has_axis_along(const Rig& rig, Bone bone, float within) {
+  const Vec3 own = rig.node(bone).rotation.conjugate() * whole_bone(rig, bone);
+  return angle_between(own, direction_of(nearest_axis(own))) < within;
+}
+
+/// Riggers lay a joint's axes along its bone or along the world's. Either way they lie near the world's in
+/// the T-pose, so they tell how a head or a spine is turned. The legs show whether this rig is made so.
+bool has_tidy_axes(const Rig& rig) {
+  return std::ranges::all_of(std::array{Bone::LeftUpperLeg, Bone::LeftLowerLeg, Bone::RightUpperLeg, Bone::RightLowerLeg},
+                             [&](Bone bone) { return has_axis_along(rig, bone, radians(15)); });
+}
+
+/// The turn near `turn` that lays the bone's own axes along the world's.
+Quat squared(const Rig& rig, Bone bone, const Quat& turn) {
+  const Quat& axes = rig.node(bone).rotation;
+  const Quat to_own = (turn * axes).conjugate();
+  const Vec3 up = direction_of(nearest_axis(to_own * Vec3::UnitY()));
+  const Vec3 left = to_own * Vec3::UnitX();
+  return frame_from_up(axes * up, axes * direction_of(nearest_axis(left - left.dot(up) * up))).conjugate();
+}
+
+/// Stands each bone of a saved pose's trunk on the one below it, and makes the clavicles mirror images.
+void straighten_trunk(Rig& rig) {
+  const bool is_tidy = has_tidy_axes(rig);
+  const Vec3 left = across(rig, Bone::LeftUpperLeg);
+  const Vec3 above = rig.node(rig.has(Bone::Chest) ? Bone::Chest : Bone::Head).position;
+  Quat turn = frame_from_left(left, above - middle(rig, Bone::LeftUpperLeg)).conjugate();
+  if (is_tidy) turn = frame_from_left(left, squared(rig, Bone::Hips, turn).conjugate() * Vec3::UnitY()).conjugate();
+  rig.to_t_pose.fill(turn);
+  const Bone top = rig.mapped_parent(Bone::Neck);
+  for (const Bone bone : {Bone::Spine, Bone::Chest, Bone::UpperChest, Bone::Neck, Bone::Head}) {
+    if (rig.has(bone) && bone != Bone::Head) {
+      Bone next = *next_of(bone);
+      while (!rig.has(next)) next = *next_of(next);
+      turn = straightened(turn, rest_bone(rig, bone, next), Vec3::UnitY());
+    }
+    if (bone == top)
+      turn = frame_from_up(turn.conjugate() * Vec3::UnitY(), across(rig, Bone::LeftUpperArm)).conjugate();
+    if (rig.has(bone) && is_tidy) turn = squared(rig, bone, turn);
+    rig.to_t_pose[bone] = turn;
+  }
+  if (!rig.has(Bone::LeftShoulder) || !rig.has(Bone::RightShoulder)) return;
+  const auto clavicle = [&](Side side) { return whole_bone(rig, on(side, Bone::LeftShoulder)); };
+  const Quat& chest = rig.to_t_pose[top];
+  const Vec3 mean = unit_or(chest * clavicle(Side::Left) + mirrored(Vec3(chest * clavicle(Side::Right))), Vec3::UnitX());
+  rig.to_t_pose[Bone::LeftShoulder] = straightened(chest, clavicle(Side::Left), mean);
+  rig.to_t_pose[Bone::RightShoulder] = straightened(chest, clavicle(Side::Right), mirrored(mean));
+}
+
+/// Lays a saved pose's foot flat, once its leg is straight.
+void straighten_foot(Rig& rig, const Limb& leg) {
+  const Bone foot = leg.extremity();
+  const Bone toes = *next_of(foot);
+  Quat turn = straightened(rig.to_t_pose[leg.lower()], whole_bone(rig, foot),
+                           turn_about(Vec3::UnitX(), kFootSlope) * Vec3::UnitZ());
+  // Axes that follow the slope of the foot do not tell where its sole is.
+  const bool has_level_axes = has_tidy_axes(rig) && !has_axis_along(rig, foot, radians(5));
+  if (has_level_axes) turn = squared(rig, foot, turn);
+  rig.to_t_pose[foot] = turn;
+  if (rig.has(toes)) turn = straightened(turn, whole_bone(rig, toes), Vec3::UnitZ());
+  rig.to_t_pose[toes] = rig.has(toes) && has_level_axes ? squared(rig, toes, turn) : turn;
+}
+
+/// The turn that lays a saved pose's hand along the arm, with its palm down.
+Quat straight_hand(const Rig& rig, const Limb& arm) {
+  const Bone hand = arm.extremity();
+  const Bone index = on(arm.side, Bone::LeftIndexProximal);
+  const Bone little = on(arm.side, Bone::LeftLittleProximal);
+  Quat turn = rig.to_t_pose[arm.lower()];
+  if (rig.has(index) && rig.has(little)) {
+    turn = straightened(turn, rest_bone(rig, hand, index) + rest_bone(rig, hand, little), arm.along());
+    turn = turn_about(arm.along(), angle_about(arm.along(), turn * rest_bone(rig, little, index), Vec3::UnitZ())) * turn;
+  }
+  return has_tidy_axes(rig) && has_axis_along(rig, arm.lower(), radians(5)) ? squared(rig, hand, turn) : turn;
 }
 
 /// The trunk of a rest pose that is not natural, from its own offsets.
@@ -65,7 +174,7 @@ Vec3 finger_direction(Bone bone) {
   return Vec3(outwards(*side_of(bone)), 0, is_thumb ? 1 : 0).normalized();
 }
 
-void straighten_fingers(Rig& rig, const Limb& arm) {
+void straighten_fingers(Rig& rig, const Limb& arm, RestPose rest) {
   for (const Bone bone : kAllBones) {
     if (!is_finger(bone) || side_of(bone) != arm.side) continue;
     Quat& turn = rig.to_t_pose[bone] = rig.to_t_pose[parent_of(bone)];
@@ -73,25 +182,27 @@ void straighten_fingers(Rig& rig, const Limb& arm) {
     const std::optional<Bone> next = next_of(bone);
     const RigNode& node = rig.node(bone);
     const Vec3 end = next && rig.has(*next) ? rig.node(*next).position : node.tip.value_or(node.position);
-    turn = straightened(turn, end - node.position, finger_direction(bone));
+    turn = straightened(turn, rest == RestPose::Saved ? whole_bone(rig, bone) : Vec3(end - node.position), finger_direction(bone));
   }
 }
 
-void straighten_arm(Rig& rig, const Limb& arm, const Vec3& hinge) {
+void straighten_arm(Rig& rig, const Limb& arm, const Vec3& hinge, RestPose rest) {
   Quat turn = rolled(rig, arm, hinge);
   rig.to_t_pose[arm.upper()] = turn =
       straightened(turn, rest_bone(rig, arm.upper(), arm.lower()), arm.along());
   rig.to_t_pose[arm.lower()] = turn =
       straightened(turn, rest_bone(rig, arm.lower(), arm.extremity()), arm.along());
-  // A hand that rests bent is lifted until its knuckles are level with the wrist.
-  if (const Bone knuckle = on(arm.side, Bone::LeftMiddleProximal); rig.has(knuckle)) {
+  if (rest == RestPose::Saved) {
+    turn = straight_hand(rig, arm);
+  } else if (const Bone knuckle = on(arm.side, Bone::LeftMiddleProximal); rig.has(knuckle)) {
+    // A hand that rests bent is lifted until its knuckles are level with the wrist.
     turn =
         turn_about(Vec3::UnitZ(),
                    angle_about(Vec3::UnitZ(), turn * rest_bone(rig, arm.extremity(), knuckle), arm.along())) *
         turn;
   }
   rig.to_t_pose[arm.extremity()] = turn;
-  straighten_fingers(rig, arm);
+  straighten_fingers(rig, arm, rest);
 }
 
 /// From the ankle to the toes, or else to the foot's tip; zero if the rig has neither.
@@ -103,7 +214,7 @@ Vec3 rest_foot(const Rig& rig, Side side) {
 
 /// Thigh and shin differ only by a turn about X, so a hinge in the T-pose is a hinge on the rig:
 /// MMD's leg IK bends a knee about no other axis.
-void straighten_leg(Rig& rig, const Limb& leg, const Vec3& hinge, bool natural) {
+void straighten_leg(Rig& rig, const Limb& leg, const Vec3& hinge, RestPose rest) {
   const Quat start = rolled(rig, leg, hinge);
   const Vec3 thigh = start * rest_bone(rig, leg.upper(), leg.lower());
   const Vec3 shin = start * rest_bone(rig, leg.lower(), leg.extremity());
@@ -111,11 +222,12 @@ void straighten_leg(Rig& rig, const Limb& leg, const Vec3& hinge, bool natural) 
   const Quat upright = straightened(Quat::Identity(), thigh + unbend * shin, leg.along());
   rig.to_t_pose[leg.upper()] = upright * start;
   rig.to_t_pose[leg.lower()] = upright * unbend * start;
+  if (rest == RestPose::Saved) return straighten_foot(rig, leg);
 
   // A foot rests flat, unless it points like a dancer's. Then it is lifted, and its toes are laid level.
   const Bone toes = *next_of(leg.extremity());
   Quat& foot = rig.to_t_pose[leg.extremity()] =
-      natural ? rig.to_t_pose[Bone::Hips] : rig.to_t_pose[leg.lower()];
+      rest == RestPose::Modelled ? rig.to_t_pose[Bone::Hips] : rig.to_t_pose[leg.lower()];
   const Vec3 reach = foot * rest_foot(rig, leg.side);
   const bool points = reach.z() < 0.35F * reach.norm();
   if (points) foot = straightened(foot, rest_foot(rig, leg.side), Vec3(0, -0.45F, 0.9F).normalized());
@@ -126,10 +238,10 @@ void straighten_leg(Rig& rig, const Limb& leg, const Vec3& hinge, bool natural) 
 }
 
 /// The file's own, if it stands on Y = 0. Else as far as the toes reach down.
-float ankle_height(const Rig& rig) {
+float ankle_height(const Rig& rig, RestPose rest) {
   const float leg = leg_length(rig);
   const float own = rig.node(Bone::LeftFoot).position.y();
-  if (rig.to_t_pose[Bone::Hips].isApprox(Quat::Identity()) && own > 0.02F * leg && own < 0.6F * leg)
+  if (rest != RestPose::Saved && rig.to_t_pose[Bone::Hips].isApprox(Quat::Identity()) && own > 0.02F * leg && own < 0.6F * leg)
     return own;
   return std::max(-(rig.to_t_pose[Bone::LeftFoot] * rest_foot(rig, Side::Left)).y(),
                   0.8F * kAnkleHeight * leg / kTypicalLeg);
@@ -172,20 +284,21 @@ Quat uprighting(const Rig& rig) {
 }
 
 void find_t_pose(Rig& rig, const Hinges& hinges) {
-  const bool natural = rests_naturally(rig);
-  if (natural) {
-    rig.to_t_pose.fill(uprighting(rig));
-  } else {
-    rebuild_trunk(rig);
-  }
+  // Only the nodes of a glTF or an FBX keep the pose that was on the screen.
+  const RestPose rest = rig.kind == RigKind::Plain && is_saved_in_a_pose(rig) ? RestPose::Saved
+                        : rests_naturally(rig)                                ? RestPose::Modelled
+                                                                              : RestPose::Folded;
+  if (rest == RestPose::Modelled) rig.to_t_pose.fill(uprighting(rig));
+  if (rest == RestPose::Saved) straighten_trunk(rig);
+  if (rest == RestPose::Folded) rebuild_trunk(rig);
   for (std::size_t index = 0; index < kLimbs.size(); ++index) {
     if (kLimbs[index].is_leg) {
-      straighten_leg(rig, kLimbs[index], hinges[index], natural);
+      straighten_leg(rig, kLimbs[index], hinges[index], rest);
     } else {
-      straighten_arm(rig, kLimbs[index], hinges[index]);
+      straighten_arm(rig, kLimbs[index], hinges[index], rest);
     }
   }
-  rig.ankle_height = ankle_height(rig);
+  rig.ankle_height = ankle_height(rig, rest);
 }
 
 Skeleton t_pose_skeleton(const Rig& rig) {

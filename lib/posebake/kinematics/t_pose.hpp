@@ -17,7 +17,8 @@ bool rests_naturally(const Rig& rig);
 Quat uprighting(const Rig& rig);
 
 /// Sets `rig.to_t_pose` and `rig.ankle_height`. A limb rolls so that it bends about the right axis,
-/// where it rests well bent or `hinges` give that axis.
+/// where it rests well bent or `hinges` give that axis. A rig that was saved in mid-motion has its trunk,
+/// head, hands and feet straightened too.
 void find_t_pose(Rig& rig, const Hinges& hinges = {Vec3::Zero(), Vec3::Zero(), Vec3::Zero(), Vec3::Zero()});
 
 /// The rig's Humanoid bones in the T-pose. A bone that it lacks has no length, except that every foot gets

@@ -4,6 +4,7 @@
 #include "posebake/core/text.hpp"
 #include "posebake/formats/bvh/document.hpp"
 #include "posebake/formats/io/lines.hpp"
+#include "posebake/formats/rigs/eyes.hpp"
 #include "posebake/kinematics/bone_lengths.hpp"
 #include "posebake/kinematics/limbs.hpp"
 #include "posebake/kinematics/rig_pose.hpp"
@@ -87,19 +88,37 @@ Hinges hinges_of(const Rig& rig, const std::vector<NodePose>& poses) {
   return hinges;
 }
 
+/// A leg of 32 is an adult's in inches, or a chibi's in centimetres. The proportions tell which.
+float unit_of(const Rig& rig, float leg) {
+  // In legs. An adult's hip joints are 0.2 apart, and the head's joint is 0.75 above them.
+  constexpr float kWidestHips = 0.4F;
+  constexpr float kHighestHead = 1.0F;
+  constexpr float kShortestLeg = 0.115F;  // Metres. It is a tenth of the longest, so only one unit fits.
+  const Vec3& left = rig.node(Bone::LeftUpperLeg).position;
+  const Vec3& right = rig.node(Bone::RightUpperLeg).position;
+  if ((left - right).norm() > kWidestHips * leg ||
+      (rig.node(Bone::Head).position - midpoint(left, right)).norm() > kHighestHead * leg) {
+    for (const float metres : {0.001F, 0.01F, 1.0F}) {
+      if (leg * metres > kShortestLeg && leg * metres < 10 * kShortestLeg) return metres;
+    }
+  }
+  return likely_unit(leg);
+}
+
 /// Maps the bones, and brings the rig into posebake's space.
 void prepare(BvhDocument& file, const BoneMap& chosen, const ReadOptions& options) {
   Rig& rig = file.rig;
   rig.kind = RigKind::Bvh;
   sort_parents_first(rig);
   map_humanoid(rig, chosen);
+  rig.eyes = {eyes_by_name(rig, rig.node_of[Bone::Head])};
   const auto length = [&](Bone bone) {
     return (rig.node(bone).position - rig.node(parent_of(bone)).position).norm();
   };
   const float leg = length(Bone::LeftLowerLeg) + length(Bone::LeftFoot);
   const Quat axes = world_axes(file, axis_named(options.up));
   rig.axes = axes;
-  rig.metres_per_unit = unit_named(options.unit).value_or(likely_unit(leg));
+  rig.metres_per_unit = unit_named(options.unit).value_or(unit_of(rig, leg));
   for (RigNode& node : rig.nodes) {
     node.position = axes * node.position * rig.metres_per_unit;
     node.rotation = axes;
@@ -150,12 +169,13 @@ MotionFile read_bvh(Input& input, const ReadOptions& options, Notes& notes) {
   // A joint above a Humanoid bone still counts, since bones are read in world terms.
   std::vector<std::string> unknown;
   for (int node = 0; node < size_of(rig.nodes); ++node) {
-    if (std::ranges::none_of(rig.node_of, [&](int mapped) { return rig.descends(mapped, node); }))
+    const auto hangs_from_it = [&](int mapped) { return rig.descends(mapped, node); };
+    if (std::ranges::none_of(rig.node_of, hangs_from_it) && std::ranges::none_of(rig.eyes.node, hangs_from_it))
       unknown.push_back(rig.nodes[node].name);
   }
   note_left_out("unknown bone", unknown, notes);
   const Quat to_file = rig.axes.conjugate();
-  return {motion_from_nodes(
+  return {motion_with_gaze(
               rig, file.fps, file.values.rows(),
               [&](int frame, NodePose& pose) { apply_channels(rig, file.values.row(frame), pose); }),
           {nearest_axis(to_file * Vec3::UnitY()), nearest_axis(to_file * Vec3::UnitZ()), Handedness::Right,

@@ -47,7 +47,7 @@ float C3dNumbers::real() {
   return std::bit_cast<float>(high << 16U | word()) / (processor_ == C3dProcessor::Dec ? 4.0F : 1.0F);
 }
 
-std::map<std::string, C3dParameter> read_c3d_parameters(C3dNumbers in) {
+C3dParameters read_c3d_parameters(C3dNumbers in) {
   std::map<int, std::string> groups;
   std::vector<std::tuple<int, std::string, C3dNumbers>> records;
   while (in.left() >= 2) {
@@ -61,9 +61,9 @@ std::map<std::string, C3dParameter> read_c3d_parameters(C3dNumbers in) {
     if (to_next < 2 || to_next - 2 > in.left()) break;
     in.skip(to_next - 2);
   }
-  std::map<std::string, C3dParameter> parameters;
+  C3dParameters parameters;
   for (const auto& [group, name, value] : records) {
-    if (groups[group] == "point" || groups[group] == "trial")
+    if (groups[group] == "point" || groups[group] == "trial" || groups[group] == "rotation")
       parameters[groups[group] + ':' + name] = read_value(value);
   }
   return parameters;

@@ -29,8 +29,10 @@ struct C3dParameter {
   std::vector<double> numbers;  ///< Whole ones are taken as unsigned.
 };
 
-/// Those of the groups POINT and TRIAL, by "group:name" in small letters. `in` stands at the first record,
+using C3dParameters = std::map<std::string, C3dParameter>;
+
+/// Those of the groups POINT, TRIAL and ROTATION, by "group:name" in small letters. `in` stands at the first record,
 /// and ends where the parameters do.
-std::map<std::string, C3dParameter> read_c3d_parameters(C3dNumbers in);
+C3dParameters read_c3d_parameters(C3dNumbers in);
 
 }  // namespace posebake

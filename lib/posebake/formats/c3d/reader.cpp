@@ -1,14 +1,12 @@
 #include "posebake/formats/c3d/reader.hpp"
 
 #include "posebake/core/text.hpp"
-#include "posebake/formats/c3d/parameters.hpp"
+#include "posebake/formats/c3d/segments.hpp"
 #include "posebake/formats/joints/named_joints.hpp"
 #include "posebake/formats/motion_file.hpp"
 
 namespace posebake {
 namespace {
-
-using Parameters = std::map<std::string, C3dParameter>;
 
 constexpr char kSignature = 0x50;
 /// A subject with fewer points is a prop.
@@ -23,9 +21,10 @@ struct Header {
   float scale;  ///< Negative where the numbers are floats.
   std::size_t first_block;
   double fps;
+  bool may_go_on;  ///< Its count has stopped at the limit, so only the end of the file tells.
 };
 
-Header read_header(C3dNumbers in, Parameters& parameters) {
+Header read_header(C3dNumbers in, C3dParameters& parameters) {
   in.skip(2);
   Header header{in.word(), in.word()};
   const int first = in.word();
@@ -40,20 +39,19 @@ Header read_header(C3dNumbers in, Parameters& parameters) {
     const std::vector<double>& words = parameters[key].numbers;
     return words.size() == 2 ? words[0] + (kFullWord + 1) * words[1] : 0;
   };
-  if (last == kFullWord) {
-    const std::vector<double>& long_frames = parameters["point:long_frames"].numbers;
-    header.frames = std::max({header.frames,
-                              two_words("trial:actual_end_field") - two_words("trial:actual_start_field") + 1,
-                              long_frames.empty() ? 0 : long_frames[0]});
+  // Each writer has its own place for a count that the header cannot hold.
+  double long_count = two_words("trial:actual_end_field") - two_words("trial:actual_start_field") + 1;
+  for (const char* key : {"point:long_frames", "point:frames"}) {
+    for (const double count : parameters[key].numbers) long_count = std::max(long_count, count);
   }
-  if (header.points == 0) fail("holds no points, only analogue channels");
+  if (last == kFullWord || long_count > kFullWord) header.frames = std::max(header.frames, long_count);
+  header.may_go_on = last == kFullWord && header.frames <= kFullWord;
   if (header.points > kMaxBones) fail("has {} points; the limit is {}", header.points, kMaxBones);
   if (header.frames > kMaxFrames) fail("has {:.0f} frames; the limit is {}", header.frames, kMaxFrames);
-  if (header.first_block == 0) fail("has a C3D header that does not say where the frames are");
   return header;
 }
 
-std::vector<std::string> labels_of(Parameters& parameters, int count) {
+std::vector<std::string> labels_of(C3dParameters& parameters, int count) {
   std::vector<std::string> labels = parameters["point:labels"].texts;
   for (int part = 2; parameters.contains(fmt::format("point:labels{}", part)); ++part) {
     const std::vector<std::string>& more = parameters[fmt::format("point:labels{}", part)].texts;
@@ -66,7 +64,7 @@ std::vector<std::string> labels_of(Parameters& parameters, int count) {
 /// For each subject, pairs of a point of the file and its column in the dump.
 using Subjects = std::map<std::string, std::vector<std::pair<int, std::size_t>>>;
 
-Subjects subjects_of(Parameters& parameters, int count, NamedJoints& named, Notes& notes) {
+Subjects subjects_of(C3dParameters& parameters, int count, NamedJoints& named, Notes& notes) {
   const std::vector<std::string> labels = labels_of(parameters, count);
   std::vector<std::string> derived;
   for (const char* kind : {"angles", "forces", "moments", "powers", "reactions", "scalars"}) {
@@ -97,6 +95,54 @@ Subjects subjects_of(Parameters& parameters, int count, NamedJoints& named, Note
   return subjects;
 }
 
+/// Up to the end of the file, without the zeros that fill its last block.
+double frames_held(C3dNumbers in, std::size_t frame_bytes) {
+  const std::string_view data = in.take(in.left());
+  std::size_t frames = data.size() / frame_bytes;
+  while (frames > 0 && data.size() - (frames - 1) * frame_bytes < kC3dBlockBytes &&
+         data.find_first_not_of('\0', (frames - 1) * frame_bytes) == std::string_view::npos)
+    --frames;
+  return static_cast<double>(frames);
+}
+
+void read_points(C3dNumbers in, const Header& header, C3dParameters& parameters, Dump& dump, Notes& notes) {
+  if (header.first_block == 0) fail("has a C3D header that does not say where the frames are");
+  NamedJoints named(dump);
+  const Subjects subjects = subjects_of(parameters, header.points, named, notes);
+  if (subjects.empty()) fail("holds only {}, too few for a body", counted(header.points, "marker"));
+  if (!parameters["rotation:labels"].texts.empty()) note_left_out("segment", parameters["rotation:labels"].texts, notes);
+
+  const bool has_floats = header.scale < 0;
+  const std::size_t number_bytes = has_floats ? 4 : 2;
+  const auto number = [&] {
+    return has_floats ? in.real() : header.scale * static_cast<float>(static_cast<std::int16_t>(in.word()));
+  };
+  in.skip((header.first_block - 1) * kC3dBlockBytes);
+  std::vector<Vec3> points(header.points);
+  const std::size_t frame_bytes = (4 * points.size() + header.analogue_values) * number_bytes;
+  const double frames = header.may_go_on ? std::max(header.frames, frames_held(in, frame_bytes)) : header.frames;
+  for (int frame = 0; frame < frames; ++frame) {
+    if (in.left() < frame_bytes) {
+      notes.push_back(fewer_c3d_frames(frames, frame));
+      break;
+    }
+    for (Vec3& point : points) {
+      for (float& part : point) part = number();
+      if (number() < 0) point.setZero();  // A negative residual marks a point that was not seen.
+    }
+    in.skip(header.analogue_values * number_bytes);
+    dump.begin_frame();
+    for (const auto& [name, columns] : subjects) {
+      Sighting sighting;
+      named.complete(sighting, columns.size());
+      for (const auto& [point, column] : columns) {
+        if (!is_present(sighting.position[column])) sighting.position[column] = points[point];
+      }
+      dump.add(name, sighting);
+    }
+  }
+}
+
 }  // namespace
 
 bool is_c3d(std::string_view head) {
@@ -116,45 +162,22 @@ Dump read_c3d(Input& input, const ReadOptions& /*options*/, Notes& notes) {
   const auto processor = static_cast<C3dProcessor>(bytes[start + 3]);
   C3dNumbers records(bytes.substr(0, start + 256 * kC3dBlockBytes), processor);
   records.skip(start + 4);
-  Parameters parameters = read_c3d_parameters(records);
+  C3dParameters parameters = read_c3d_parameters(records);
   const Header header = read_header(C3dNumbers(bytes, processor), parameters);
-  C3dNumbers in(input.rest(), processor);
+  const C3dNumbers in(input.rest(), processor);
 
   Dump dump;
   dump.fps = header.fps;
   if (const auto& units = parameters["point:units"].texts; !units.empty())
     dump.space.metres_per_unit = unit_named(units[0]);
-  NamedJoints named(dump);
-  const Subjects subjects = subjects_of(parameters, header.points, named, notes);
+  dump.may_hold_markers = true;
   if (header.analogue_values > 0) notes.push_back({"read", "left_out", "analogue channels left out"});
-
-  const bool has_floats = header.scale < 0;
-  const std::size_t number_bytes = has_floats ? 4 : 2;
-  const auto number = [&] {
-    return has_floats ? in.real() : header.scale * static_cast<float>(static_cast<std::int16_t>(in.word()));
-  };
-  in.skip((header.first_block - 1) * kC3dBlockBytes);
-  std::vector<Vec3> points(header.points);
-  for (int frame = 0; frame < header.frames; ++frame) {
-    if (in.left() < (4 * points.size() + header.analogue_values) * number_bytes) {
-      notes.push_back(
-          warning("read", "cut_short", fmt::format("it says {} frames, and holds {}", header.frames, frame)));
-      break;
-    }
-    for (Vec3& point : points) {
-      for (float& part : point) part = number();
-      if (number() < 0) point.setZero();  // A negative residual marks a point that was not seen.
-    }
-    in.skip(header.analogue_values * number_bytes);
-    dump.begin_frame();
-    for (const auto& [name, columns] : subjects) {
-      Sighting sighting;
-      named.complete(sighting, columns.size());
-      for (const auto& [point, column] : columns) {
-        if (!is_present(sighting.position[column])) sighting.position[column] = points[point];
-      }
-      dump.add(name, sighting);
-    }
+  if (header.points > 0) {
+    read_points(in, header, parameters, dump, notes);
+  } else if (!parameters["rotation:labels"].texts.empty()) {
+    read_c3d_segments(in, header.frames, parameters, dump, notes);
+  } else {
+    fail("holds no points{}", header.analogue_values > 0 ? ", only analogue channels" : " and no other data");
   }
   return dump;
 }

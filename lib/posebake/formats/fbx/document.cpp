@@ -3,6 +3,7 @@
 #include "posebake/core/error.hpp"
 #include "posebake/core/grid.hpp"
 #include "posebake/core/limits.hpp"
+#include "posebake/core/platform/system.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/kinematics/rotation.hpp"
 
@@ -27,7 +28,7 @@ FbxDocument::FbxDocument(std::string_view bytes) : root_(parse_fbx(bytes)) {
     by_id.emplace(object.value().whole(), &object);
   for (const FbxRecord& link : root_.child("Connections").children) {
     if (const auto child = by_id.find(link.value(1).whole()); child != by_id.end())
-      children_.emplace(link.value(2).whole(), std::pair(child->second, link.value(3).text()));
+      children_.emplace(std::pair(link.value(2).whole(), link.value(3).text()), child->second);
   }
 }
 
@@ -42,9 +43,17 @@ std::vector<FbxDocument::Object> FbxDocument::objects(std::string_view kind) con
 std::vector<FbxDocument::Object> FbxDocument::children(Object parent, std::string_view kind,
                                                        std::string_view property) const {
   std::vector<Object> found;
-  for (auto [link, end] = children_.equal_range(parent->value().whole()); link != end; ++link) {
-    if (link->second.first->name == kind && link->second.second == property)
-      found.push_back(link->second.first);
+  for (auto [link, end] = children_.equal_range({parent->value().whole(), property}); link != end; ++link) {
+    if (link->second->name == kind) found.push_back(link->second);
+  }
+  return found;
+}
+
+std::vector<FbxDocument::Object> FbxDocument::children_of_properties(Object parent, std::string_view kind) const {
+  std::vector<Object> found;
+  const std::int64_t id = parent->value().whole();
+  for (auto link = children_.upper_bound({id, {}}); link != children_.end() && link->first.first == id; ++link) {
+    if (link->second->name == kind) found.push_back(link->second);
   }
   return found;
 }
@@ -97,9 +106,32 @@ double FbxDocument::fps() const {
   return is_rate(rate) ? rate : 0;
 }
 
+double FbxDocument::ticks_per_second() const {
+  constexpr double kNewTicksPerSecond = 141'120'000;
+  constexpr int kFirstHeaderWithChoice = 1004;
+  constexpr int kOldDefinition = 127;
+  const FbxRecord& header = root_.child("FBXHeaderExtension");
+  const FbxRecord& definition = header.child("OtherFlags").child("TCDefinition");
+  const bool is_new = header.child("FBXHeaderVersion").value().whole() >= kFirstHeaderWithChoice &&
+                      !definition.values.empty() && definition.value().whole() != kOldDefinition;
+  return is_new ? kNewTicksPerSecond : kFbxTicksPerSecond;
+}
+
+std::string fbx_text(std::string_view bytes) {
+  return printable(is_utf8(bytes) ? bytes : from_cp932(bytes).value_or(std::string(bytes)));
+}
+
 std::string fbx_name(const FbxRecord& object) {
+  // The object's kind follows the name in a binary file, and stands before it in a text file.
   const std::string_view name = object.value(1).text();
-  return printable(name.substr(0, name.find('\0')));
+  if (const std::size_t end = name.find('\0'); end != std::string_view::npos) return fbx_text(name.substr(0, end));
+  const std::size_t start = name.find("::");
+  return fbx_text(start == std::string_view::npos ? name : name.substr(start + 2));
+}
+
+bool fbx_has_keys(const FbxDocument& file, FbxDocument::Object group) {
+  return std::ranges::any_of(file.children_of_properties(group, "AnimationCurve"),
+                             [](FbxDocument::Object curve) { return curve->child("KeyTime").value().count > 0; });
 }
 
 std::optional<Affine> fbx_matrix(const FbxValue& value) {
@@ -107,14 +139,14 @@ std::optional<Affine> fbx_matrix(const FbxValue& value) {
   return Affine(Eigen::Matrix4d(value.numbers().data()));
 }
 
-Affine fbx_rotation(const Eigen::Vector3d& angles, int order) {
+Quat fbx_turn(const Eigen::Vector3d& angles, int order) {
   constexpr std::array<std::array<int, 3>, 6> kOrders{
       {{0, 1, 2}, {0, 2, 1}, {1, 2, 0}, {1, 0, 2}, {2, 0, 1}, {2, 1, 0}}};
   Quat turn = Quat::Identity();
   for (const int axis : kOrders[order >= 0 && order < size_of(kOrders) ? order : 0])
     turn =
         turn_about(Vec3::Unit(axis), radians(static_cast<float>(std::remainder(angles[axis], 360)))) * turn;
-  return Affine(turn.cast<double>().normalized());
+  return turn;
 }
 
 }  // namespace posebake

@@ -34,6 +34,8 @@ class FbxDocument {
   std::vector<Object> objects(std::string_view kind) const;
   /// The objects of a kind that are connected to `parent`, or to one of its properties.
   std::vector<Object> children(Object parent, std::string_view kind, std::string_view property = {}) const;
+  /// The same for all of its properties together.
+  std::vector<Object> children_of_properties(Object parent, std::string_view kind) const;
 
   /// The object's own, or else the default that the file gives for its kind. Its numbers start at value 4.
   const FbxRecord& property(const FbxRecord& object, std::string_view name) const;
@@ -45,18 +47,25 @@ class FbxDocument {
   Affine to_ours() const;
   /// 0 where the file states none.
   double fps() const;
+  double ticks_per_second() const;
 
  private:
   FbxRecord root_;
-  std::multimap<std::int64_t, std::pair<Object, std::string_view>> children_;
+  std::multimap<std::pair<std::int64_t, std::string_view>, Object> children_;  ///< By parent and property.
 };
 
+/// A name or a path as UTF-8. Programs on a Japanese Windows write CP932, and the file does not say so.
+std::string fbx_text(std::string_view bytes);
 std::string fbx_name(const FbxRecord& object);
+
+/// Whether an AnimationCurveNode has a curve with a key. Maya writes many without.
+bool fbx_has_keys(const FbxDocument& file, FbxDocument::Object group);
 
 /// Nothing unless the value is an array of 16 numbers.
 std::optional<Affine> fbx_matrix(const FbxValue& value);
 
 /// Degrees about X, Y and Z. `order` is a RotationOrder, where 0 turns about X first and about Z last.
-Affine fbx_rotation(const Eigen::Vector3d& angles, int order = 0);
+Quat fbx_turn(const Eigen::Vector3d& angles, int order = 0);
+inline Affine fbx_rotation(const Quat& turn) { return Affine(turn.cast<double>().normalized()); }
 
 }  // namespace posebake

@@ -1,8 +1,10 @@
 #include "posebake/core/error.hpp"
 #include "posebake/core/limits.hpp"
 #include "posebake/core/text.hpp"
+#include "posebake/formats/fbx/morph_reader.hpp"
 #include "posebake/formats/fbx/rig.hpp"
 #include "posebake/formats/io/input.hpp"
+#include "posebake/formats/motion_file.hpp"
 #include "posebake/formats/rigs/skin.hpp"
 
 namespace posebake {
@@ -41,42 +43,74 @@ class Layer {
   std::vector<double> indices_;
 };
 
+/// A binary file holds an embedded file as it is, and a text file in pieces of Base64.
+std::string embedded_bytes(const FbxRecord& content) {
+  if (content.value().type == 'R') return std::string(content.value().text());
+  constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string bytes;
+  for (const FbxValue& piece : content.values) {
+    std::size_t bits = 0;
+    unsigned held = 0;
+    for (const char digit : piece.text().substr(0, piece.text().find_first_not_of(kDigits))) {
+      bits = bits << 6U | kDigits.find(digit);
+      held += 6;
+      if (held < 8) continue;
+      held -= 8;
+      bytes += static_cast<char>(bits >> held);
+    }
+  }
+  return bytes;
+}
+
 class FbxMeshReader {
  public:
-  FbxMeshReader(const FbxDocument& file, const FbxRig& skeleton) : file_(file), skeleton_(skeleton) {}
+  FbxMeshReader(const FbxDocument& file, const FbxRig& skeleton)
+      : file_(file), skeleton_(skeleton), body_(body_nodes(skeleton.rig, skeleton.people)), morphs_(file) {}
 
-  Mesh read() {
-    for (const bool wants_skin : {true, false}) {
-      for (int node = 0; node < size_of(skeleton_.nodes); ++node) {
-        for (const Object geometry : file_.children(skeleton_.nodes[node].model, "Geometry")) {
-          if (!clusters_of(geometry).empty() == wants_skin) add(node, geometry);
+  Mesh read(Notes& notes) {
+    std::vector<std::pair<int, Object>> others;
+    for (int node = 0; node < size_of(skeleton_.nodes); ++node) {
+      for (const Object geometry : skeleton_.nodes[node].geometry(file_)) {
+        if (!fbx_clusters(file_, geometry).empty() || is_worn(node)) {
+          add(node, geometry);
+        } else {
+          others.emplace_back(node, geometry);
         }
       }
-      if (!mesh_.vertices.empty()) break;
     }
+    std::vector<std::string> left_out;
+    const bool is_all_rigid = !has_skin_;
+    for (const auto& [node, geometry] : others) {
+      is_all_rigid ? add(node, geometry) : left_out.push_back(skeleton_.rig.nodes[node].name);
+    }
+    note_left_out("loose or hidden part", left_out, notes);
+    mesh_.morph_targets = morphs_.finish(notes);
     return std::move(mesh_);
   }
 
  private:
-  /// One of the mesh's own points, of which each differing corner becomes a vertex.
-  struct ControlPoint {
-    Vertex vertex;
-    Eigen::Matrix3f turn = Eigen::Matrix3f::Identity();
-    int last_vertex = -1;
-  };
+  using ControlPoint = FbxControlPoint;
 
-  std::vector<Object> clusters_of(Object geometry) const {
-    for (const Object skin : file_.children(geometry, "Deformer")) {
-      if (skin->value(2).text() == "Skin") return file_.children(skin, "Deformer");
+  /// Whether a rigid mesh is a face, an eye or a hat. The boxes that 3ds Max draws for bones are not.
+  bool is_worn(int node) const {
+    const FbxRecord& model = *skeleton_.nodes[node].model;
+    return skeleton_.rig.descends(node, skeleton_.rig.node_of[Bone::Hips]) &&
+           !body_[node] && !skeleton_.rig.nodes[node].is_joint && file_.number(model, "Visibility", 1) != 0;
+  }
+
+  /// The bone that a rigid mesh follows, or else its own node.
+  int carrier_of(int node) const {
+    for (int above = node; above != kNoNode; above = skeleton_.rig.nodes[above].parent) {
+      if (skeleton_.rig.nodes[above].is_joint || body_[above]) return above;
     }
-    return {};
+    return node;
   }
 
   /// Each point is placed by the joint that moves it most, since in the bind pose they all agree.
   std::vector<ControlPoint> points_of(int node, Object geometry) const {
     const FbxRecord& model = *skeleton_.nodes[node].model;
     const Affine own = Eigen::Translation3d(file_.vector(model, "GeometricTranslation")) *
-                       fbx_rotation(file_.vector(model, "GeometricRotation")) *
+                       fbx_rotation(fbx_turn(file_.vector(model, "GeometricRotation"))) *
                        Eigen::Scaling(file_.vector(model, "GeometricScaling", 1));
     check_mesh_size(mesh_.vertices.size() + geometry->child("Vertices").value().count / 3, 0);
     const std::vector<double> places = geometry->child("Vertices").value().numbers();
@@ -87,15 +121,13 @@ class FbxMeshReader {
       points[index].turn = to_rest.linear().cwiseMax(-1e9).cwiseMin(1e9).cast<float>();
     };
     for (std::size_t index = 0; index < points.size(); ++index)
-      place(index, skeleton_.nodes[node].rest * own);
-    const std::vector<Object> clusters = clusters_of(geometry);
+      place(index, skeleton_.nodes[node].rest.world * own);
+    const std::vector<Object> clusters = fbx_clusters(file_, geometry);
     if (clusters.size() > kMaxBones) fail("a skin has more joints than the limit of {}", kMaxBones);
     for (const Object cluster : clusters) {
-      const std::vector<Object> links = file_.children(cluster, "Model");
-      const auto joint =
-          std::ranges::find(skeleton_.nodes, links.empty() ? nullptr : links[0], &FbxNode::model);
+      const int joint = skeleton_.joint_of(file_, cluster);
       const std::optional<Affine> to_joint = fbx_matrix(cluster->child("Transform").value());
-      if (joint == skeleton_.nodes.end() || !to_joint) continue;
+      if (joint == kNoNode || !to_joint) continue;
       const std::vector<double> indices = cluster->child("Indexes").value().numbers();
       const std::vector<double> weights = cluster->child("Weights").value().numbers();
       for (std::size_t at = 0; at < std::min(indices.size(), weights.size()); ++at) {
@@ -104,34 +136,34 @@ class FbxMeshReader {
           fail("a skin moves the point {}, which does not exist", index);
         Vertex& vertex = points[index].vertex;
         const auto weight = static_cast<float>(std::clamp(weights[at], 0.0, 1e6));
-        if (weight > std::ranges::max(vertex.weights)) place(index, joint->rest * *to_joint * own);
+        if (weight > std::ranges::max(vertex.weights)) place(index, skeleton_.nodes[joint].rest.world * *to_joint * own);
         if (const auto slot = std::ranges::min_element(vertex.weights) - vertex.weights.begin();
             weight > vertex.weights[slot])
           std::tie(vertex.nodes[slot], vertex.weights[slot]) =
-              std::pair(static_cast<int>(joint - skeleton_.nodes.begin()), weight);
+              std::pair(joint, weight);
       }
     }
+    const int carrier = carrier_of(node);
     for (ControlPoint& point : points) {
       if (point.vertex.weights[0] == 0)
-        std::tie(point.vertex.nodes[0], point.vertex.weights[0]) = std::pair(node, 1.0F);
+        std::tie(point.vertex.nodes[0], point.vertex.weights[0]) = std::pair(carrier, 1.0F);
     }
     return points;
   }
 
   int vertex_at(ControlPoint& point, const Vec3& normal, const Eigen::Vector2f& uv) {
-    constexpr int kMostCompared = 16;
+    constexpr std::size_t kMostCompared = 16;
     Vertex vertex = point.vertex;
     vertex.normal = unit_or(point.turn * normal, Vec3::Zero());
     vertex.uv = {uv.x(), 1 - uv.y()};
-    for (int known = point.last_vertex, tried = 0; known >= 0 && tried < kMostCompared;
-         known = earlier_[known], ++tried) {
+    for (const int known : std::span(point.vertices).last(std::min(point.vertices.size(), kMostCompared))) {
       if (mesh_.vertices[known].normal == vertex.normal && mesh_.vertices[known].uv == vertex.uv)
         return known;
     }
     check_mesh_size(mesh_.vertices.size() + 1, 0);
-    earlier_.push_back(std::exchange(point.last_vertex, size_of(mesh_.vertices)));
+    point.vertices.push_back(size_of(mesh_.vertices));
     mesh_.vertices.push_back(vertex);
-    return point.last_vertex;
+    return point.vertices.back();
   }
 
   Material material_of(Object source) {
@@ -141,10 +173,10 @@ class FbxMeshReader {
       material.colour[part] = colour[part] > 0 ? static_cast<float>(std::min(colour[part], 1.0)) : 0;
     for (const Object texture : file_.children(source, "Texture", "DiffuseColor")) {
       material.colour = {1, 1, 1, 1};  // A texture replaces the colour.
-      material.texture = texture->child("RelativeFilename").value().text();
+      material.texture = fbx_text(texture->child("RelativeFilename").value().text());
       for (const Object video : file_.children(texture, "Video")) {
-        if (const std::string_view bytes = video->child("Content").value().text(); !bytes.empty())
-          mesh_.embedded.try_emplace(material.texture, bytes);
+        if (!mesh_.embedded.contains(material.texture) && !video->child("Content").value().text().empty())
+          mesh_.embedded.emplace(material.texture, embedded_bytes(video->child("Content")));
       }
     }
     return material;
@@ -183,18 +215,22 @@ class FbxMeshReader {
       mesh_.triangles.insert(mesh_.triangles.end(), triangles[slot].begin(), triangles[slot].end());
     }
     check_mesh_size(0, mesh_.triangles.size());
+    morphs_.add(geometry, points, mesh_.vertices);
+    has_skin_ |= !fbx_clusters(file_, geometry).empty();
   }
 
   const FbxDocument& file_;
   const FbxRig& skeleton_;
+  std::vector<bool> body_;
   Mesh mesh_;
-  std::vector<int> earlier_;  ///< For each vertex, the one that was made of the same point before it.
+  FbxMorphReader morphs_;
+  bool has_skin_ = false;
 };
 
 }  // namespace
 
-Mesh fbx_mesh(const FbxDocument& file, const FbxRig& skeleton) {
-  return FbxMeshReader(file, skeleton).read();
+Mesh fbx_mesh(const FbxDocument& file, const FbxRig& skeleton, Notes& notes) {
+  return FbxMeshReader(file, skeleton).read(notes);
 }
 
 }  // namespace posebake

@@ -1,11 +1,10 @@
-// Binary FBX, as a motion and as an avatar.
+// FBX, as a motion and as an avatar.
 #pragma once
 
 #include "posebake/formats/motion_file.hpp"
 
 namespace posebake {
 
-/// Also true for a text FBX, which the readers refuse by name.
 bool is_fbx(std::string_view head);
 /// False for a model without animation. Throws if the file is damaged.
 bool fbx_holds_take(Input& input);

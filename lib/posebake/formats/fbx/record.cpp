@@ -2,7 +2,10 @@
 
 #include <zlib.h>
 
+#include <charconv>
+
 #include "posebake/core/limits.hpp"
+#include "posebake/core/text.hpp"
 #include "posebake/formats/io/binary.hpp"
 
 namespace posebake {
@@ -59,16 +62,27 @@ double read_number(char type, ByteReader& in) {
   }
 }
 
+std::vector<double> listed_numbers(const FbxValue& value) {
+  std::vector<double> all(value.count);
+  std::string_view rest = value.bytes;
+  for (double& element : all) {
+    const std::string_view word = rest.substr(0, rest.find(','));
+    const std::optional<double> number = parse_number(trimmed(word));
+    if (!number) fail("is damaged: an array has {} for a number", quote(trimmed(word)));
+    element = value.type == FbxValue::kListOfBits && std::abs(*number) < 1e10
+                  ? std::bit_cast<float>(static_cast<std::uint32_t>(std::llround(*number)))
+                  : *number;
+    rest.remove_prefix(std::min(word.size() + 1, rest.size()));
+  }
+  return all;
+}
+
 class RecordParser {
  public:
   explicit RecordParser(std::string_view bytes) : in_(bytes) {
-    if (in_.take(kFbxMagic.size()).substr(0, 18) != kFbxMagic.substr(0, 18))
-      fail(
-          "is a text FBX, which posebake does not read; export it again as binary, or convert it with "
-          "Autodesk's FBX Converter");
+    in_.skip(kFbxMagic.size());
     version_ = in_.get<std::uint32_t>();
-    if (version_ < kOldestVersion)
-      fail("is an FBX of version {}; export it again as FBX 2011 or later", version_);
+    check_fbx_version(version_);
   }
 
   /// Reads records until an empty one, or until `end`.
@@ -111,9 +125,7 @@ class RecordParser {
       value.count = in_.get<std::uint32_t>();
       value.is_deflated = in_.get<std::uint32_t>() == 1;
       value.bytes = in_.take(in_.get<std::uint32_t>());
-      elements_ += value.count;
-      if (value.count > kMaxFbxElements || elements_ > 4 * kMaxFbxElements)
-        fail("byte {}: its arrays have more elements than the limit of {}", in_.place(), kMaxFbxElements);
+      check_fbx_elements(value.count, elements_);
       if (value.count * size_of_type(value.type) >
           value.bytes.size() * (value.is_deflated ? kMostDeflation : 1))
         fail("is damaged: the array before byte {} is shorter than it says", in_.place());
@@ -129,16 +141,31 @@ class RecordParser {
 
 }  // namespace
 
+void check_fbx_version(std::int64_t version) {
+  if (version < kOldestVersion) fail("is an FBX of version {}; export it again as FBX 2011 or later", version);
+}
+
+void check_fbx_elements(std::size_t count, std::size_t& total) {
+  total += count;
+  if (count > kMaxFbxElements || total > 4 * kMaxFbxElements)
+    fail("its arrays have more elements than the limit of {}", kMaxFbxElements);
+}
+
 std::int64_t FbxValue::whole() const {
+  // An id may have more digits than a double keeps.
+  if (std::int64_t id = 0; type == kWord && std::from_chars(std::to_address(bytes.begin()), std::to_address(bytes.end()), id).ec == std::errc())
+    return id;
   return type == 'L' ? ByteReader(bytes).get<std::int64_t>() : nearest_int(number());
 }
 
 double FbxValue::number() const {
+  if (type == kWord) return parse_number(bytes).value_or(0);
   ByteReader in(bytes);
   return size_of_type(type) > 0 && type < 'a' ? read_number(type, in) : 0;
 }
 
 std::vector<double> FbxValue::numbers() const {
+  if (type == kList || type == kListOfBits) return listed_numbers(*this);
   std::string inflated(is_deflated ? count * size_of_type(type) : 0, '\0');
   auto size = static_cast<uLongf>(inflated.size());
   if (size > 0 &&
@@ -164,6 +191,7 @@ const FbxRecord& FbxRecord::child(std::string_view wanted) const {
 }
 
 FbxRecord parse_fbx(std::string_view bytes) {
+  if (!bytes.starts_with(kFbxMagic.substr(0, 18))) return parse_text_fbx(bytes);
   FbxRecord root;
   RecordParser(bytes).read_children(root, bytes.size(), 0);
   return root;

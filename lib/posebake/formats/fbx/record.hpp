@@ -1,4 +1,4 @@
-// Binary FBX as it stands in the file: a tree of named records, each with a list of values.
+// FBX as it stands in the file: a tree of named records, each with a list of values.
 #pragma once
 
 #include <cstdint>
@@ -8,11 +8,16 @@
 namespace posebake {
 
 inline constexpr std::string_view kFbxMagic{"Kaydara FBX Binary  \0\x1A\0", 23};
-/// FBX counts time in these.
+/// FBX counts time in these, unless its header asks for the newer unit.
 inline constexpr double kFbxTicksPerSecond = 46'186'158'000;
 
 /// It points into the file's bytes.
 struct FbxValue {
+  /// A binary file names its own types. These are those of a text file, apart from its strings.
+  static constexpr char kWord = 'W';
+  static constexpr char kList = 'w';
+  static constexpr char kListOfBits = 'x';  ///< Whole numbers, each of which has the bits of a float.
+
   char type = 0;
   std::string_view bytes;
   std::uint32_t count = 0;  ///< Of an array's elements.
@@ -36,8 +41,14 @@ struct FbxRecord {
   const FbxRecord& child(std::string_view wanted) const;
 };
 
-/// The top-level records, as the children of one without a name. Versions 7.1 and later are read, with
-/// offsets of 32 or 64 bits. Throws, naming the byte, on damage and past the limits.
+/// The top-level records, as the children of one without a name. Versions 7.1 and later are read, as text or
+/// with offsets of 32 or 64 bits. Throws, naming the byte or the line, on damage and past the limits.
 FbxRecord parse_fbx(std::string_view bytes);
+
+// The parser of text, and the checks that both parsers make.
+FbxRecord parse_text_fbx(std::string_view text);
+void check_fbx_version(std::int64_t version);
+/// Adds an array's `count` to the file's `total`.
+void check_fbx_elements(std::size_t count, std::size_t& total);
 
 }  // namespace posebake

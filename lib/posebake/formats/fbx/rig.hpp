@@ -11,25 +11,38 @@ namespace posebake {
 inline constexpr std::array<const char*, 3> kFbxChannels{"Lcl Translation", "Lcl Rotation", "Lcl Scaling"};
 using FbxChannels = std::array<Eigen::Vector3d, 3>;
 
+/// A node in the world.
+struct FbxPlace {
+  Affine world;  ///< From its own axes to posebake's space.
+  Eigen::Vector3d scaling = Eigen::Vector3d::Ones();           ///< Its own channel,
+  Eigen::Vector3d gathered_scaling = Eigen::Vector3d::Ones();  ///< and that with what it inherits.
+};
+
 struct FbxNode {
   FbxNode(const FbxDocument& file, FbxDocument::Object object);
 
-  /// With its pivots and its rotations before and after. `parent_scaling` is the parent's own channel.
-  Affine local(const FbxChannels& values, const Eigen::Vector3d& parent_scaling) const;
+  /// With its pivots, its rotations before and after, and its way of inheriting a scaling.
+  FbxPlace under(const FbxPlace& parent, const Eigen::Vector3d& translation, const Quat& turn,
+                 const Eigen::Vector3d& scaling) const;
+  /// Its mesh, or nothing.
+  std::vector<FbxDocument::Object> geometry(const FbxDocument& file) const;
 
   FbxDocument::Object model;
   FbxChannels channels;  ///< Where no take moves it.
-  Affine rest;           ///< In the world, from its own axes to posebake's space.
+  int order = 0;         ///< Of its Euler angles.
+  FbxPlace rest;
 
  private:
   Affine before_rotation_;
-  Affine before_scaling_;
+  Affine after_rotation_;
   Eigen::Vector3d scaling_pivot_;
-  int order_ = 0;
-  bool ignores_parent_scaling_;
+  double inheritance_;
 };
 
 struct FbxRig {
+  /// The node that a cluster of a skin follows, or kNoNode.
+  int joint_of(const FbxDocument& file, FbxDocument::Object cluster) const;
+
   Rig rig;  ///< With the map of the first person.
   std::vector<RigPerson> people;
   std::vector<FbxNode> nodes;              ///< In the rig's order.
@@ -39,7 +52,8 @@ struct FbxRig {
 /// It rests in the bind pose where the file has one, and else as its nodes' properties say.
 FbxRig fbx_rig(const FbxDocument& file, const BoneMap& chosen);
 
-/// The skinned meshes in the rest pose. Where none has a skin, the rigid ones.
-Mesh fbx_mesh(const FbxDocument& file, const FbxRig& skeleton);
+/// In the rest pose, with their blend shapes: the skinned meshes and those that hang from the body's bones.
+/// A file without a skin gives all that it has.
+Mesh fbx_mesh(const FbxDocument& file, const FbxRig& skeleton, Notes& notes);
 
 }  // namespace posebake

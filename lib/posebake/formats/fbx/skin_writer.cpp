@@ -1,5 +1,9 @@
 #include "posebake/formats/fbx/skin_writer.hpp"
 
+#include <set>
+
+#include "posebake/core/text.hpp"
+#include "posebake/formats/fbx/deformers.hpp"
 #include "posebake/formats/rigs/skin.hpp"
 
 namespace posebake {
@@ -94,6 +98,46 @@ void add_materials(FbxBuilder& fbx, const Mesh& mesh, std::int64_t model, Notes&
   }
 }
 
+std::int64_t add_blend_shape(FbxBuilder& fbx, const MorphTarget& target, const std::string& name) {
+  std::vector<double> offsets;
+  for (const Vec3& offset : target.offsets) {
+    for (const float part : offset) offsets.push_back(part / kFbxMetresPerUnit);
+  }
+  const std::int64_t channel =
+      fbx.add("Deformer", name, "SubDeformer", "BlendShapeChannel",
+              {{"Version", {100}},
+               {"Properties70", {}, {fbx_property(kFbxShapeWeight, "Number", "", "A", {0.0})}},
+               {kFbxShapeWeight, {0.0}},
+               {"FullWeights", {std::vector{100.0}}}});
+  fbx.connect(fbx.add("Geometry", name, "Geometry", "Shape",
+                      {{"Version", {100}},
+                       {"Indexes", {target.vertices}},
+                       {"Vertices", {offsets}},
+                       {"Normals", {std::vector<double>(offsets.size())}}}),
+              channel);
+  return channel;
+}
+
+std::vector<std::int64_t> add_blend_shapes(FbxBuilder& fbx, const Mesh& mesh, std::int64_t geometry) {
+  std::vector<std::int64_t> channels;
+  std::int64_t deformer = 0;
+  std::set<std::string> names;
+  for (const MorphTarget& target : mesh.morph_targets) {
+    channels.push_back(0);
+    if (target.vertices.empty()) continue;
+    if (deformer == 0) {
+      deformer = fbx.add("Deformer", "Expressions", "Deformer", "BlendShape", {{"Version", {100}}});
+      fbx.connect(deformer, geometry);
+    }
+    // Players find a shape by its name.
+    std::string name = printable(target.name);
+    while (!names.insert(name).second) name += fmt::format("_{}", channels.size());
+    channels.back() = add_blend_shape(fbx, target, name);
+    fbx.connect(channels.back(), deformer);
+  }
+  return channels;
+}
+
 }  // namespace
 
 Affine fbx_bind_matrix(const RigNode& node) {
@@ -101,7 +145,7 @@ Affine fbx_bind_matrix(const RigNode& node) {
          node.rotation.cast<double>().normalized() * Eigen::Scaling(double{node.scale});
 }
 
-std::int64_t add_fbx_skin(FbxBuilder& fbx, const Rig& rig, const std::vector<std::int64_t>& ids,
+FbxSkinIds add_fbx_skin(FbxBuilder& fbx, const Rig& rig, const std::vector<std::int64_t>& ids,
                           const std::string& name, Notes& notes) {
   const Mesh& mesh = *rig.mesh;
   const std::int64_t model =
@@ -140,7 +184,7 @@ std::int64_t add_fbx_skin(FbxBuilder& fbx, const Rig& rig, const std::vector<std
     fbx.connect(cluster, skin);
     fbx.connect(ids[node], cluster);
   }
-  return model;
+  return {model, add_blend_shapes(fbx, mesh, geometry)};
 }
 
 }  // namespace posebake

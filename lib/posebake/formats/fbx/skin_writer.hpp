@@ -1,4 +1,4 @@
-// An avatar's mesh, materials and skin in an FBX.
+// An avatar's mesh, materials, skin and blend shapes in an FBX.
 #pragma once
 
 #include "posebake/core/rig.hpp"
@@ -9,9 +9,13 @@ namespace posebake {
 /// A node's rest pose in the world, in centimetres.
 Affine fbx_bind_matrix(const RigNode& node);
 
-/// `ids` are those of the rig's nodes, and 0 for one that is not in the file. Returns the id of the mesh's
-/// node.
-std::int64_t add_fbx_skin(FbxBuilder& fbx, const Rig& rig, const std::vector<std::int64_t>& ids,
-                          const std::string& name, Notes& notes);
+struct FbxSkinIds {
+  std::int64_t model = 0;
+  std::vector<std::int64_t> blend_shapes;  ///< For each morph target; 0 for one that moves nothing.
+};
+
+/// `ids` are those of the rig's nodes, and 0 for one that is not in the file.
+FbxSkinIds add_fbx_skin(FbxBuilder& fbx, const Rig& rig, const std::vector<std::int64_t>& ids,
+                        const std::string& name, Notes& notes);
 
 }  // namespace posebake

@@ -1,10 +1,13 @@
 #include "posebake/formats/fbx/writer.hpp"
 
+#include "posebake/core/text.hpp"
 #include "posebake/formats/bvh/euler.hpp"
+#include "posebake/formats/fbx/deformers.hpp"
 #include "posebake/formats/fbx/rig.hpp"
 #include "posebake/formats/fbx/skin_writer.hpp"
 #include "posebake/formats/rigs/output_rig.hpp"
 #include "posebake/formats/rigs/skin.hpp"
+#include "posebake/kinematics/morph.hpp"
 #include "posebake/kinematics/rig_pose.hpp"
 
 namespace posebake {
@@ -40,6 +43,14 @@ FbxDraft channel_property(std::size_t channel, const Vec3& value) {
                       {double{value.x()}, double{value.y()}, double{value.z()}});
 }
 
+/// An expression must not take the name of a property that places or shows its node.
+std::string property_name(const std::string& expression) {
+  constexpr std::array kTaken{"Lcl ", "Rotation", "Scaling", "PreRotation", "PostRotation", "InheritType",
+                              "Visibility", "DefaultAttributeIndex", kBoneProperty};
+  const bool is_taken = std::ranges::any_of(kTaken, [&](const char* start) { return expression.starts_with(start); });
+  return (is_taken || expression.empty() ? "_" : "") + printable(expression);
+}
+
 class PersonWriter {
  public:
   PersonWriter(FbxBuilder& fbx, const WriteJob& job, std::string prefix)
@@ -65,8 +76,8 @@ class PersonWriter {
           {"PoseNode", {}, {{"Node", {ids_[node]}}, {"Matrix", {fbx_bind_matrix(rig_.nodes[node])}}}});
     }
     if (job_.options.with_mesh) {
-      const std::int64_t mesh = add_fbx_skin(fbx_, rig_, ids_, prefix_ + mesh_name(rig_), job_.notes);
-      pose.push_back({"PoseNode", {}, {{"Node", {mesh}}, {"Matrix", {Affine(Affine::Identity())}}}});
+      skin_ = add_fbx_skin(fbx_, rig_, ids_, prefix_ + mesh_name(rig_), job_.notes);
+      pose.push_back({"PoseNode", {}, {{"Node", {skin_.model}}, {"Matrix", {Affine(Affine::Identity())}}}});
     }
     pose.insert(pose.begin(), {{"Type", {"BindPose"}}, {"Version", {100}}, {"NbPoseNodes", {size_of(pose)}}});
     fbx_.add("Pose", prefix_ + "BindPose", "Pose", "BindPose", std::move(pose));
@@ -95,9 +106,30 @@ class PersonWriter {
         add_curves(layer, ids_[node], 1, turns[node].size() == 1 ? FbxField(std::vector{ticks[0]}) : times,
                    euler_curves(turns[node]));
     }
+    add_face(layer, times);
   }
 
  private:
+  /// Without a mesh there are no blend shapes, so each expression is a custom property of the hips.
+  std::span<const std::string> expression_properties() const {
+    return job_.options.with_mesh ? std::span<const std::string>() : job_.motion.expression_names;
+  }
+
+  void add_face(std::int64_t layer, const FbxField& times) {
+    const auto add = [&](std::int64_t owner, const std::string& property, const std::vector<float>& values) {
+      add_group(layer, owner, property, property, {"d|" + property}, times, {&values, 1});
+    };
+    for (int channel = 0; channel < size_of(expression_properties()); ++channel)
+      add(ids_[rig_.node_of[Bone::Hips]], property_name(expression_properties()[channel]), job_.motion.expression[channel]);
+    if (!job_.options.with_mesh) return;
+    std::vector<std::vector<float>> weights = morph_weights(rig_, job_.motion);
+    for (std::size_t target = 0; target < weights.size(); ++target) {
+      for (float& weight : weights[target]) weight *= 100;
+      if (!weights[target].empty() && skin_.blend_shapes[target] != 0)
+        add(skin_.blend_shapes[target], kFbxShapeWeight, weights[target]);
+    }
+  }
+
   void add_node(int index, const Transform& rest, bool is_bone) {
     const RigNode& node = rig_.nodes[index];
     const char* kind = is_bone ? "LimbNode" : "Null";
@@ -112,6 +144,10 @@ class PersonWriter {
       if (rig_.node_of[bone] == index)
         properties.push_back(fbx_property(kBoneProperty, "KString", "", "U", {name_of(bone)}));
     }
+    if (index == rig_.node_of[Bone::Hips]) {
+      for (const std::string& name : expression_properties())
+        properties.push_back(fbx_property(property_name(name).c_str(), "Number", "", "A+U", {0.0}));
+    }
     ids_[index] = fbx_.add("Model", prefix_ + node.name, "Model", kind,
                            {{"Version", {232}},
                             {"Properties70", {}, properties},
@@ -125,15 +161,20 @@ class PersonWriter {
 
   void add_curves(std::int64_t layer, std::int64_t model, std::size_t channel, const FbxField& times,
                   const Axes& axes) {
-    constexpr std::array kNames{"d|X", "d|Y", "d|Z"};
+    add_group(layer, model, channel == 0 ? "T" : "R", kFbxChannels[channel], {"d|X", "d|Y", "d|Z"}, times, axes);
+  }
+
+  /// Animates a property, each of whose `parts` has one of `axes` as its curve.
+  void add_group(std::int64_t layer, std::int64_t owner, const std::string& name, const std::string& property,
+                 const std::vector<std::string>& parts, const FbxField& times,
+                 std::span<const std::vector<float>> axes) {
     FbxDraft first{"Properties70"};
-    for (int axis = 0; axis < 3; ++axis)
-      first.children.push_back(fbx_property(kNames[axis], "Number", "", "A", {double{axes[axis][0]}}));
-    const std::int64_t group =
-        fbx_.add("AnimationCurveNode", channel == 0 ? "T" : "R", "AnimCurveNode", "", {first});
+    for (std::size_t axis = 0; axis < parts.size(); ++axis)
+      first.children.push_back(fbx_property(parts[axis].c_str(), "Number", "", "A", {double{axes[axis][0]}}));
+    const std::int64_t group = fbx_.add("AnimationCurveNode", name, "AnimCurveNode", "", {first});
     fbx_.connect(group, layer);
-    fbx_.connect(group, model, kFbxChannels[channel]);
-    for (int axis = 0; axis < 3; ++axis) {
+    fbx_.connect(group, owner, property.c_str());
+    for (std::size_t axis = 0; axis < parts.size(); ++axis) {
       fbx_.connect(fbx_.add("AnimationCurve", "", "AnimCurve", "",
                             {{"Default", {double{axes[axis][0]}}},
                              {"KeyVer", {4008}},
@@ -142,7 +183,7 @@ class PersonWriter {
                              {"KeyAttrFlags", {std::vector{kLinearKey}}},
                              {"KeyAttrDataFloat", {std::vector<float>{0, 0, kUsualWeights, 0}}},
                              {"KeyAttrRefCount", {std::vector{size_of(axes[axis])}}}}),
-                   group, kNames[axis]);
+                   group, parts[axis].c_str());
     }
   }
 
@@ -151,6 +192,7 @@ class PersonWriter {
   std::string prefix_;
   Rig rig_;
   std::vector<std::int64_t> ids_;  ///< 0 for a node that is left out.
+  FbxSkinIds skin_;
 };
 
 }  // namespace

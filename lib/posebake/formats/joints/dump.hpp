@@ -79,6 +79,7 @@ class Dump {
   SpaceHints space;
   double seconds_per_time = 0;  ///< 0 where the unit of `times` has to be guessed.
   bool times_are_frames = false;
+  bool may_hold_markers = false;  ///< Its format is one of optical capture.
   double fps = 0;
   float picture_width = 0;  ///< Of the video, in pixels.
   float picture_height = 0;

@@ -22,12 +22,14 @@ inline constexpr int kLandmarkCount = index_of(Landmark::HeadBack) + 1;
 
 struct MarkerMatch {
   std::string set;
+  std::string subject;  ///< The prefix of their names, without its punctuation.
   /// The index among the names; -1 for none. A landmark of the middle is the same on both sides.
   PerSide<EnumArray<Landmark, int, kLandmarkCount>> columns;
   int count = 0;
 };
 
-/// The set that knows most of `names`. Letter case, punctuation and a prefix that all share do not count.
-MarkerMatch match_markers(const std::vector<std::string>& names);
+/// One match for each subject who has markers on the front of the pelvis, with the set that knows most of their
+/// names. Letter case and punctuation do not count.
+std::vector<MarkerMatch> match_markers(const std::vector<std::string>& names);
 
 }  // namespace posebake

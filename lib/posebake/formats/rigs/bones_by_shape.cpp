@@ -145,7 +145,7 @@ class ShapeFinder {
     std::vector<std::vector<int>> fingers;
     for (const int first : children_[hand]) {
       std::vector<int>& finger = fingers.emplace_back(1, first);
-      while (finger.size() < kFingerJoints && !children_[finger.back()].empty())
+      while (!children_[finger.back()].empty())
         finger.push_back(children_[finger.back()].front());
     }
     const auto sort_by_distance = [&](auto from, const Vec3& place) {
@@ -153,6 +153,8 @@ class ShapeFinder {
                                [&](const auto& finger) { return (at(finger.front()) - place).norm(); });
     };
     sort_by_distance(fingers.begin(), at(hand));
+    for (int finger = 0; finger < kFingerCount; ++finger)
+      fingers[finger] = finger_joints(rig_, hand, fingers[finger], finger == 0);
     sort_by_distance(fingers.begin() + 1, at(fingers.front().back()));
     for (int finger = 0; finger < kFingerCount; ++finger) {
       for (int joint = 0; joint < size_of(fingers[finger]); ++joint)
@@ -185,5 +187,17 @@ class ShapeFinder {
 }  // namespace
 
 PerBone<int> bones_by_shape(const Rig& rig) { return ShapeFinder(rig).find(); }
+
+std::vector<int> finger_joints(const Rig& rig, int hand, std::vector<int> chain, bool is_thumb) {
+  const auto apart = [&](int a, int b) { return (rig.nodes[a].position - rig.nodes[b].position).norm(); };
+  // A fourth node may be the finger's end. A bone in the palm starts near the wrist, and is the longest.
+  const bool starts_in_palm =
+      is_thumb ? size_of(chain) > kFingerJoints + 1
+               : size_of(chain) > kFingerJoints &&
+                     apart(chain[0], chain[1]) > std::max(apart(hand, chain[0]), apart(chain[1], chain[2]));
+  if (starts_in_palm) chain.erase(chain.begin());
+  chain.resize(std::min<std::size_t>(chain.size(), kFingerJoints));
+  return chain;
+}
 
 }  // namespace posebake

@@ -9,4 +9,7 @@ namespace posebake {
 /// search. A bone that no joint suits is kNoNode.
 PerBone<int> bones_by_shape(const Rig& rig);
 
+/// The Humanoid's three joints among the `chain` of a finger. A bone in the palm is none of them.
+std::vector<int> finger_joints(const Rig& rig, int hand, std::vector<int> chain, bool is_thumb);
+
 }  // namespace posebake

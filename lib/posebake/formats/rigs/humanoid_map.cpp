@@ -24,8 +24,10 @@ constexpr std::array<std::pair<Bone, std::string_view>, 7> kLimbNames{{
     {LeftLowerLeg, "lowerleg lowleg shin calf knee leg"},
     {LeftUpperLeg, "upperleg upleg thighbend thigh hip leg"},
 }};
-constexpr std::array<std::string_view, kFingerCount> kFingerNames{
-    "thumb finger1", "index finger2", "mid finger3", "ring finger4", "pinky little finger5"};
+constexpr std::array<std::string_view, kFingerCount> kFingerNames{"thumb", "index", "mid", "ring", "pinky little"};
+/// The CAT rigs of 3ds Max number the bones of a limb, and show themselves by their "LegAnkle".
+constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kCatNames{
+    {{"leg1", "thigh"}, {"leg2", "calf"}, {"arm1", "upperarm"}, {"arm2", "forearm"}, {"armpalm", "hand"}}};
 
 /// An "upperleg" is no "leg" with a prefix.
 bool ends_in_longer_name(std::string_view key, std::string_view name) {
@@ -48,6 +50,12 @@ class Mapper {
           is_rigify ? deforms(node) : (node.is_joint || !only_joints) && !node.name.starts_with("__");
       keys_.push_back(counts ? name_key(node.name.substr(is_rigify ? 4 : 0)) : "");
     }
+    if (std::ranges::none_of(keys_, [](const std::string& key) { return key.ends_with("legankle"); })) return;
+    for (std::string& key : keys_) {
+      for (const auto& [own, usual] : kCatNames) {
+        if (key.ends_with(own)) key.replace(key.size() - own.size(), own.size(), usual);
+      }
+    }
   }
 
   void map_by_names() {
@@ -60,7 +68,7 @@ class Mapper {
             }));
       }
       const int foot = rig_.node_of[on(side, LeftFoot)];
-      set(on(side, LeftToes), find(side, "toes toebase toe ball foot",
+      set(on(side, LeftToes), find(side, "toes toebase toe ball footthumb foot",
                                    [&](int node) { return node != foot && rig_.descends(node, foot); }));
       for (int finger = 0; finger < kFingerCount; ++finger) map_finger(side, finger);
     }
@@ -104,16 +112,21 @@ class Mapper {
 
   void map_finger(Side side, int finger) {
     const int hand = rig_.node_of[on(side, LeftHand)];
-    int joint = 0;
-    for (int node = hand + 1, last = hand; hand != kNoNode && node < size_of(keys_) && joint < kFingerJoints;
-         ++node) {
+    if (hand == kNoNode) return;
+    // A Biped numbers its fingers from 0, and other rigs from 1.
+    const bool from_zero =
+        std::ranges::any_of(keys_, [](const std::string& key) { return key.ends_with("finger0"); });
+    const std::string names = fmt::format("{} finger{}", kFingerNames[finger], from_zero ? finger : finger + 1);
+    std::vector<int> chain;
+    for (int node = hand + 1; node < size_of(keys_); ++node) {
       const auto has = [&](std::string_view word) { return keys_[node].find(word) != std::string::npos; };
       const bool is_in_palm = finger != 0 && (has("carpal") || has("inhand"));
-      if (!std::ranges::any_of(split(kFingerNames[finger], ' '), has) || is_in_palm ||
-          !rig_.descends(node, last))
-        continue;
-      set(finger_bone(side, finger, joint++), last = node);
+      if (rig_.descends(node, chain.empty() ? hand : chain.back()) && !is_in_palm &&
+          std::ranges::any_of(split(names, ' '), has))
+        chain.push_back(node);
     }
+    int joint = 0;
+    for (const int node : finger_joints(rig_, hand, chain, finger == 0)) set(finger_bone(side, finger, joint++), node);
   }
 
   Rig& rig_;
@@ -272,6 +285,7 @@ std::vector<int> sort_parents_first(Rig& rig) {
     for (int& link : node.ik_links) renumber(link);
   }
   for (int& node : rig.node_of) renumber(node);
+  for (int& node : rig.eyes.node) renumber(node);
   rig.nodes = std::move(sorted);
   return place;
 }

@@ -41,6 +41,16 @@ void add_tips(Rig& rig) {
   }
 }
 
+/// Under the names that Unity's Humanoid mapper knows, where an adult has them.
+void add_eyes(Rig& rig, const Skeleton& skeleton) {
+  for (const Side side : kSides) {
+    const Vec3 offset = skeleton.tip[Bone::Head].norm() * Vec3(0.2F * outwards(side), 0.35F, 0.5F);
+    rig.eyes.node[side] = size_of(rig.nodes);
+    rig.nodes.push_back(
+        {side == Side::Left ? "LeftEye" : "RightEye", rig.node_of[Bone::Head], rig.node(Bone::Head).position + offset});
+  }
+}
+
 /// The new node lies on its parent, so that what hangs from it keeps its local transform.
 void insert_root(Rig& rig, int above) {
   const int parent = rig.nodes[above].parent;
@@ -55,6 +65,7 @@ void insert_root(Rig& rig, int above) {
     std::ranges::for_each(node.ik_links, renumber);
   }
   std::ranges::for_each(rig.node_of, renumber);
+  std::ranges::for_each(rig.eyes.node, renumber);
   rig.nodes[above].parent = rig.root = above;
   rig.nodes.insert(rig.nodes.begin() + above, root);
   if (!rig.mesh) return;
@@ -94,6 +105,7 @@ Rig output_rig(const WriteJob& job, bool for_bones) {
       rig.nodes[rig.node_of[bone]].name = mixamo_name(bone);
   }
   if (job.rig == nullptr && for_bones) add_tips(rig);
+  if (job.rig == nullptr && for_bones && !job.motion.gaze.empty()) add_eyes(rig, job.motion.skeleton);
   if (!job.motion.root_path.empty()) give_root(rig);
   return rig;
 }

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "posebake/core/error.hpp"
+#include "posebake/formats/rigs/eyes.hpp"
 #include "posebake/kinematics/t_pose.hpp"
 
 namespace posebake {
@@ -40,7 +41,7 @@ RigPerson map_group(const Rig& rig, const NodeGroup& group, const StatedBones& s
   if (!part.has(Bone::Hips)) std::ranges::transform(rig.node_of, part.node_of.begin(), place_of);
   map_humanoid(part, chosen);
   for (int& node : part.node_of) node = node == kNoNode ? kNoNode : group.nodes[node];
-  return {group.id, part.node_of, std::move(part.notes)};
+  return {group.id, part.node_of, std::move(part.notes), eyes_by_name(rig, part.node_of[Bone::Head])};
 }
 
 /// A node goes with its parent if that is in a group. Otherwise `id_of` gives its group's id, or nothing.
@@ -99,16 +100,19 @@ std::vector<RigPerson> map_people(const Rig& rig, const StatedBones& stated, con
 Rig rig_of_person(Rig rig, const RigPerson& person) {
   rig.node_of = person.node_of;
   rig.notes = person.notes;
+  if (rig.kind == RigKind::Plain) rig.eyes = {person.eyes};
   find_t_pose(rig);
   return rig;
 }
 
 std::vector<bool> body_nodes(const Rig& rig, std::span<const RigPerson> people) {
   std::vector<bool> is_body(rig.nodes.size());
+  const auto mark = [&](int node) {
+    for (; node != kNoNode && !is_body[node]; node = rig.nodes[node].parent) is_body[node] = true;
+  };
   for (const RigPerson& person : people) {
-    for (int node : person.node_of) {
-      for (; node != kNoNode && !is_body[node]; node = rig.nodes[node].parent) is_body[node] = true;
-    }
+    std::ranges::for_each(person.node_of, mark);
+    std::ranges::for_each(person.eyes, mark);
   }
   return is_body;
 }

@@ -16,6 +16,7 @@ struct RigPerson {
   std::string id;
   PerBone<int> node_of;
   Notes notes;
+  PerSide<int> eyes = PerSide<int>::filled(kNoNode);  ///< By their names.
 };
 
 /// For each of a rig's nodes, the bone that the file says it is.
@@ -26,10 +27,10 @@ using StatedBones = std::vector<std::optional<Bone>>;
 /// have a whole body.
 std::vector<RigPerson> map_people(const Rig& rig, const StatedBones& stated, const BoneMap& chosen);
 
-/// The whole rig, with the map and the T-pose of one person.
+/// The whole rig, with the map, the eyes and the T-pose of one person.
 Rig rig_of_person(Rig rig, const RigPerson& person);
 
-/// For each node, whether it is a Humanoid bone of any of these people, or has one below it.
+/// For each node, whether it is a Humanoid bone or an eye of any of these people, or has one below it.
 std::vector<bool> body_nodes(const Rig& rig, std::span<const RigPerson> people);
 
 }  // namespace posebake

@@ -54,6 +54,7 @@ bool is_trc(std::string_view head) {
 Dump read_trc(Input& input, const ReadOptions& /*options*/, Notes& notes) {
   Dump dump;
   dump.times_are_frames = true;
+  dump.may_hold_markers = true;
   Lines lines(input);
   Cells cells = read_header(lines, dump);
   const std::size_t expected = kLeadingCells + 3 * dump.joint_names.size();
