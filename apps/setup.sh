@@ -64,6 +64,20 @@ install_node_modules() {
   echo "$place/node_modules"
 }
 
+# Installs what the Python package's tests and linters need outside the tree, and prints where its programs are.
+# PYTHON names another interpreter than python3.
+install_python_packages() {
+  install_packages python3 python3-dev python3-venv libgl1
+  local python=${PYTHON:-python3} list=$root/tests/python/requirements.txt place
+  place=$cache/python-$({ "$python" -c 'import sys; print(sys.version, sys.base_prefix)' && cat "$list"; } | cksum | cut -d' ' -f1)
+  if [ ! -f "$place/installed" ]; then
+    say "installing the Python packages of ${list#"$root"/}"
+    { "$python" -m venv --clear "$place" && "$place/bin/python" -m pip install -q --disable-pip-version-check -r "$list" &&
+      touch "$place/installed"; } </dev/null >&2 || exit 2
+  fi
+  echo "$place/bin"
+}
+
 # build FOLDER TARGET [CMAKE OPTION]...: says nothing if the target is up to date.
 build() {
   local folder=$root/$1 target=$2 options=("${@:3}")

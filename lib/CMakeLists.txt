@@ -24,10 +24,10 @@ posebake_layer(face NEEDS kinematics COLD "names|repertoire|translate|landmarks|
 # Following comparisons leads the fuzzer to keywords. Outside the formats it would only cost time.
 posebake_layer(formats NEEDS face
                USES FastFloat::fast_float nlohmann_json::nlohmann_json simdjson::simdjson ZLIB::ZLIB posebake::stb
-                    posebake::minizip posebake::rapidjson
+                    posebake::minizip posebake::rapidjson posebake::utfcpp
                OPTIONS $<$<BOOL:${POSEBAKE_SANITIZE}>:-fsanitize-coverage=trace-cmp>
                APART json/|tree/
-               COLD "frame_(files|folder|probe)|gltf/|fbx/|rigs/|zip|vmc/|mmd/(model|morphs|pmx)|io/(json|companion|image|places|read_log)|layout|tracker|marker_set|_formats|table/(header|columns|joint_list)")
+               COLD "frame_(files|folder|probe)|gltf/|fbx/|rigs/|zip|poses/npz|vmc/|mmd/(model|morphs|pmx)|io/(json|companion|image|places|read_log)|layout|tracker|marker_set|_formats|table/(header|columns|joint_list)")
 posebake_layer(interpret NEEDS formats)
 posebake_layer(fit NEEDS kinematics)
 posebake_layer(fuse NEEDS fit)
@@ -41,10 +41,12 @@ posebake_layer(stream NEEDS formats USES posebake::asio COLD udp)
 posebake_layer(pipeline NEEDS stream interpret fuse analyse solve edit preview USES nlohmann_json::nlohmann_json COLD .)
 
 # The one library that others link. It is shared so that they need none of its dependencies' packages.
-add_library(posebake_library SHARED posebake/api/clip.cpp posebake/api/pipeline.cpp)
+file(GLOB sources CONFIGURE_DEPENDS posebake/api/*.cpp)
+add_library(posebake_library SHARED)
+posebake_sources(posebake_library api COLD FILES ${sources})
 add_library(posebake::posebake ALIAS posebake_library)
 target_include_directories(posebake_library INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_link_libraries(posebake_library PRIVATE posebake_pipeline)
+target_link_libraries(posebake_library PRIVATE posebake_pipeline ZLIB::ZLIB)
 target_compile_features(posebake_library PUBLIC cxx_std_20)
 # Its interface only grows, so it keeps the name under which programs were first linked to it.
 set_target_properties(posebake_library PROPERTIES OUTPUT_NAME posebake EXPORT_NAME posebake

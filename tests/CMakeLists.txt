@@ -87,5 +87,8 @@ endforeach()
 if(NOT POSEBAKE_SANITIZE)
   add_test(NAME benchmarks/quality COMMAND posebake-quality)
 endif()
+if(POSEBAKE_PYTHON)
+  add_subdirectory(python)
+endif()
 # The slowest start first, so that the cores finish together.
 set_tests_properties(preview/page fuzz/damage formats/motion_files cli/convert PROPERTIES COST 100)

@@ -74,6 +74,52 @@ TEST_CASE("times and confidences in memory count") {
   CHECK(std::ranges::count(clip.remarks(), "missing_points", &Remark::kind) == 1);
 }
 
+TrackedData array_of(const TrackedPoints& points) {
+  const auto joints = static_cast<std::size_t>(points.joint_count);
+  return {TrackedArray<float>{{points.xyz.size() / 3 / joints, joints, 3}, points.xyz}};
+}
+
+TEST_CASE("a tracker's dictionary gives what its points give") {
+  const TrackedPoints points = points_of(generator::dance(1, 25));
+  const TrackedData data{TrackedData::Dictionary{{"fps", {25.0}}, {"joints_3d", array_of(points)}}};
+  const Pipeline pipeline;
+  CHECK((pipeline.encode(pipeline.run(data, {}), "bvh") == pipeline.encode(pipeline.run(points), "bvh")));
+
+  CHECK_CONTAINS(error_of([&] { pipeline.run(TrackedData{TrackedArray<double>{{2, 17, 3}, {1}}}, {}); }),
+                 "the tracked data: an array of shape (2, 17, 3) has 1 numbers");
+  CHECK_CONTAINS(error_of([&] { pipeline.run(data, {TrackedPoints()}); }), "views[0]: joint_count is 0");
+  CHECK_CONTAINS(error_of([&] { pipeline.run(data, std::vector<Footage>(8, points)); }), "more views");
+}
+
+TEST_CASE("a clip's arrays hold its poses") {
+  const Clip clip = Pipeline().run(points_of(generator::dance(1)));
+  const std::vector<float> positions = clip.positions();
+  const std::vector<float> rotations = clip.rotations();
+  REQUIRE(positions.size() == std::size_t{30} * 22 * 3);
+  REQUIRE(rotations.size() == std::size_t{30} * 22 * 4);
+  std::size_t at = std::size_t{17} * 22;
+  for (const BonePose& pose : clip.pose(17)) {
+    CHECK(Vec3(&positions[3 * at]) == Vec3(pose.position_m.data()));
+    CHECK_NEAR(std::abs(Quat(&rotations[4 * at]).dot(Quat(pose.rotation_xyzw.data()))), 1, 1e-5);
+    ++at;
+  }
+}
+
+TEST_CASE("a clip comes back from its bytes, unless they are damaged") {
+  const Pipeline pipeline;
+  const Clip clip = pipeline.run(points_of(generator::dance(1)));
+  const std::string bytes = clip.to_bytes();
+  const Clip again = Clip::from_bytes(bytes);
+  CHECK((again.to_bytes() == bytes));
+  CHECK((pipeline.encode(again, "vmd") == pipeline.encode(clip, "vmd")));
+  for (std::size_t at = 0; at < bytes.size(); at += 1 + at / 8) {
+    std::string changed = bytes;
+    changed[at] ^= 4;
+    CHECK_CONTAINS(error_of([&] { Clip::from_bytes(changed); }), "clip");
+    CHECK_CONTAINS(error_of([&] { Clip::from_bytes(bytes.substr(0, at)); }), "clip");
+  }
+}
+
 TEST_CASE("compare names the worst bone and frame of what read gives") {
   const Scratch scratch;
   Motion motion = generator::dance(1);

@@ -217,6 +217,7 @@ std::vector<FuzzTarget> fuzz_targets() {
       reader("npz", {generator::npz({{"a.npy", array}}, true), generator::npz({{"a.npy", array}}, false)}),
       reader("bvh", {saved(pair, "bvh")}),
       reader("vmd", {saved(pair, "vmd")}),
+      reader("posebake-csv", {saved(pair, "csv")}),
       reader("vmc", {saved(pair, "vmc")}),
       reader("auto", {generator::pos_txt(generator::track(pair), 0), named_table, generator::trc(pair)}),
       reader("glb", {saved(pair, "vrma")}),

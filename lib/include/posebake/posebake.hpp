@@ -4,10 +4,13 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <variant>
 #include <vector>
 
 #include "posebake/error.hpp"
@@ -34,6 +37,27 @@ struct TrackedPoints {
   double fps = 30;
 };
 
+/// An array of any number of axes, of which the last runs fastest.
+template <class Number>
+struct TrackedArray {
+  std::vector<std::size_t> shape;
+  std::vector<Number> numbers;
+};
+
+/// Whatever a tracker returns: an array, or dictionaries and lists of arrays, numbers and texts. Joints, SMPL
+/// parameters, times and people are found in it as in a JSON or NumPy file with the same contents.
+struct TrackedData {
+  using List = std::vector<TrackedData>;
+  using Dictionary = std::vector<std::pair<std::string, TrackedData>>;
+
+  std::variant<std::monostate, bool, std::int64_t, double, std::string, TrackedArray<float>,
+               TrackedArray<double>, TrackedArray<std::int64_t>, List, Dictionary>
+      value;
+};
+
+/// What one camera saw, in a file or in memory.
+using Footage = std::variant<std::filesystem::path, TrackedPoints, TrackedData>;
+
 /// A bone of the skeleton at rest. The bones and their names are those of Unity's Humanoid set.
 struct ClipBone {
   std::string name;
@@ -51,6 +75,18 @@ struct BonePose {
   std::array<float, 4> rotation_xyzw{};
   /// The position is that of the bone's joint, in world space.
   std::array<float, 3> position_m{};
+};
+
+/// A stretch of frames in which a part of the body rests on something.
+struct ClipContact {
+  /// This is the bone whose joint stays in one place. A foot's joint is the ankle.
+  std::string bone;
+  /// These are frames of the clip, and both are included.
+  int first_frame = 0;
+  int last_frame = 0;
+  std::array<float, 3> position_m{};
+  /// This is the height of what it rests on: 0 for the floor, and more for a stair or a chair.
+  float ground_m = 0;
 };
 
 /// Something that posebake guessed or repaired. The command line's reports list these as `notes`.
@@ -84,6 +120,24 @@ class POSEBAKE_API Clip {
   /// Returns what was guessed and repaired while the clip was made.
   std::vector<Remark> remarks() const;
 
+  /// Returns x, y and z for each of bones() in the first frame, then in the second, and so on.
+  std::vector<float> positions() const;
+  /// Returns x, y, z and w in the same order. Of q and -q, each frame has the one nearer to the frame before.
+  std::vector<float> rotations() const;
+  /// Returns the input's names for the face's expressions. There are none if it had no face.
+  std::vector<std::string> expression_names() const;
+  /// Returns a weight for each of those names in each frame, where 0 is at rest and 1 is full.
+  std::vector<float> expressions() const;
+  /// Returns the turn of the eyes against the head as x, y, z and w for each frame, or nothing.
+  std::vector<float> gaze() const;
+  std::vector<ClipContact> contacts() const;
+
+  /// Returns all that the clip holds, to hand it to another process. These bytes are no format for storage.
+  std::string to_bytes() const;
+  /// Takes what to_bytes() gave in the same version of the library. It refuses bytes that were damaged by
+  /// accident, but they must come from a source that you trust.
+  static Clip from_bytes(std::string_view bytes);
+
  private:
   friend struct ClipState;
   explicit Clip(std::shared_ptr<const ClipState> state) : state_(std::move(state)) {}
@@ -102,6 +156,8 @@ class POSEBAKE_API Pipeline {
   Pipeline& set(std::string_view key, std::string_view value);
   /// Applies a JSON file of settings, as `--pipeline` does. If it throws, the pipeline is unchanged.
   Pipeline& load(const std::filesystem::path& file);
+  /// Does the same for the text of such a file, as json() gives it.
+  Pipeline& load_json(std::string_view text);
   /// Sets the number of threads, where 0 means one for each core. By default only the calling thread works.
   /// The results do not depend on the number.
   Pipeline& use_threads(int count);
@@ -117,16 +173,22 @@ class POSEBAKE_API Pipeline {
   /// Returns a clip for each person in the file. They share one floor and origin, and the person who is seen
   /// longest comes first.
   std::vector<Clip> run_everyone(const std::filesystem::path& file) const;
+  /// These two take a file or what is in memory, and fuse it with what other cameras saw, as `--view` does.
+  /// `views` may be empty.
+  Clip run(const Footage& footage, const std::vector<Footage>& views) const;
+  std::vector<Clip> run_everyone(const Footage& footage, const std::vector<Footage>& views) const;
 
-  /// Reads a BVH, VMD, VMC, VRMA, GLB or FBX without changing its motion. Unlike run(), it does not move a
+  /// Reads a file of any format that write() gives, without changing its motion. Unlike run(), it does not move a
   /// motion that lies below the floor up to Y = 0.
   Clip read(const std::filesystem::path& file) const;
 
   /// Writes a clip in the format that the file's extension names, and returns the writer's remarks. The file
   /// appears whole or not at all, and never replaces the file that the clip was read from.
   std::vector<Remark> write(const Clip& clip, const std::filesystem::path& file) const;
-  /// Returns the bytes that write() would save. `format` is "bvh", "vmd", "vmc", "vrma", "glb" or "fbx".
+  /// Returns the bytes that write() would save. `format` is an extension without its dot, such as "bvh".
   std::string encode(const Clip& clip, std::string_view format) const;
+  /// Does the same, and puts the writer's remarks into `remarks`.
+  std::string encode(const Clip& clip, std::string_view format, std::vector<Remark>& remarks) const;
   /// Writes the clips from one call of run_everyone() into one GLB or FBX, as `--one-file` does.
   std::vector<Remark> write_scene(const std::vector<Clip>& clips, const std::filesystem::path& file) const;
 

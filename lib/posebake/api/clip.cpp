@@ -1,6 +1,7 @@
 #include "posebake/api/clip_state.hpp"
 #include "posebake/core/built_in.hpp"
 #include "posebake/core/error.hpp"
+#include "posebake/formats/poses/arrays.hpp"
 #include "posebake/kinematics/forward.hpp"
 
 namespace posebake {
@@ -51,6 +52,25 @@ std::vector<BonePose> Clip::pose(int frame) const {
   for (const Bone bone : motion.skeleton.bones()) {
     const Quat& turn = motion.rotation(frame, bone);
     result.push_back({{turn.x(), turn.y(), turn.z(), turn.w()}, plain(world.position[bone])});
+  }
+  return result;
+}
+
+std::vector<float> Clip::positions() const { return flat_positions(state_->content.motion); }
+
+std::vector<float> Clip::rotations() const { return flat_rotations(state_->content.motion); }
+
+std::vector<std::string> Clip::expression_names() const { return state_->content.motion.expression_names; }
+
+std::vector<float> Clip::expressions() const { return flat_expressions(state_->content.motion); }
+
+std::vector<float> Clip::gaze() const { return flat_gaze(state_->content.motion); }
+
+std::vector<ClipContact> Clip::contacts() const {
+  std::vector<ClipContact> result;
+  for (const Contact& contact : state_->content.motion.contacts) {
+    result.push_back({name_of(contact.part), contact.frames.begin, contact.frames.end - 1, plain(contact.place),
+                      contact.ground});
   }
   return result;
 }

@@ -15,7 +15,7 @@ struct ClipState {
   Compared content;
   std::string person;
   Notes notes;
-  std::filesystem::path input;  ///< Absolute; empty where it came from memory.
+  std::vector<std::filesystem::path> inputs;  ///< The files of its views. They are absolute.
   /// Everyone of the scene that it came from, and its place among them; null for someone alone.
   std::shared_ptr<const std::vector<Take>> scene;
   std::size_t place = 0;

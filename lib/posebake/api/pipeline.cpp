@@ -1,4 +1,5 @@
 #include "posebake/api/clip_state.hpp"
+#include "posebake/api/footage.hpp"
 #include "posebake/core/limits.hpp"
 #include "posebake/core/parallel.hpp"
 #include "posebake/core/text.hpp"
@@ -19,7 +20,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<Clip> clips_of(Baked baked, const fs::path& input = {}) {
+std::vector<Clip> clips_of(Baked baked, const std::vector<fs::path>& inputs = {}) {
   std::vector<Clip> clips;
   const auto scene =
       baked.takes.size() > 1 ? std::make_shared<const std::vector<Take>>(baked.takes) : nullptr;
@@ -29,9 +30,23 @@ std::vector<Clip> clips_of(Baked baked, const fs::path& input = {}) {
     notes.insert(notes.end(), take.notes.begin(), take.notes.end());
     clips.push_back(
         ClipState::wrapped({comparable(std::move(take.motion), baked.source), take.person, std::move(notes),
-                            input.empty() ? input : fs::absolute(input), scene, clips.size(), take.seen}));
+                            inputs, scene, clips.size(), take.seen}));
   }
   return clips;
+}
+
+std::vector<fs::path> inputs_of(const std::vector<Clip>& clips) {
+  std::vector<fs::path> inputs;
+  for (const Clip& clip : clips) std::ranges::copy(ClipState::of(clip).inputs, std::back_inserter(inputs));
+  return inputs;
+}
+
+/// Clips that came through from_bytes each have a copy of their scene.
+bool is_one_scene(const std::vector<Take>* a, const std::vector<Take>* b) {
+  const auto is_same = [](const Take& one, const Take& other) {
+    return one.person == other.person && one.motion.hips == other.motion.hips;
+  };
+  return a != nullptr && b != nullptr && (a == b || std::ranges::equal(*a, *b, is_same));
 }
 
 Notes write_clips(const std::vector<Clip>& clips, const OutputFormat& format, const Settings& settings,
@@ -45,7 +60,7 @@ Notes write_clips(const std::vector<Clip>& clips, const OutputFormat& format, co
   std::vector<SceneMember> members;
   for (const Clip& clip : clips) {
     const ClipState& state = ClipState::of(clip);
-    if (clips.size() > 1 && (!scene || state.scene != scene))
+    if (clips.size() > 1 && !is_one_scene(scene.get(), state.scene.get()))
       fail("the clips of a scene must come from one run_everyone");
     members.push_back(
         {state.content.motion, state.person, casting.avatar(state.place), stagings[state.place]});
@@ -65,46 +80,28 @@ Baked baked_of(const Clip& clip) {
   return baked;
 }
 
-Clip only_clip(Input& input, const Settings& settings) {
+void check_one_person(const Settings& settings) {
   if (settings.person == "all") fail("input.person is \"all\", which gives several clips; use run_everyone");
-  return clips_of(bake(input, settings), input.path()).front();
 }
 
-/// Returns the number of frames.
-std::size_t check_sizes(const TrackedPoints& points) {
-  if (points.joint_count < 1) fail("joint_count is {}", points.joint_count);
-  const auto joints = static_cast<std::size_t>(points.joint_count);
-  const std::size_t frames = points.xyz.size() / (3 * joints);
-  if (frames == 0 || points.xyz.size() != 3 * joints * frames)
-    fail("xyz has {} numbers, and each frame needs {}", points.xyz.size(), 3 * joints);
-  const auto check = [](const char* name, std::size_t size, std::size_t wanted) {
-    if (size != 0 && size != wanted) fail("{} has {} entries, and needs {} or none", name, size, wanted);
+std::vector<Clip> clips_of(const Footage& footage, const std::vector<Footage>& views, Settings settings) {
+  std::vector<fs::path> inputs;
+  const auto remember = [&](const Footage& one) {
+    if (const auto* file = std::get_if<fs::path>(&one); file != nullptr && !file->empty())
+      inputs.push_back(fs::absolute(*file));
   };
-  check("joint_names", points.joint_names.size(), joints);
-  check("confidence", points.confidence.size(), joints * frames);
-  check("times_s", points.times_s.size(), frames);
-  if (points.times_s.empty() && !is_rate(points.fps))
-    fail("fps must be from {} to {}, not {}", kMinFps, kMaxFps, points.fps);
-  return frames;
-}
-
-Dump dump_of(const TrackedPoints& points) {
-  const std::size_t frames = check_sizes(points);
-  Dump dump;
-  dump.joint_names = points.joint_names;
-  dump.seconds_per_time = 1;
-  dump.fps = points.times_s.empty() ? points.fps : 0;
-  Sighting sighting;
-  for (std::size_t frame = 0, at = 0; frame < frames; ++frame) {
-    sighting.clear();
-    for (int joint = 0; joint < points.joint_count; ++joint, ++at) {
-      sighting.position.emplace_back(&points.xyz[3 * at]);
-      if (!points.confidence.empty()) sighting.confidence.push_back(points.confidence[at]);
-    }
-    dump.begin_frame(points.times_s.empty() ? kNoTime : points.times_s[frame]);
-    dump.add("1", sighting);
+  remember(footage);
+  if (size_of(views) + size_of(view_paths(settings)) >= kMostViews)
+    fail("there are more views than the limit of {}, the input included", kMostViews);
+  for (const Footage& view : views) {
+    remember(view);
+    settings.given_views.push_back({name_of(view, size_of(settings.given_views) + 1),
+                                    [&](Notes& notes) { return dump_of(view, settings.read, notes); }});
   }
-  return dump;
+  Baked baked = bake(footage, settings);
+  if (!views.empty() && settings.views.enabled && baked.filming.views.empty())
+    baked.notes.push_back(warning("input", "unused_settings", "no effect on a finished motion: the views"));
+  return clips_of(std::move(baked), inputs);
 }
 
 }  // namespace
@@ -126,6 +123,13 @@ Pipeline& Pipeline::load(const fs::path& file) {
   return *this;
 }
 
+Pipeline& Pipeline::load_json(std::string_view text) {
+  auto changed = std::make_shared<State>(*state_);
+  apply_pipeline_json(changed->settings, text, "the settings");
+  state_ = std::move(changed);
+  return *this;
+}
+
 Pipeline& Pipeline::use_threads(int count) {
   if (count < 0 || count > kMaxThreads) fail("threads must be from 0 to {}, not {}", kMaxThreads, count);
   state_ = std::make_shared<const State>(State{state_->settings, count});
@@ -134,30 +138,30 @@ Pipeline& Pipeline::use_threads(int count) {
 
 std::string Pipeline::json() const { return pipeline_json(state_->settings); }
 
-Clip Pipeline::run(const fs::path& file) const {
+Clip Pipeline::run(const fs::path& file) const { return run(file, {}); }
+
+Clip Pipeline::run(const TrackedPoints& points) const { return run(points, {}); }
+
+Clip Pipeline::run(const Footage& footage, const std::vector<Footage>& views) const {
   const ThreadBudget threads(state_->threads);
-  Input input(file);
-  return only_clip(input, state_->settings);
+  check_one_person(state_->settings);
+  return clips_of(footage, views, state_->settings).front();
 }
 
 Clip Pipeline::run_bytes(std::string_view bytes, const std::string& name) const {
   const ThreadBudget threads(state_->threads);
+  check_one_person(state_->settings);
   Input input(name, bytes);
-  return only_clip(input, state_->settings);
+  return clips_of(bake(input, state_->settings)).front();
 }
 
-Clip Pipeline::run(const TrackedPoints& points) const {
-  const ThreadBudget threads(state_->threads);
-  return blaming("the tracked points",
-                 [&] { return clips_of(bake(dump_of(points), state_->settings)).front(); });
-}
+std::vector<Clip> Pipeline::run_everyone(const fs::path& file) const { return run_everyone(file, {}); }
 
-std::vector<Clip> Pipeline::run_everyone(const fs::path& file) const {
+std::vector<Clip> Pipeline::run_everyone(const Footage& footage, const std::vector<Footage>& views) const {
   const ThreadBudget threads(state_->threads);
   Settings settings = state_->settings;
   settings.person = "all";
-  Input input(file);
-  return clips_of(bake(input, settings), input.path());
+  return clips_of(footage, views, settings);
 }
 
 Clip Pipeline::read(const fs::path& file) const {
@@ -168,21 +172,21 @@ Clip Pipeline::read(const fs::path& file) const {
   Input input(file);
   if (input_format(input, as_it_stands.read).read_motion == nullptr)
     fail_at(input.at(), "holds joints, not a motion; use run");
-  return only_clip(input, as_it_stands);
+  return clips_of(bake(input, as_it_stands), {fs::absolute(file)}).front();
 }
 
 Clip Pipeline::join(const std::vector<Clip>& clips) const {
   const ThreadBudget threads(state_->threads);
   std::vector<Baked> pieces(clips.size());
   std::ranges::transform(clips, pieces.begin(), baked_of);
-  return clips_of(joined_takes(std::move(pieces), state_->settings)).front();
+  return clips_of(joined_takes(std::move(pieces), state_->settings), inputs_of(clips)).front();
 }
 
 Clip Pipeline::edit(const Clip& clip) const {
   const ThreadBudget threads(state_->threads);
   Baked baked = baked_of(clip);
   apply_edits(baked, state_->settings);
-  return clips_of(std::move(baked), ClipState::of(clip).input).front();
+  return clips_of(std::move(baked), ClipState::of(clip).inputs).front();
 }
 
 std::vector<Remark> Pipeline::write(const Clip& clip, const fs::path& file) const {
@@ -193,11 +197,8 @@ std::vector<Remark> Pipeline::write_scene(const std::vector<Clip>& clips, const 
   const ThreadBudget threads(state_->threads);
   const Settings& settings = state_->settings;
   const OutputFormat& format = format_for_output(file);
-  std::vector<fs::path> inputs = files_of(settings);
-  for (const Clip& clip : clips) {
-    if (!ClipState::of(clip).input.empty()) inputs.push_back(ClipState::of(clip).input);
-  }
-  protect_inputs(file, inputs);
+  protect_inputs(file, files_of(settings));
+  protect_inputs(file, inputs_of(clips));
 
   const ReadLog avatar_files;
   OutputFile out(file);
@@ -207,9 +208,14 @@ std::vector<Remark> Pipeline::write_scene(const std::vector<Clip>& clips, const 
 }
 
 std::string Pipeline::encode(const Clip& clip, std::string_view format) const {
+  std::vector<Remark> unwanted;
+  return encode(clip, format, unwanted);
+}
+
+std::string Pipeline::encode(const Clip& clip, std::string_view format, std::vector<Remark>& remarks) const {
   const ThreadBudget threads(state_->threads);
   StringSink out;
-  write_clips({clip}, output_format(format), state_->settings, out);
+  remarks = remarks_of(write_clips({clip}, output_format(format), state_->settings, out));
   return std::move(out.bytes);
 }
 

@@ -14,6 +14,7 @@
 #include "posebake/formats/numpy/array.hpp"
 #include "posebake/formats/pos_txt/reader.hpp"
 #include "posebake/formats/pickle/reader.hpp"
+#include "posebake/formats/poses/csv.hpp"
 #include "posebake/formats/tree/containers.hpp"
 #include "posebake/formats/table/reader.hpp"
 #include "posebake/formats/trc/reader.hpp"
@@ -53,6 +54,7 @@ std::span<const InputFormat> input_formats() {
                   .read_motion = read_gltf,
                   .has_clips = true,
                   .holds_take = gltf_holds_take},
+      InputFormat{"posebake-csv", is_pose_csv, nullptr, alone<read_pose_csv>},
       InputFormat{.name = "smpl",
                   .recognises = never,
                   .read_joints = read_container,

@@ -7,11 +7,14 @@
 #include "posebake/formats/gltf/writer.hpp"
 #include "posebake/formats/mmd/model.hpp"
 #include "posebake/formats/mmd/vmd_writer.hpp"
+#include "posebake/formats/poses/csv.hpp"
+#include "posebake/formats/poses/npz.hpp"
 #include "posebake/formats/vmc/writer.hpp"
 
 namespace posebake {
 
 std::span<const OutputFormat> output_formats() {
+  static constexpr auto kNever = [](const Rig& /*rig*/) { return false; };
   static constexpr std::array kFormats{
       OutputFormat{.name = "bvh",
                    .write = write_bvh,
@@ -31,6 +34,8 @@ std::span<const OutputFormat> output_formats() {
                    .face = FaceKind::Vrma},
       OutputFormat{.name = "glb", .write_scene = write_glb, .has_clip = true},
       OutputFormat{.name = "fbx", .write_scene = write_fbx, .has_clip = true},
+      OutputFormat{.name = "npz", .write = write_pose_npz, .keeps_bones_of = kNever},
+      OutputFormat{.name = "csv", .write = write_pose_csv, .keeps_bones_of = kNever},
   };
   return kFormats;
 }

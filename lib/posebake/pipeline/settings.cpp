@@ -105,7 +105,9 @@ void migrate_from_version_1(Json& document, const Settings& settings) {
   slot = std::clamp<double>(given * square(kUsualRollSpeed / speed), steadiness.least, steadiness.most);
 }
 
-void apply_json(Settings& settings, std::string_view text, const std::string& file) {
+}  // namespace
+
+void apply_pipeline_json(Settings& settings, std::string_view text, const std::string& file) {
   Json document = parse_json(text, file);
   check_version(document, kPipelineVersion, file);
   const std::vector<Setting> table = setting_table(settings);
@@ -123,14 +125,12 @@ void apply_json(Settings& settings, std::string_view text, const std::string& fi
   });
 }
 
-}  // namespace
-
 void apply_preset(Settings& settings, std::string_view name) {
   std::vector<std::string> names;
   for (const BuiltInFile& file : built_in_files("presets")) {
     names.emplace_back(file.stem());
     if (file.stem() != name) continue;
-    apply_json(settings, file.text, std::string(file.name));
+    apply_pipeline_json(settings, file.text, std::string(file.name));
     return;
   }
   fail("unknown preset {}; use {}", quote(name), joined(names));
@@ -144,7 +144,7 @@ Settings preset(std::string_view name) {
 
 void apply_pipeline_file(Settings& settings, const std::filesystem::path& path) {
   Input input(path);
-  apply_json(settings, input.rest(), input.name());
+  apply_pipeline_json(settings, input.rest(), input.name());
 }
 
 void apply_setting(Settings& settings, std::string_view key, std::string_view value) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,8 @@
 
 namespace posebake {
 
+class Dump;
+
 struct Switch {
   bool enabled;
 };
@@ -38,6 +41,12 @@ struct InPlaceOptions {
   bool sway = false;  ///< Only the smooth path is taken out.
 };
 
+/// A further view that a program hands over. Pipeline files have no key for it.
+struct GivenView {
+  std::string name;
+  std::function<Dump(Notes&)> read;
+};
+
 struct Settings {
   ReadOptions read;
   std::string frames = ":";     ///< "A:B", source frames from 0, both included.
@@ -46,6 +55,7 @@ struct Settings {
   std::string distrust;         ///< Parts to take as unseen: "legs,left-arm@120:150".
   PeopleOptions people;
   ViewOptions views;
+  std::vector<GivenView> given_views;  ///< They follow those that `views` names.
   GapOptions gaps;
   CutOptions cuts;
   SideOptions sides;
@@ -87,6 +97,8 @@ Settings preset(std::string_view name);
 void apply_preset(Settings& settings, std::string_view name);
 /// Changes what the JSON file mentions, and leaves the rest.
 void apply_pipeline_file(Settings& settings, const std::filesystem::path& path);
+/// The same for its text. Errors call it `file`.
+void apply_pipeline_json(Settings& settings, std::string_view text, const std::string& file);
 void apply_setting(Settings& settings, std::string_view key, std::string_view value);
 
 /// JSON that apply_pipeline_file takes.

@@ -23,14 +23,18 @@ void check_length(const Recording& recording) {
     fail("lasts {:.1f} hours, and the limit for a view is {}", hours, kLongestViewHours);
 }
 
-std::vector<Observations> read_view(View& view, const Settings& settings) {
-  Input input(to_path(view.name));
-  return blaming(input.name(), [&] {
-    const InputFormat& format = input_format(input, settings.read);
-    Dump dump = format.read_joints != nullptr
-                    ? format.read_joints(input, settings.read, view.notes)
-                    : dump_of(format.read_motion(input, settings.read)(settings.read.clip, view.notes));
-    Recording recording = interpret(std::move(dump), settings.read, view.notes);
+std::vector<GivenView> further_views(const Settings& settings) {
+  std::vector<GivenView> views;
+  if (!settings.views.enabled) return views;
+  for (const std::string& name : view_paths(settings))
+    views.push_back({name, [name, &settings](Notes& notes) { return dump_of_view(to_path(name), settings.read, notes); }});
+  views.insert(views.end(), settings.given_views.begin(), settings.given_views.end());
+  return views;
+}
+
+std::vector<Observations> read_view(const GivenView& given, View& view, const Settings& settings) {
+  return blaming(view.name, [&] {
+    Recording recording = interpret(given.read(view.notes), settings.read, view.notes);
     check_length(recording);
     return find_people(std::move(recording), settings.people, view.notes).people;
   });
@@ -137,12 +141,18 @@ Keyposes keyposes_of(const Observations& fused) {
 
 }  // namespace
 
+Dump dump_of_view(const std::filesystem::path& file, const ReadOptions& options, Notes& notes) {
+  Input input(file);
+  const InputFormat& format = input_format(input, options);
+  return format.read_joints != nullptr ? format.read_joints(input, options, notes)
+                                       : dump_of(format.read_motion(input, options)(options.clip, notes));
+}
+
 Cast find_people_in_views(Recording recording, Span numbers, const Settings& settings, Filming& filming,
                           Notes& notes) {
-  const std::vector<std::string> names =
-      settings.views.enabled ? view_paths(settings) : std::vector<std::string>();
+  const std::vector<GivenView> others = further_views(settings);
   // The clocks and the cameras come from the whole take, however little of it is converted.
-  std::optional<Recording> uncropped = names.empty() ? std::nullopt : std::optional(recording);
+  std::optional<Recording> uncropped = others.empty() ? std::nullopt : std::optional(recording);
   crop(recording, numbers);
   Cast cast = find_people(std::move(recording), settings.people, notes);
   if (!uncropped) return cast;
@@ -154,8 +164,8 @@ Cast find_people_in_views(Recording recording, Span numbers, const Settings& set
   std::vector<std::vector<Observations>> people;
   people.push_back(std::move(whole.people));
   filming.views.resize(1);
-  for (const std::string& name : names)
-    people.push_back(read_view(filming.views.emplace_back(View{name}), settings));
+  for (const GivenView& other : others)
+    people.push_back(read_view(other, filming.views.emplace_back(View{other.name}), settings));
 
   const fuse::Fusion fusion(people, settings.views);
   for (std::size_t index = 0; index < people.size(); ++index) {

@@ -34,6 +34,9 @@ struct Filming {
 Cast find_people_in_views(Recording recording, Span numbers, const Settings& settings, Filming& filming,
                           Notes& notes);
 
+/// The joints in a view's file, which may also hold a motion.
+Dump dump_of_view(const std::filesystem::path& file, const ReadOptions& options, Notes& notes);
+
 /// A stable key for reports, such as "other_take".
 std::string name_of(fuse::Verdict verdict);
 

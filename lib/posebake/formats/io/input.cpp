@@ -9,6 +9,7 @@
 #include "posebake/core/progress.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/formats/io/read_log.hpp"
+#include "posebake/formats/io/video.hpp"
 
 namespace posebake {
 namespace {
@@ -89,6 +90,7 @@ void Input::open(const std::filesystem::path& path) {
 bool Input::is_blank() { return trimmed(window()).empty() && !extend(); }
 
 void Input::decode() {
+  refuse_video(window(), name_);  // The start of an MP4 would pass for UTF-32.
   InputBytes bytes{*this};
   rapidjson::AutoUTFInputStream<unsigned, InputBytes> characters(bytes);
   has_byte_order_mark_ = characters.HasBOM();

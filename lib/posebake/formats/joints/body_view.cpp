@@ -14,6 +14,8 @@ struct Proportion {
   float spread;  ///< Of its logarithm.
 };
 
+/// A share of the best confidence in a frame. MediaPipe gives up to a fifth to a knee below the picture's edge.
+constexpr float kDoubtfulShare = 1.0F / 3;
 constexpr float kFlank = 0.6F;
 constexpr std::array<Proportion, 7> kProportions{{
     {"thigh", Point::LeftHip, Point::LeftKnee, 0.51F, 0.10F},
@@ -45,14 +47,19 @@ PerPoint<int> joints_by_point(const JointMatch& match) {
 BodyView::BodyView(const Grid<Vec3>& position, const Grid<float>& confidence, const JointMatch& match) {
   for (int row = 0; row < position.rows(); row += (position.rows() / 200) | 1) {
     auto& pose = poses_.emplace_back(PerPoint<Vec3>::filled(Vec3::Constant(kNoNumber)));
+    auto& is_doubtful = doubts_.emplace_back(PerPoint<bool>::filled(false));
     float best = 0;
     for (int joint = 0; joint < confidence.columns(); ++joint)
       best = std::fmax(best, std::min(confidence(row, joint), 1.0F));
     for (int joint = 0; joint < size_of(match); ++joint) {
       if (match[joint] == nullptr || !match[joint]->point || !is_present(position(row, joint))) continue;
-      const bool is_guess = !confidence.empty() && confidence(row, joint) < kGuessed * best &&
-                            std::ranges::count(kTrunkCorners, *match[joint]->point) == 0;
-      if (!is_guess) pose[*match[joint]->point] = position(row, joint);
+      const Point point = *match[joint]->point;
+      const auto is_under = [&](float share) {
+        return !confidence.empty() && confidence(row, joint) < share * best &&
+               std::ranges::count(kTrunkCorners, point) == 0;
+      };
+      if (!is_under(kGuessed)) pose[point] = position(row, joint);
+      is_doubtful[point] = is_under(kDoubtfulShare);
     }
   }
 }
@@ -71,6 +78,21 @@ float BodyView::leg_length() const {
 }
 
 BodyView::Fit BodyView::human_fit() const {
+  Fit fit = fit_of_all_points();
+  if (fit.reason.empty()) return fit;
+  // A limb that the tracker itself doubts is no evidence against the body.
+  BodyView sure = *this;
+  for (int frame = 0; frame < frames(); ++frame) {
+    for (int index = 0; index < kPointCount; ++index) {
+      const auto point = static_cast<Point>(index);
+      if (doubts_[frame][point]) sure.poses_[frame][point] = Vec3::Constant(kNoNumber);
+    }
+  }
+  Fit without = sure.fit_of_all_points();
+  return without.reason.empty() ? without : fit;
+}
+
+BodyView::Fit BodyView::fit_of_all_points() const {
   const float leg = leg_length();
   if (!(leg > 0)) return {1e9F, "its hips and shoulders are missing, or all in one place"};
   const bool is_flat = percentile(values([&](int frame) {

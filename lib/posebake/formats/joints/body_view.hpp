@@ -57,8 +57,10 @@ class BodyView {
 
  private:
   std::vector<float> lengths(Point from, Point to) const;
+  Fit fit_of_all_points() const;
 
   std::vector<PerPoint<Vec3>> poses_;
+  std::vector<PerPoint<bool>> doubts_;
 };
 
 }  // namespace posebake
