@@ -105,13 +105,15 @@ void bind_footage(nb::module_& module) {
   nb::class_<HeldFootage>(module, "Footage")
       .def_static("of_file", [](const Path& file) { return HeldFootage{file}; })
       .def_static("of_data", [](nb::handle given) { return HeldFootage{data_of(given)}; })
-      .def_static("of_points", [](int joint_count, const GivenArray<float>& xyz, const nb::list& names,
-                                  const GivenArray<float>& confidence, const GivenArray<double>& times_s,
-                                  double fps) {
-        TrackedPoints points{joint_count, numbers_of(xyz), {}, numbers_of(confidence), numbers_of(times_s), fps};
-        for (const nb::handle name : names) points.joint_names.push_back(string_of(nb::cast<nb::bytes>(name)));
-        return HeldFootage{std::move(points)};
-      });
+      .def_static("of_points",
+                  [](int joint_count, const GivenArray<float>& xyz, const nb::list& names,
+                     const GivenArray<float>& confidence, const GivenArray<double>& times_s, double fps) {
+                    TrackedPoints points{
+                        joint_count, numbers_of(xyz), {}, numbers_of(confidence), numbers_of(times_s), fps};
+                    for (const nb::handle name : names)
+                      points.joint_names.push_back(string_of(nb::cast<nb::bytes>(name)));
+                    return HeldFootage{std::move(points)};
+                  });
 }
 
 nb::list bone_rows(const Clip& clip) {
@@ -127,9 +129,13 @@ nb::list contact_rows(const Clip& clip) {
   });
 }
 
-nb::tuple comparison_row(const Clip& expected, const Clip& actual, double max_angle_deg, double max_distance_mm) {
-  const Comparison found = without_gil([&] { return compare(expected, actual, max_angle_deg, max_distance_mm); });
-  const auto row = [](const Deviation& worst) { return nb::make_tuple(worst.value, str_of(worst.bone), worst.frame); };
+nb::tuple comparison_row(const Clip& expected, const Clip& actual, double max_angle_deg,
+                         double max_distance_mm) {
+  const Comparison found =
+      without_gil([&] { return compare(expected, actual, max_angle_deg, max_distance_mm); });
+  const auto row = [](const Deviation& worst) {
+    return nb::make_tuple(worst.value, str_of(worst.bone), worst.frame);
+  };
   return nb::make_tuple(found.same, list_of(found.reasons, str_of), found.same_skeleton, row(found.angle_deg),
                         row(found.distance_mm));
 }
@@ -147,7 +153,8 @@ void bind_clip(nb::module_& module) {
       .def("gaze", flat_array<&Clip::gaze>)
       .def("contacts", contact_rows)
       .def("remarks", [](const Clip& clip) { return rows_of(clip.remarks()); })
-      .def("to_bytes", [](const Clip& clip) { return bytes_of(without_gil([&] { return clip.to_bytes(); })); })
+      .def("to_bytes",
+           [](const Clip& clip) { return bytes_of(without_gil([&] { return clip.to_bytes(); })); })
       .def_static("from_bytes", [](const nb::bytes& bytes) { return Clip::from_bytes(string_of(bytes)); });
   module.def("compare", comparison_row);
 }
@@ -166,33 +173,53 @@ void bind_pipeline(nb::module_& module) {
   using Text = const nb::bytes&;
   nb::class_<Pipeline>(module, "Pipeline")
       .def_static("of_preset", [](Text name) { return Pipeline(string_of(name)); })
-      .def("with_setting", [](Self self, Text key, Text value) -> Pipeline { return Pipeline(self).set(string_of(key), string_of(value)); })
+      .def("with_setting",
+           [](Self self, Text key, Text value) -> Pipeline {
+             return Pipeline(self).set(string_of(key), string_of(value));
+           })
       .def("with_file", [](Self self, const Path& file) -> Pipeline { return Pipeline(self).load(file); })
-      .def("with_json", [](Self self, Text text) -> Pipeline { return Pipeline(self).load_json(string_of(text)); })
+      .def("with_json",
+           [](Self self, Text text) -> Pipeline { return Pipeline(self).load_json(string_of(text)); })
       .def("with_threads", [](Self self, int count) -> Pipeline { return Pipeline(self).use_threads(count); })
       .def("json", [](Self self) { return str_of(self.json()); })
-      .def("run", [](Self self, const HeldFootage& held, const Views& views) { return self.run(held.footage, footage_of(views)); }, WithoutGil())
-      .def("run_everyone", [](Self self, const HeldFootage& held, const Views& views) { return self.run_everyone(held.footage, footage_of(views)); }, WithoutGil())
-      .def("run_bytes", [](Self self, Text bytes, Text name) {
-        const std::string_view contents(bytes.c_str(), bytes.size());
-        return without_gil([&, own_name = string_of(name)] { return self.run_bytes(contents, own_name); });
-      })
+      .def(
+          "run",
+          [](Self self, const HeldFootage& held, const Views& views) {
+            return self.run(held.footage, footage_of(views));
+          },
+          WithoutGil())
+      .def(
+          "run_everyone",
+          [](Self self, const HeldFootage& held, const Views& views) {
+            return self.run_everyone(held.footage, footage_of(views));
+          },
+          WithoutGil())
+      .def("run_bytes",
+           [](Self self, Text bytes, Text name) {
+             const std::string_view contents(bytes.c_str(), bytes.size());
+             return without_gil(
+                 [&, own_name = string_of(name)] { return self.run_bytes(contents, own_name); });
+           })
       .def("read", &Pipeline::read, WithoutGil())
-      .def("write_scene", [](Self self, const std::vector<Clip>& clips, const Path& file) {
-        return rows_of(without_gil([&] { return self.write_scene(clips, file); }));
-      })
-      .def("encode", [](Self self, const Clip& clip, Text format) {
-        std::vector<Remark> remarks;
-        const std::string bytes = without_gil([&, name = string_of(format)] { return self.encode(clip, name, remarks); });
-        return nb::make_tuple(bytes_of(bytes), rows_of(remarks));
-      })
+      .def("write_scene",
+           [](Self self, const std::vector<Clip>& clips, const Path& file) {
+             return rows_of(without_gil([&] { return self.write_scene(clips, file); }));
+           })
+      .def("encode",
+           [](Self self, const Clip& clip, Text format) {
+             std::vector<Remark> remarks;
+             const std::string bytes =
+                 without_gil([&, name = string_of(format)] { return self.encode(clip, name, remarks); });
+             return nb::make_tuple(bytes_of(bytes), rows_of(remarks));
+           })
       .def("join", &Pipeline::join, WithoutGil())
       .def("edit", &Pipeline::edit, WithoutGil());
 }
 
 void bind_error(nb::module_& module) {
   const nb::object type = nb::steal(PyErr_NewExceptionWithDoc(
-      "posebake.Error", "Bad usage, bad input or a failed write. The text is the command line's.", nullptr, nullptr));
+      "posebake.Error", "Bad usage, bad input or a failed write. The text is the command line's.", nullptr,
+      nullptr));
   module.attr("Error") = type;
   nb::register_exception_translator(
       [](const std::exception_ptr& thrown, void* python_type) {

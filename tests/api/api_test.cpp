@@ -85,7 +85,9 @@ TEST_CASE("a tracker's dictionary gives what its points give") {
   const Pipeline pipeline;
   CHECK((pipeline.encode(pipeline.run(data, {}), "bvh") == pipeline.encode(pipeline.run(points), "bvh")));
 
-  CHECK_CONTAINS(error_of([&] { pipeline.run(TrackedData{TrackedArray<double>{{2, 17, 3}, {1}}}, {}); }),
+  CHECK_CONTAINS(error_of([&] {
+                   pipeline.run(TrackedData{TrackedArray<double>{{2, 17, 3}, {1}}}, {});
+                 }),
                  "the tracked data: an array of shape (2, 17, 3) has 1 numbers");
   CHECK_CONTAINS(error_of([&] { pipeline.run(data, {TrackedPoints()}); }), "views[0]: joint_count is 0");
   CHECK_CONTAINS(error_of([&] { pipeline.run(data, std::vector<Footage>(8, points)); }), "more views");

@@ -178,8 +178,8 @@ class POSEBAKE_API Pipeline {
   Clip run(const Footage& footage, const std::vector<Footage>& views) const;
   std::vector<Clip> run_everyone(const Footage& footage, const std::vector<Footage>& views) const;
 
-  /// Reads a file of any format that write() gives, without changing its motion. Unlike run(), it does not move a
-  /// motion that lies below the floor up to Y = 0.
+  /// Reads a file of any format that write() gives, without changing its motion. Unlike run(), it does not
+  /// move a motion that lies below the floor up to Y = 0.
   Clip read(const std::filesystem::path& file) const;
 
   /// Writes a clip in the format that the file's extension names, and returns the writer's remarks. The file

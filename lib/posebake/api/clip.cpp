@@ -69,8 +69,8 @@ std::vector<float> Clip::gaze() const { return flat_gaze(state_->content.motion)
 std::vector<ClipContact> Clip::contacts() const {
   std::vector<ClipContact> result;
   for (const Contact& contact : state_->content.motion.contacts) {
-    result.push_back({name_of(contact.part), contact.frames.begin, contact.frames.end - 1, plain(contact.place),
-                      contact.ground});
+    result.push_back({name_of(contact.part), contact.frames.begin, contact.frames.end - 1,
+                      plain(contact.place), contact.ground});
   }
   return result;
 }

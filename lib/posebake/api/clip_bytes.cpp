@@ -1,4 +1,5 @@
-// A clip as bytes and back. One list of fields serves both ways, and does not compile while it leaves one out.
+// A clip as bytes and back. One list of fields serves both ways, and does not compile while it leaves one
+// out.
 #include <zlib.h>
 
 #include "posebake/api/clip_state.hpp"
@@ -24,7 +25,7 @@ class ClipFields {
   static constexpr bool kReads = std::is_same_v<Bytes, ByteReader>;
 
   template <class Number>
-    requires std::is_arithmetic_v<Number> || std::is_enum_v<Number>
+  requires std::is_arithmetic_v<Number> || std::is_enum_v<Number>
   void pass(Number& number) {
     if constexpr (kReads) {
       number = bytes_.template get<Number>();

@@ -65,7 +65,8 @@ struct DataAsValue {
       fail("an array of shape ({}) has {} numbers", fmt::join(array.shape, ", "), array.numbers.size());
     const std::string_view bytes(reinterpret_cast<const char*>(array.numbers.data()),
                                  sizeof(Number) * array.numbers.size());
-    return tree.array({{std::is_integral_v<Number> ? 'i' : 'f', sizeof(Number)}, array.shape, [bytes] { return bytes; }});
+    return tree.array(
+        {{std::is_integral_v<Number> ? 'i' : 'f', sizeof(Number)}, array.shape, [bytes] { return bytes; }});
   }
 
   Value operator()(const TrackedData::List& items) const {
@@ -76,7 +77,8 @@ struct DataAsValue {
 
   Value operator()(const TrackedData::Dictionary& members) const {
     const Value object = tree.object();
-    for (const auto& [name, item] : members) ValueTree::contents(object).members.push_back({name, inner(item)});
+    for (const auto& [name, item] : members)
+      ValueTree::contents(object).members.push_back({name, inner(item)});
     return object;
   }
 
@@ -98,7 +100,8 @@ std::string name_of(const Footage& footage, int view) {
 }
 
 Dump dump_of(const Footage& footage, const ReadOptions& options, Notes& notes) {
-  if (const auto* file = std::get_if<std::filesystem::path>(&footage)) return dump_of_view(*file, options, notes);
+  if (const auto* file = std::get_if<std::filesystem::path>(&footage))
+    return dump_of_view(*file, options, notes);
   if (const auto* points = std::get_if<TrackedPoints>(&footage)) return dump_of_points(*points);
   ValueTree tree;
   return read_tree(std::visit(DataAsValue{tree}, std::get<TrackedData>(footage).value), options, notes);

@@ -28,9 +28,8 @@ std::vector<Clip> clips_of(Baked baked, const std::vector<fs::path>& inputs = {}
     hold_ends(take);
     Notes notes = baked.notes;
     notes.insert(notes.end(), take.notes.begin(), take.notes.end());
-    clips.push_back(
-        ClipState::wrapped({comparable(std::move(take.motion), baked.source), take.person, std::move(notes),
-                            inputs, scene, clips.size(), take.seen}));
+    clips.push_back(ClipState::wrapped({comparable(std::move(take.motion), baked.source), take.person,
+                                        std::move(notes), inputs, scene, clips.size(), take.seen}));
   }
   return clips;
 }

@@ -12,12 +12,12 @@
 #include "posebake/formats/mmd/vmd_reader.hpp"
 #include "posebake/formats/ntu/reader.hpp"
 #include "posebake/formats/numpy/array.hpp"
-#include "posebake/formats/pos_txt/reader.hpp"
 #include "posebake/formats/pickle/reader.hpp"
+#include "posebake/formats/pos_txt/reader.hpp"
 #include "posebake/formats/poses/csv.hpp"
-#include "posebake/formats/tree/containers.hpp"
 #include "posebake/formats/table/reader.hpp"
 #include "posebake/formats/trc/reader.hpp"
+#include "posebake/formats/tree/containers.hpp"
 #include "posebake/formats/vmc/reader.hpp"
 #include "posebake/formats/yolo/reader.hpp"
 
@@ -74,7 +74,8 @@ std::span<const InputFormat> input_formats() {
                   .is_cut_short = npy_is_cut_short,
                   .reads_folders = true},
       InputFormat{.name = "npz", .recognises = is_npz, .read_joints = read_container, .reads_folders = true},
-      InputFormat{.name = "pickle", .recognises = is_pickle, .read_joints = read_container, .reads_folders = true},
+      InputFormat{
+          .name = "pickle", .recognises = is_pickle, .read_joints = read_container, .reads_folders = true},
       InputFormat{.name = "trc", .recognises = is_trc, .read_joints = read_trc, .holds_take = always},
       InputFormat{.name = "bvh",
                   .recognises = is_bvh,

@@ -21,7 +21,8 @@ constexpr float kHipBack = 0.3F;
 constexpr float kKneeIn = 0.24F;
 constexpr float kAnkleIn = 0.17F;
 constexpr float kElbowIn = 0.16F;
-/// An ankle without markers lies this share of the way from the heel to the toe, and this far towards the hip.
+/// An ankle without markers lies this share of the way from the heel to the toe, and this far towards the
+/// hip.
 constexpr float kAnkleAhead = 0.22F;
 constexpr float kAnkleUp = 0.18F;
 /// The depth of a pelvis that has no marker at its back.
@@ -68,7 +69,8 @@ struct Markers {
   Vec3 ankle() const {
     if (has(AnkleCentre) || has(AnkleOuter)) return hinge(AnkleCentre, AnkleOuter, AnkleInner, kAnkleIn);
     const Vec3 foot = own(Toe) - own(Heel);
-    return own(Heel) + kAnkleAhead * foot + kAnkleUp * out().norm() * foot.cross(hip() - own(Heel)).cross(foot).normalized();
+    return own(Heel) + kAnkleAhead * foot +
+           kAnkleUp * out().norm() * foot.cross(hip() - own(Heel)).cross(foot).normalized();
   }
 
   Vec3 shoulder() const {
@@ -135,8 +137,9 @@ Body body_of_centres(const Body& markers, const MarkerMatch& match, const Layout
   for (int row = 0; row < body.position.rows(); ++row) {
     for (int joint = 0; joint < body.position.columns(); ++joint) {
       const Point point = layout.joints[joint].point.value_or(Point::Neck);
-      body.position(row, joint) = Markers{match, markers.position.row(row), side_of(point).value_or(Side::Left)}.point(
-          on(Side::Left, point));
+      body.position(row, joint) =
+          Markers{match, markers.position.row(row), side_of(point).value_or(Side::Left)}.point(
+              on(Side::Left, point));
     }
   }
   return body;
@@ -145,7 +148,8 @@ Body body_of_centres(const Body& markers, const MarkerMatch& match, const Layout
 /// The first few names, for a message.
 std::string some_names(const Dump& dump) {
   std::vector<std::string> shown;
-  for (const std::string& name : std::span(dump.joint_names).first(std::min<std::size_t>(4, dump.joint_names.size())))
+  for (const std::string& name :
+       std::span(dump.joint_names).first(std::min<std::size_t>(4, dump.joint_names.size())))
     shown.push_back(quote(name));
   return joined(shown);
 }
@@ -162,7 +166,8 @@ void refuse_unknown_markers(const Dump& dump) {
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the message below says more.
   }
   fail(
-      "holds {} ({}, ...), and none has the name of one on the pelvis in a set that posebake knows; label them "
+      "holds {} ({}, ...), and none has the name of one on the pelvis in a set that posebake knows; label "
+      "them "
       "as Plug-in Gait does, or describe joints with --layout FILE.json",
       counted(dump.joint_count, "marker"), some_names(dump));
 }

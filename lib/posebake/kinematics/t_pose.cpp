@@ -47,17 +47,21 @@ bool is_saved_in_a_pose(const Rig& rig) {
     const Vec3 right = rest_bone(rig, mirrored(bone), mirrored(end));
     return angle_between(rest_bone(rig, bone, end), right - 2 * right.dot(left) * left) > kMostLopsided;
   };
-  return std::ranges::any_of(std::array{Bone::LeftUpperLeg, Bone::LeftLowerLeg, Bone::LeftFoot}, is_lopsided) ||
+  return std::ranges::any_of(std::array{Bone::LeftUpperLeg, Bone::LeftLowerLeg, Bone::LeftFoot},
+                             is_lopsided) ||
          angle_between(left, across(rig, Bone::LeftUpperArm)) > kMostLopsided ||
-         angle_between(trunk_line(rig), middle(rig, Bone::LeftUpperLeg) - middle(rig, Bone::LeftFoot)) > kDeepestBow;
+         angle_between(trunk_line(rig), middle(rig, Bone::LeftUpperLeg) - middle(rig, Bone::LeftFoot)) >
+             kDeepestBow;
 }
 
 /// To the next Humanoid bone, or else to the bone's tip or its first child. Zero if it has none.
 Vec3 whole_bone(const Rig& rig, Bone bone) {
-  if (const std::optional<Bone> next = next_of(bone); next && rig.has(*next)) return rest_bone(rig, bone, *next);
+  if (const std::optional<Bone> next = next_of(bone); next && rig.has(*next))
+    return rest_bone(rig, bone, *next);
   const RigNode& node = rig.node(bone);
   const auto child = std::ranges::find(rig.nodes, rig.node_of[bone], &RigNode::parent);
-  return node.tip.value_or(child != rig.nodes.end() && child->is_joint ? child->position : node.position) - node.position;
+  return node.tip.value_or(child != rig.nodes.end() && child->is_joint ? child->position : node.position) -
+         node.position;
 }
 
 bool has_axis_along(const Rig& rig, Bone bone, float within) {
@@ -68,8 +72,9 @@ bool has_axis_along(const Rig& rig, Bone bone, float within) {
 /// Riggers lay a joint's axes along its bone or along the world's. Either way they lie near the world's in
 /// the T-pose, so they tell how a head or a spine is turned. The legs show whether this rig is made so.
 bool has_tidy_axes(const Rig& rig) {
-  return std::ranges::all_of(std::array{Bone::LeftUpperLeg, Bone::LeftLowerLeg, Bone::RightUpperLeg, Bone::RightLowerLeg},
-                             [&](Bone bone) { return has_axis_along(rig, bone, radians(15)); });
+  return std::ranges::all_of(
+      std::array{Bone::LeftUpperLeg, Bone::LeftLowerLeg, Bone::RightUpperLeg, Bone::RightLowerLeg},
+      [&](Bone bone) { return has_axis_along(rig, bone, radians(15)); });
 }
 
 /// The turn near `turn` that lays the bone's own axes along the world's.
@@ -87,7 +92,8 @@ void straighten_trunk(Rig& rig) {
   const Vec3 left = across(rig, Bone::LeftUpperLeg);
   const Vec3 above = rig.node(rig.has(Bone::Chest) ? Bone::Chest : Bone::Head).position;
   Quat turn = frame_from_left(left, above - middle(rig, Bone::LeftUpperLeg)).conjugate();
-  if (is_tidy) turn = frame_from_left(left, squared(rig, Bone::Hips, turn).conjugate() * Vec3::UnitY()).conjugate();
+  if (is_tidy)
+    turn = frame_from_left(left, squared(rig, Bone::Hips, turn).conjugate() * Vec3::UnitY()).conjugate();
   rig.to_t_pose.fill(turn);
   const Bone top = rig.mapped_parent(Bone::Neck);
   for (const Bone bone : {Bone::Spine, Bone::Chest, Bone::UpperChest, Bone::Neck, Bone::Head}) {
@@ -104,7 +110,8 @@ void straighten_trunk(Rig& rig) {
   if (!rig.has(Bone::LeftShoulder) || !rig.has(Bone::RightShoulder)) return;
   const auto clavicle = [&](Side side) { return whole_bone(rig, on(side, Bone::LeftShoulder)); };
   const Quat& chest = rig.to_t_pose[top];
-  const Vec3 mean = unit_or(chest * clavicle(Side::Left) + mirrored(Vec3(chest * clavicle(Side::Right))), Vec3::UnitX());
+  const Vec3 mean =
+      unit_or(chest * clavicle(Side::Left) + mirrored(Vec3(chest * clavicle(Side::Right))), Vec3::UnitX());
   rig.to_t_pose[Bone::LeftShoulder] = straightened(chest, clavicle(Side::Left), mean);
   rig.to_t_pose[Bone::RightShoulder] = straightened(chest, clavicle(Side::Right), mirrored(mean));
 }
@@ -131,7 +138,9 @@ Quat straight_hand(const Rig& rig, const Limb& arm) {
   Quat turn = rig.to_t_pose[arm.lower()];
   if (rig.has(index) && rig.has(little)) {
     turn = straightened(turn, rest_bone(rig, hand, index) + rest_bone(rig, hand, little), arm.along());
-    turn = turn_about(arm.along(), angle_about(arm.along(), turn * rest_bone(rig, little, index), Vec3::UnitZ())) * turn;
+    turn = turn_about(arm.along(),
+                      angle_about(arm.along(), turn * rest_bone(rig, little, index), Vec3::UnitZ())) *
+           turn;
   }
   return has_tidy_axes(rig) && has_axis_along(rig, arm.lower(), radians(5)) ? squared(rig, hand, turn) : turn;
 }
@@ -182,7 +191,8 @@ void straighten_fingers(Rig& rig, const Limb& arm, RestPose rest) {
     const std::optional<Bone> next = next_of(bone);
     const RigNode& node = rig.node(bone);
     const Vec3 end = next && rig.has(*next) ? rig.node(*next).position : node.tip.value_or(node.position);
-    turn = straightened(turn, rest == RestPose::Saved ? whole_bone(rig, bone) : Vec3(end - node.position), finger_direction(bone));
+    turn = straightened(turn, rest == RestPose::Saved ? whole_bone(rig, bone) : Vec3(end - node.position),
+                        finger_direction(bone));
   }
 }
 
@@ -241,7 +251,8 @@ void straighten_leg(Rig& rig, const Limb& leg, const Vec3& hinge, RestPose rest)
 float ankle_height(const Rig& rig, RestPose rest) {
   const float leg = leg_length(rig);
   const float own = rig.node(Bone::LeftFoot).position.y();
-  if (rest != RestPose::Saved && rig.to_t_pose[Bone::Hips].isApprox(Quat::Identity()) && own > 0.02F * leg && own < 0.6F * leg)
+  if (rest != RestPose::Saved && rig.to_t_pose[Bone::Hips].isApprox(Quat::Identity()) && own > 0.02F * leg &&
+      own < 0.6F * leg)
     return own;
   return std::max(-(rig.to_t_pose[Bone::LeftFoot] * rest_foot(rig, Side::Left)).y(),
                   0.8F * kAnkleHeight * leg / kTypicalLeg);

@@ -65,7 +65,8 @@ Face face_for_output(const Motion& motion, const OutputFormat& format, const Rig
   const FaceMap map = load_face_map(settings.face.map);
   if (format.face == FaceKind::Shapes && rig == nullptr) return face;
   if (format.face == FaceKind::None) {
-    if (!face.empty()) notes.push_back({"face", "no_place", fmt::format("a {} has no place for the face", format.name)});
+    if (!face.empty())
+      notes.push_back({"face", "no_place", fmt::format("a {} has no place for the face", format.name)});
     return {};
   }
   // A VMD of an unknown model turns the eyes as far as MMD would on this one.

@@ -27,7 +27,9 @@ std::vector<GivenView> further_views(const Settings& settings) {
   std::vector<GivenView> views;
   if (!settings.views.enabled) return views;
   for (const std::string& name : view_paths(settings))
-    views.push_back({name, [name, &settings](Notes& notes) { return dump_of_view(to_path(name), settings.read, notes); }});
+    views.push_back({name, [name, &settings](Notes& notes) {
+                       return dump_of_view(to_path(name), settings.read, notes);
+                     }});
   views.insert(views.end(), settings.given_views.begin(), settings.given_views.end());
   return views;
 }

@@ -170,17 +170,18 @@ MotionFile read_bvh(Input& input, const ReadOptions& options, Notes& notes) {
   std::vector<std::string> unknown;
   for (int node = 0; node < size_of(rig.nodes); ++node) {
     const auto hangs_from_it = [&](int mapped) { return rig.descends(mapped, node); };
-    if (std::ranges::none_of(rig.node_of, hangs_from_it) && std::ranges::none_of(rig.eyes.node, hangs_from_it))
+    if (std::ranges::none_of(rig.node_of, hangs_from_it) &&
+        std::ranges::none_of(rig.eyes.node, hangs_from_it))
       unknown.push_back(rig.nodes[node].name);
   }
   note_left_out("unknown bone", unknown, notes);
   const Quat to_file = rig.axes.conjugate();
-  return {motion_with_gaze(
-              rig, file.fps, file.values.rows(),
-              [&](int frame, NodePose& pose) { apply_channels(rig, file.values.row(frame), pose); }),
-          {nearest_axis(to_file * Vec3::UnitY()), nearest_axis(to_file * Vec3::UnitZ()), Handedness::Right,
-           rig.metres_per_unit},
-          lacking_bones(rig)};
+  return {
+      motion_with_gaze(rig, file.fps, file.values.rows(),
+                       [&](int frame, NodePose& pose) { apply_channels(rig, file.values.row(frame), pose); }),
+      {nearest_axis(to_file * Vec3::UnitY()), nearest_axis(to_file * Vec3::UnitZ()), Handedness::Right,
+       rig.metres_per_unit},
+      lacking_bones(rig)};
 }
 
 }  // namespace posebake

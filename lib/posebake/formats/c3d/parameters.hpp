@@ -31,8 +31,8 @@ struct C3dParameter {
 
 using C3dParameters = std::map<std::string, C3dParameter>;
 
-/// Those of the groups POINT, TRIAL and ROTATION, by "group:name" in small letters. `in` stands at the first record,
-/// and ends where the parameters do.
+/// Those of the groups POINT, TRIAL and ROTATION, by "group:name" in small letters. `in` stands at the first
+/// record, and ends where the parameters do.
 C3dParameters read_c3d_parameters(C3dNumbers in);
 
 }  // namespace posebake

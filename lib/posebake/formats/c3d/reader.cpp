@@ -110,7 +110,8 @@ void read_points(C3dNumbers in, const Header& header, C3dParameters& parameters,
   NamedJoints named(dump);
   const Subjects subjects = subjects_of(parameters, header.points, named, notes);
   if (subjects.empty()) fail("holds only {}, too few for a body", counted(header.points, "marker"));
-  if (!parameters["rotation:labels"].texts.empty()) note_left_out("segment", parameters["rotation:labels"].texts, notes);
+  if (!parameters["rotation:labels"].texts.empty())
+    note_left_out("segment", parameters["rotation:labels"].texts, notes);
 
   const bool has_floats = header.scale < 0;
   const std::size_t number_bytes = has_floats ? 4 : 2;
@@ -120,7 +121,8 @@ void read_points(C3dNumbers in, const Header& header, C3dParameters& parameters,
   in.skip((header.first_block - 1) * kC3dBlockBytes);
   std::vector<Vec3> points(header.points);
   const std::size_t frame_bytes = (4 * points.size() + header.analogue_values) * number_bytes;
-  const double frames = header.may_go_on ? std::max(header.frames, frames_held(in, frame_bytes)) : header.frames;
+  const double frames =
+      header.may_go_on ? std::max(header.frames, frames_held(in, frame_bytes)) : header.frames;
   for (int frame = 0; frame < frames; ++frame) {
     if (in.left() < frame_bytes) {
       notes.push_back(fewer_c3d_frames(frames, frame));

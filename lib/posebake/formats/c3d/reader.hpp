@@ -8,8 +8,8 @@ namespace posebake {
 
 bool is_c3d(std::string_view head);
 
-/// Takes the points that are places. Each subject whose name stands before a colon in the labels is a body. A file
-/// without points may hold the segments of one.
+/// Takes the points that are places. Each subject whose name stands before a colon in the labels is a body. A
+/// file without points may hold the segments of one.
 Dump read_c3d(Input& input, const ReadOptions& options, Notes& notes);
 
 }  // namespace posebake

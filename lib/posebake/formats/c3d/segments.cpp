@@ -8,8 +8,8 @@ namespace {
 
 /// A segment starts at its joint. In the anatomical pose its X points right, its Y ahead and its Z up.
 struct SegmentSite {
-  Point point;                   ///< On the left.
-  const char* segment;           ///< As name_key gives it, without the side.
+  Point point;                    ///< On the left.
+  const char* segment;            ///< As name_key gives it, without the side.
   std::array<float, 3> offset{};  ///< In metres.
 };
 
@@ -39,12 +39,16 @@ std::vector<SegmentPoint> points_on_segments(const std::vector<std::string>& lab
     const Point point = joint.point.value_or(Point::Neck);
     const SegmentSite& site = *std::ranges::find(kSegmentSites, on(Side::Left, point), &SegmentSite::point);
     const std::optional<Side> side = side_of(point);
-    const auto key = std::ranges::find(keys, std::string(!side ? "" : side == Side::Left ? "<" : ">") + site.segment);
+    const auto key = std::ranges::find(keys, std::string(!side                ? ""
+                                                         : side == Side::Left ? "<"
+                                                                              : ">") +
+                                                 site.segment);
     if (key == keys.end() && (site.point == Point::LeftHip || site.point == Point::LeftShoulder))
       fail("holds the rotations of {}, such as {}, but not those of a body as Theia3D names them",
            counted(size_of(labels), "segment"), quote(labels.back()));
     const Vec3 offset(side == Side::Right ? -site.offset[0] : site.offset[0], site.offset[1], site.offset[2]);
-    points.emplace_back(key == keys.end() ? -1 : static_cast<int>(key - keys.begin()), offset / metres_per_unit);
+    points.emplace_back(key == keys.end() ? -1 : static_cast<int>(key - keys.begin()),
+                        offset / metres_per_unit);
   }
   return points;
 }
@@ -60,7 +64,8 @@ void read_c3d_segments(C3dNumbers in, double frames, C3dParameters& parameters, 
   const int first_block = number("rotation:data_start", 0);
   if (first_block < 1 || number("rotation:used", size_of(labels)) != size_of(labels))
     fail("holds rotations, but does not say where they are, or does not name each");
-  const std::vector<SegmentPoint> points = points_on_segments(labels, dump.space.metres_per_unit.value_or(0.001F));
+  const std::vector<SegmentPoint> points =
+      points_on_segments(labels, dump.space.metres_per_unit.value_or(0.001F));
   const int samples_in_frame = std::max(1, number("rotation:ratio", 1));
   dump.fps *= samples_in_frame;
   dump.layout = "markers";
@@ -77,11 +82,13 @@ void read_c3d_segments(C3dNumbers in, double frames, C3dParameters& parameters, 
     }
     Sighting sighting;
     for (const auto& [segment, offset] : points)
-      sighting.position.push_back(segment < 0 ? Vec3::Zero() : Vec3(Eigen::Affine3f(segments[segment]) * offset));
+      sighting.position.push_back(segment < 0 ? Vec3::Zero()
+                                              : Vec3(Eigen::Affine3f(segments[segment]) * offset));
     dump.begin_frame();
     dump.add("1", sighting);
   }
-  notes.push_back({"read", "markers", fmt::format("joint centres from {}", counted(size_of(labels), "segment"))});
+  notes.push_back(
+      {"read", "markers", fmt::format("joint centres from {}", counted(size_of(labels), "segment"))});
 }
 
 Note fewer_c3d_frames(double stated, int held) {

@@ -25,7 +25,8 @@ constexpr double kSameTime = 1e-7;
 
 double bezier(const std::array<double, 4>& points, double t) {
   const double rest = 1 - t;
-  return rest * rest * (rest * points[0] + 3 * t * points[1]) + t * t * (3 * rest * points[2] + t * points[3]);
+  return rest * rest * (rest * points[0] + 3 * t * points[1]) +
+         t * t * (3 * rest * points[2] + t * points[3]);
 }
 
 /// The parameter at which a Bezier curve from 0 to 1 with these inner points reaches `wanted`.
@@ -38,7 +39,8 @@ double bezier_parameter(double second, double third, double wanted) {
 
 /// Two reaches lie in the halves of a float's bits, in ten thousandths.
 float packed_reach(double number, unsigned shift) {
-  const std::uint32_t bits = std::abs(number) < 1 ? std::bit_cast<std::uint32_t>(static_cast<float>(number)) : 0;
+  const std::uint32_t bits =
+      std::abs(number) < 1 ? std::bit_cast<std::uint32_t>(static_cast<float>(number)) : 0;
   return std::min(1.0F, static_cast<float>(bits >> shift & 0xFFFFU) / 10'000);
 }
 
@@ -55,11 +57,13 @@ FbxCurve::FbxCurve(const FbxRecord& record, double ticks_per_second)
       !std::ranges::all_of(times_, [](double time) { return std::isfinite(time); }))
     fail("a curve's times do not rise, or do not match its keys");
   read_handles(record);
-  for (const auto& [name, end] : {std::pair{"Pre-Extrapolation", &before_}, {"Post-Extrapolation", &after_}}) {
+  for (const auto& [name, end] :
+       {std::pair{"Pre-Extrapolation", &before_}, {"Post-Extrapolation", &after_}}) {
     const FbxRecord& stated = record.child(name);
     const FbxValue& kind = stated.child("Type").value();
     if (kind.bytes.find_first_of("KRMA") == 0 && times_.back() > times_.front())
-      *end = {kind.bytes[0], stated.child("Repetition").values.empty() ? -1 : stated.child("Repetition").value().number()};
+      *end = {kind.bytes[0],
+              stated.child("Repetition").values.empty() ? -1 : stated.child("Repetition").value().number()};
   }
 }
 
@@ -116,7 +120,8 @@ float FbxCurve::automatic_slope(std::size_t key, double bias_percent) const {
     slope = std::lerp((from + to) / 2, bias_percent > 0 ? to : from, std::abs(bias_percent) / 100);
   if (!is_bounded) return as_slope(slope);
   // Neither handle may pass the value of the key on its side.
-  const double steepest = std::min(std::abs(from) / (own.in.reach + 1e-9), std::abs(to) / (own.out.reach + 1e-9));
+  const double steepest =
+      std::min(std::abs(from) / (own.in.reach + 1e-9), std::abs(to) / (own.out.reach + 1e-9));
   return slope * to > 0 ? as_slope(std::copysign(std::min(std::abs(slope), steepest), to)) : 0;
 }
 

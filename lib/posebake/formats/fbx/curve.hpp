@@ -29,7 +29,7 @@ class FbxCurve {
 
  private:
   struct Handle {
-    float slope = 0;          ///< For each second.
+    float slope = 0;         ///< For each second.
     float reach = 1.0F / 3;  ///< As a share of the time to the key on its side.
   };
   struct CurveKey {

@@ -49,10 +49,12 @@ std::vector<FbxDocument::Object> FbxDocument::children(Object parent, std::strin
   return found;
 }
 
-std::vector<FbxDocument::Object> FbxDocument::children_of_properties(Object parent, std::string_view kind) const {
+std::vector<FbxDocument::Object> FbxDocument::children_of_properties(Object parent,
+                                                                     std::string_view kind) const {
   std::vector<Object> found;
   const std::int64_t id = parent->value().whole();
-  for (auto link = children_.upper_bound({id, {}}); link != children_.end() && link->first.first == id; ++link) {
+  for (auto link = children_.upper_bound({id, {}}); link != children_.end() && link->first.first == id;
+       ++link) {
     if (link->second->name == kind) found.push_back(link->second);
   }
   return found;
@@ -124,14 +126,16 @@ std::string fbx_text(std::string_view bytes) {
 std::string fbx_name(const FbxRecord& object) {
   // The object's kind follows the name in a binary file, and stands before it in a text file.
   const std::string_view name = object.value(1).text();
-  if (const std::size_t end = name.find('\0'); end != std::string_view::npos) return fbx_text(name.substr(0, end));
+  if (const std::size_t end = name.find('\0'); end != std::string_view::npos)
+    return fbx_text(name.substr(0, end));
   const std::size_t start = name.find("::");
   return fbx_text(start == std::string_view::npos ? name : name.substr(start + 2));
 }
 
 bool fbx_has_keys(const FbxDocument& file, FbxDocument::Object group) {
-  return std::ranges::any_of(file.children_of_properties(group, "AnimationCurve"),
-                             [](FbxDocument::Object curve) { return curve->child("KeyTime").value().count > 0; });
+  return std::ranges::any_of(
+      file.children_of_properties(group, "AnimationCurve"),
+      [](FbxDocument::Object curve) { return curve->child("KeyTime").value().count > 0; });
 }
 
 std::optional<Affine> fbx_matrix(const FbxValue& value) {

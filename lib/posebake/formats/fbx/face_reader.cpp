@@ -25,7 +25,8 @@ bool is_worn_by(const RigPerson& person, const FbxDocument& file, const FbxRig& 
 }  // namespace
 
 FbxFace::FbxFace(const FbxDocument& file, const FbxRig& skeleton, const RigPerson& person, FbxTake& take) {
-  const auto add = [&](std::string name, FbxDocument::Object object, const std::string& property, double full) {
+  const auto add = [&](std::string name, FbxDocument::Object object, const std::string& property,
+                       double full) {
     if (!take.animates(object, property)) return;
     if (weights_.size() == kMaxFbxBlendShapes)
       fail("animates more blend shapes than the limit of {}", kMaxFbxBlendShapes);
@@ -49,8 +50,8 @@ FbxFace::FbxFace(const FbxDocument& file, const FbxRig& skeleton, const RigPerso
 
 void FbxFace::sample(double start_seconds, Motion& motion, Notes& notes) const {
   if (static_cast<double>(weights_.size()) * motion.frames() > kMaxFbxWeights)
-    fail("animates {} blend shapes in {} frames; the limit is {:.0f} weights", weights_.size(), motion.frames(),
-         kMaxFbxWeights);
+    fail("animates {} blend shapes in {} frames; the limit is {:.0f} weights", weights_.size(),
+         motion.frames(), kMaxFbxWeights);
   std::vector<std::string>& names = motion.expression_names;
   std::vector<std::vector<float>> curves;
   std::vector<std::string> unlike;

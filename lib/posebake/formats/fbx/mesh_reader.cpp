@@ -94,8 +94,8 @@ class FbxMeshReader {
   /// Whether a rigid mesh is a face, an eye or a hat. The boxes that 3ds Max draws for bones are not.
   bool is_worn(int node) const {
     const FbxRecord& model = *skeleton_.nodes[node].model;
-    return skeleton_.rig.descends(node, skeleton_.rig.node_of[Bone::Hips]) &&
-           !body_[node] && !skeleton_.rig.nodes[node].is_joint && file_.number(model, "Visibility", 1) != 0;
+    return skeleton_.rig.descends(node, skeleton_.rig.node_of[Bone::Hips]) && !body_[node] &&
+           !skeleton_.rig.nodes[node].is_joint && file_.number(model, "Visibility", 1) != 0;
   }
 
   /// The bone that a rigid mesh follows, or else its own node.
@@ -136,11 +136,11 @@ class FbxMeshReader {
           fail("a skin moves the point {}, which does not exist", index);
         Vertex& vertex = points[index].vertex;
         const auto weight = static_cast<float>(std::clamp(weights[at], 0.0, 1e6));
-        if (weight > std::ranges::max(vertex.weights)) place(index, skeleton_.nodes[joint].rest.world * *to_joint * own);
+        if (weight > std::ranges::max(vertex.weights))
+          place(index, skeleton_.nodes[joint].rest.world * *to_joint * own);
         if (const auto slot = std::ranges::min_element(vertex.weights) - vertex.weights.begin();
             weight > vertex.weights[slot])
-          std::tie(vertex.nodes[slot], vertex.weights[slot]) =
-              std::pair(joint, weight);
+          std::tie(vertex.nodes[slot], vertex.weights[slot]) = std::pair(joint, weight);
       }
     }
     const int carrier = carrier_of(node);

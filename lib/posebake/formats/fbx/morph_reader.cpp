@@ -53,15 +53,16 @@ void FbxMorphReader::add(FbxDocument::Object geometry, std::span<const FbxContro
       const Offsets offsets = offsets_of(shape, points);
       auto target = std::ranges::find(targets_, shape.name, &MorphTarget::name);
       if (target == targets_.end()) {
-        if (targets_.size() == kMaxFbxBlendShapes) fail("there are more than the limit of {}", kMaxFbxBlendShapes);
+        if (targets_.size() == kMaxFbxBlendShapes)
+          fail("there are more than the limit of {}", kMaxFbxBlendShapes);
         target = targets_.insert(target, {shape.name});
       }
       if (shape.shapes.size() > 1) with_steps_.push_back(shape.name);
       const bool is_animated =
           std::ranges::any_of(file_.children(shape.channel, "AnimationCurveNode", kFbxShapeWeight),
                               [&](FbxDocument::Object group) { return fbx_has_keys(file_, group); });
-      const double percent =
-          file_.number(*shape.channel, kFbxShapeWeight, shape.channel->child(kFbxShapeWeight).value().number());
+      const double percent = file_.number(*shape.channel, kFbxShapeWeight,
+                                          shape.channel->child(kFbxShapeWeight).value().number());
       const float set = !is_animated && std::abs(percent) <= 100 ? static_cast<float>(percent / 100) : 0;
       // Each mesh's vertices follow those of the last. Only a second shape of this name on one mesh does not.
       if (!offsets.empty() && !target->vertices.empty() && offsets.begin()->first <= target->vertices.back())
@@ -80,10 +81,10 @@ void FbxMorphReader::add(FbxDocument::Object geometry, std::span<const FbxContro
 std::vector<MorphTarget> FbxMorphReader::finish(Notes& notes) {
   note_left_out("in-between shape", with_steps_, notes);
   if (!faults_.empty()) {
-    notes.push_back(warning(
-        "avatar", "unusable_morph",
-        fmt::format("{} of the avatar left out; {}", counted(size_of(faults_), "blend shape"), faults_.front()),
-        size_of(faults_)));
+    notes.push_back(warning("avatar", "unusable_morph",
+                            fmt::format("{} of the avatar left out; {}",
+                                        counted(size_of(faults_), "blend shape"), faults_.front()),
+                            size_of(faults_)));
   }
   return std::move(targets_);
 }

@@ -38,9 +38,9 @@ class FbxPlayer {
       const int parent = skeleton_.rig.nodes[node].parent;
       const FbxNode& own = skeleton_.nodes[node];
       const auto& [translation, rotation, scaling] = tracks_[node];
-      places_[node] = own.under(parent == kNoNode ? scene_ : places_[parent], translation.numbers(time, own.channels[0]),
-                                rotation.turn(time, own.channels[1], own.order),
-                                scaling.numbers(time, own.channels[2], true));
+      places_[node] = own.under(
+          parent == kNoNode ? scene_ : places_[parent], translation.numbers(time, own.channels[0]),
+          rotation.turn(time, own.channels[1], own.order), scaling.numbers(time, own.channels[2], true));
       if (!(places_[node].world.affine().cwiseAbs().sum() < kMaxCoordinate))
         fail("frame {}: the node {} has no valid transform", frame, quote(skeleton_.rig.nodes[node].name));
       const Eigen::Affine3f placed = places_[node].world.cast<float>();
@@ -70,15 +70,17 @@ void note_other_nodes(const FbxRig& skeleton, const FbxTake& take, Notes& notes)
   const std::vector<bool> is_body = body_nodes(skeleton.rig, skeleton.people);
   std::vector<std::string> unused;
   for (std::size_t node = 0; node < is_body.size(); ++node) {
-    const auto is_animated = [&](const char* channel) { return take.animates(skeleton.nodes[node].model, channel); };
+    const auto is_animated = [&](const char* channel) {
+      return take.animates(skeleton.nodes[node].model, channel);
+    };
     if (!is_body[node] && std::ranges::any_of(kFbxChannels, is_animated))
       unused.push_back(skeleton.rig.nodes[node].name);
   }
   note_left_out("unknown bone", unused, notes);
 }
 
-std::vector<MotionFile> read_fbx_take(const FbxDocument& file, const FbxRig& skeleton, FbxDocument::Object stack,
-                                      double file_bytes, Notes& notes) {
+std::vector<MotionFile> read_fbx_take(const FbxDocument& file, const FbxRig& skeleton,
+                                      FbxDocument::Object stack, double file_bytes, Notes& notes) {
   FbxTake take(file, stack);
   note_other_nodes(skeleton, take, notes);
   std::vector<FbxActor> actors;

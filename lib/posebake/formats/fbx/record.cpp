@@ -142,7 +142,8 @@ class RecordParser {
 }  // namespace
 
 void check_fbx_version(std::int64_t version) {
-  if (version < kOldestVersion) fail("is an FBX of version {}; export it again as FBX 2011 or later", version);
+  if (version < kOldestVersion)
+    fail("is an FBX of version {}; export it again as FBX 2011 or later", version);
 }
 
 void check_fbx_elements(std::size_t count, std::size_t& total) {
@@ -153,7 +154,9 @@ void check_fbx_elements(std::size_t count, std::size_t& total) {
 
 std::int64_t FbxValue::whole() const {
   // An id may have more digits than a double keeps.
-  if (std::int64_t id = 0; type == kWord && std::from_chars(std::to_address(bytes.begin()), std::to_address(bytes.end()), id).ec == std::errc())
+  if (std::int64_t id = 0;
+      type == kWord &&
+      std::from_chars(std::to_address(bytes.begin()), std::to_address(bytes.end()), id).ec == std::errc())
     return id;
   return type == 'L' ? ByteReader(bytes).get<std::int64_t>() : nearest_int(number());
 }

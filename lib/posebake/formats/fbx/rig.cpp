@@ -82,10 +82,11 @@ void note_unreadable_names(const std::vector<FbxDocument::Object>& models, Notes
     return std::ranges::count(fbx_name(*model), '?') > std::ranges::count(model->value(1).text(), '?');
   };
   if (const auto count = static_cast<int>(std::ranges::count_if(models, is_changed)); count > 0) {
-    notes.push_back(warning("read", "unreadable_names",
-                            fmt::format("{} in neither UTF-8 nor CP932, such as {}", counted(count, "node name"),
-                                        quote(fbx_name(**std::ranges::find_if(models, is_changed)))),
-                            count));
+    notes.push_back(
+        warning("read", "unreadable_names",
+                fmt::format("{} in neither UTF-8 nor CP932, such as {}", counted(count, "node name"),
+                            quote(fbx_name(**std::ranges::find_if(models, is_changed)))),
+                count));
   }
 }
 
@@ -97,8 +98,8 @@ FbxNode::FbxNode(const FbxDocument& file, FbxDocument::Object object)
                file.vector(*model, kFbxChannels[2], 1)},
       scaling_pivot_(file.vector(*model, "ScalingPivot")),
       inheritance_(file.number(*model, "InheritType")) {
-  const bool has_own_axes = file.number(*model, "RotationActive") != 0 &&
-                            file.number(*model, "RotationSpaceForLimitOnly") == 0;
+  const bool has_own_axes =
+      file.number(*model, "RotationActive") != 0 && file.number(*model, "RotationSpaceForLimitOnly") == 0;
   const auto fixed = [&](const char* name) {
     return fbx_rotation(has_own_axes ? fbx_turn(file.vector(*model, name)) : Quat::Identity());
   };
@@ -118,7 +119,8 @@ FbxPlace FbxNode::under(const FbxPlace& parent, const Vector3d& translation, con
   const Vector3d& above = parent.gathered_scaling;
   // A bone that is scaled to nothing, to hide it, takes its children along.
   if (above.prod() == 0) return {parent.world * local, scaling, above};
-  const Vector3d inherited = inheritance_ == kCompensatesScale ? Vector3d(above.cwiseQuotient(parent.scaling)) : above;
+  const Vector3d inherited =
+      inheritance_ == kCompensatesScale ? Vector3d(above.cwiseQuotient(parent.scaling)) : above;
   local.linear() = above.cwiseInverse().asDiagonal() * local.linear() * inherited.asDiagonal();
   return {parent.world * local, scaling, scaling.cwiseProduct(inherited)};
 }

@@ -13,7 +13,7 @@ using FbxChannels = std::array<Eigen::Vector3d, 3>;
 
 /// A node in the world.
 struct FbxPlace {
-  Affine world;  ///< From its own axes to posebake's space.
+  Affine world;                                                ///< From its own axes to posebake's space.
   Eigen::Vector3d scaling = Eigen::Vector3d::Ones();           ///< Its own channel,
   Eigen::Vector3d gathered_scaling = Eigen::Vector3d::Ones();  ///< and that with what it inherits.
 };

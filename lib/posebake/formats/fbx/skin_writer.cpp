@@ -146,7 +146,7 @@ Affine fbx_bind_matrix(const RigNode& node) {
 }
 
 FbxSkinIds add_fbx_skin(FbxBuilder& fbx, const Rig& rig, const std::vector<std::int64_t>& ids,
-                          const std::string& name, Notes& notes) {
+                        const std::string& name, Notes& notes) {
   const Mesh& mesh = *rig.mesh;
   const std::int64_t model =
       fbx.add("Model", name, "Model", "Mesh",

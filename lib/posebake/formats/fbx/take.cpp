@@ -25,7 +25,8 @@ Eigen::Vector3d value_at(const FbxTrack::LayerValue& layer, double seconds) {
 }
 
 double weight_at(const FbxTrack::Blending& layer, double seconds) {
-  const double percent = layer.animated_percent != nullptr ? layer.animated_percent->at(seconds) : layer.percent;
+  const double percent =
+      layer.animated_percent != nullptr ? layer.animated_percent->at(seconds) : layer.percent;
   return percent > 0 ? std::min(percent / 100, 1.0) : 0;
 }
 
@@ -41,8 +42,8 @@ FbxInterval hull_of(const std::optional<FbxInterval>& so_far, const FbxInterval&
 }  // namespace
 
 bool FbxTrack::has_keys() const {
-  return std::ranges::any_of(layers,
-                             [](const LayerValue& layer) { return std::ranges::count(layer.curves, nullptr) < 3; });
+  return std::ranges::any_of(
+      layers, [](const LayerValue& layer) { return std::ranges::count(layer.curves, nullptr) < 3; });
 }
 
 Eigen::Vector3d FbxTrack::numbers(double seconds, Eigen::Vector3d own, bool is_scaling) const {
@@ -78,7 +79,8 @@ FbxTake::FbxTake(const FbxDocument& file, Object stack) : file_(file), stack_(st
   for (const Object layer : layers) {
     if (file.number(*layer, "Mute") != 0) continue;
     FbxTrack::Blending blending;
-    if (const double mode = file.number(*layer, "BlendMode"); layer != layers.front() && mode != kReplacingLayer) {
+    if (const double mode = file.number(*layer, "BlendMode");
+        layer != layers.front() && mode != kReplacingLayer) {
       blending = {mode == kAddingLayer, file.number(*layer, "RotationAccumulationMode") == 0,
                   file.number(*layer, "ScaleAccumulationMode") == 0, file.number(*layer, "Weight", 100)};
       for (const Object group : file.children(layer, "AnimationCurveNode", "Weight"))
@@ -108,7 +110,8 @@ FbxTrack FbxTake::gather(Object object, std::string_view property, std::span<con
                          const Eigen::Vector3d& own) {
   std::map<int, Object> groups;
   for (const Object group : file_.children(object, "AnimationCurveNode", property)) {
-    if (const auto layer = layer_of_.find(group); layer != layer_of_.end()) groups.emplace(layer->second, group);
+    if (const auto layer = layer_of_.find(group); layer != layer_of_.end())
+      groups.emplace(layer->second, group);
   }
   FbxTrack track;
   for (const auto& [layer, group] : groups) {

@@ -18,7 +18,8 @@ class FbxTextParser {
 
   /// Reads records up to the closing brace, or at a depth of 0 to the end.
   void read_children(FbxRecord& parent, int depth) {
-    if (depth > kMaxJsonDepth) refuse(fmt::format("records are nested deeper than the limit of {}", kMaxJsonDepth));
+    if (depth > kMaxJsonDepth)
+      refuse(fmt::format("records are nested deeper than the limit of {}", kMaxJsonDepth));
     while (depth > 0 ? !take('}') : next() != 0) {
       FbxRecord& record = parent.children.emplace_back(FbxRecord{word()});
       if (record.name.empty() || !take(':')) refuse("expected the name of a record and a colon");
@@ -42,7 +43,8 @@ class FbxTextParser {
 
   /// The first character after blanks and comments; 0 at the end.
   char next() {
-    while (!rest_.empty() && (is_space(rest_[0]) || rest_[0] == ';')) cut(rest_[0] == ';' ? rest_.find('\n') : 1);
+    while (!rest_.empty() && (is_space(rest_[0]) || rest_[0] == ';'))
+      cut(rest_[0] == ';' ? rest_.find('\n') : 1);
     return rest_.empty() ? '\0' : rest_[0];
   }
 
@@ -78,7 +80,8 @@ class FbxTextParser {
     if (!take('{')) refuse("expected an array");
     std::string_view numbers = until('}');
     numbers = trimmed(numbers.substr(std::min(numbers.find(':'), numbers.size() - 1) + 1));
-    if (!(count >= 0 && count <= static_cast<double>(numbers.size()))) refuse("an array is shorter than it says");
+    if (!(count >= 0 && count <= static_cast<double>(numbers.size())))
+      refuse("an array is shorter than it says");
     check_fbx_elements(static_cast<std::size_t>(count), elements_);
     return {holds_bits ? FbxValue::kListOfBits : FbxValue::kList, numbers, static_cast<std::uint32_t>(count)};
   }

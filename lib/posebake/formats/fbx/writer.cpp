@@ -45,9 +45,11 @@ FbxDraft channel_property(std::size_t channel, const Vec3& value) {
 
 /// An expression must not take the name of a property that places or shows its node.
 std::string property_name(const std::string& expression) {
-  constexpr std::array kTaken{"Lcl ", "Rotation", "Scaling", "PreRotation", "PostRotation", "InheritType",
-                              "Visibility", "DefaultAttributeIndex", kBoneProperty};
-  const bool is_taken = std::ranges::any_of(kTaken, [&](const char* start) { return expression.starts_with(start); });
+  constexpr std::array kTaken{"Lcl ",         "Rotation",    "Scaling",    "PreRotation",
+                              "PostRotation", "InheritType", "Visibility", "DefaultAttributeIndex",
+                              kBoneProperty};
+  const bool is_taken =
+      std::ranges::any_of(kTaken, [&](const char* start) { return expression.starts_with(start); });
   return (is_taken || expression.empty() ? "_" : "") + printable(expression);
 }
 
@@ -120,7 +122,8 @@ class PersonWriter {
       add_group(layer, owner, property, property, {"d|" + property}, times, {&values, 1});
     };
     for (int channel = 0; channel < size_of(expression_properties()); ++channel)
-      add(ids_[rig_.node_of[Bone::Hips]], property_name(expression_properties()[channel]), job_.motion.expression[channel]);
+      add(ids_[rig_.node_of[Bone::Hips]], property_name(expression_properties()[channel]),
+          job_.motion.expression[channel]);
     if (!job_.options.with_mesh) return;
     std::vector<std::vector<float>> weights = morph_weights(rig_, job_.motion);
     for (std::size_t target = 0; target < weights.size(); ++target) {
@@ -161,7 +164,8 @@ class PersonWriter {
 
   void add_curves(std::int64_t layer, std::int64_t model, std::size_t channel, const FbxField& times,
                   const Axes& axes) {
-    add_group(layer, model, channel == 0 ? "T" : "R", kFbxChannels[channel], {"d|X", "d|Y", "d|Z"}, times, axes);
+    add_group(layer, model, channel == 0 ? "T" : "R", kFbxChannels[channel], {"d|X", "d|Y", "d|Z"}, times,
+              axes);
   }
 
   /// Animates a property, each of whose `parts` has one of `axes` as its curve.

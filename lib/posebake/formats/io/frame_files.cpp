@@ -86,8 +86,9 @@ FrameFiles frame_files(const fs::path& folder) {
   for (const fs::directory_entry& entry : entries_of(folder)) {
     const fs::path& path = entry.path();
     if (std::error_code unknown;
-        entry.is_directory(unknown) ||
-        std::ranges::none_of(kFrameExtensions, [&](const char* ending) { return has_extension(path, ending); }))
+        entry.is_directory(unknown) || std::ranges::none_of(kFrameExtensions, [&](const char* ending) {
+          return has_extension(path, ending);
+        }))
       continue;
     NumberedName name = numbered_name(to_utf8(path.filename()));
     name.path = path;

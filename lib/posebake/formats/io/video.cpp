@@ -30,7 +30,8 @@ bool is_video(std::string_view head) {
   if (has(0, "\0"sv) && has(4, "ftyp")) return !has_any(8, {"heic", "heix", "mif1", "avif", "M4A ", "crx "});
   if (has(0, "\0"sv) && has_any(4, {"moov", "mdat", "wide"})) return true;
   // These are Matroska and WebM, WMV, Flash, and MPEG's program stream.
-  if (has_any(0, {"\x1A\x45\xDF\xA3", "\x30\x26\xB2\x75\x8E\x66\xCF\x11", "FLV\x01", "\0\0\1\xBA"sv})) return true;
+  if (has_any(0, {"\x1A\x45\xDF\xA3", "\x30\x26\xB2\x75\x8E\x66\xCF\x11", "FLV\x01", "\0\0\1\xBA"sv}))
+    return true;
   if (has(0, "OggS")) return head.substr(0, 512).find("\x80theora") != std::string_view::npos;
   return (has(0, "RIFF") && has(8, "AVI ")) || is_transport_stream(head, 0, 188) ||
          is_transport_stream(head, 4, 192);

@@ -14,7 +14,8 @@ struct Proportion {
   float spread;  ///< Of its logarithm.
 };
 
-/// A share of the best confidence in a frame. MediaPipe gives up to a fifth to a knee below the picture's edge.
+/// A share of the best confidence in a frame. MediaPipe gives up to a fifth to a knee below the picture's
+/// edge.
 constexpr float kDoubtfulShare = 1.0F / 3;
 constexpr float kFlank = 0.6F;
 constexpr std::array<Proportion, 7> kProportions{{

@@ -18,8 +18,8 @@ constexpr std::array<const char*, kLandmarkCount> kLandmarkNames{
     "NeckBack",   "NeckFront",  "HeadFront",   "HeadBack"};
 
 /// A centre's name in one set may be a skin marker's in another.
-constexpr std::array kCentres{Landmark::HipCentre, Landmark::KneeCentre, Landmark::AnkleCentre, Landmark::ShoulderCentre,
-                              Landmark::ElbowCentre};
+constexpr std::array kCentres{Landmark::HipCentre, Landmark::KneeCentre, Landmark::AnkleCentre,
+                              Landmark::ShoulderCentre, Landmark::ElbowCentre};
 
 std::string marker_key(std::string_view name) { return joined(words_of(name), ""); }
 
@@ -95,7 +95,8 @@ std::vector<MarkerMatch> match_markers(const std::vector<std::string>& names) {
     if (match.columns[Side::Left][Landmark::Asis] >= 0 && match.columns[Side::Right][Landmark::Asis] >= 0)
       matches.push_back(std::move(match));
   }
-  if (matches.size() > kMaxBodiesInFrame) fail("has {} subjects; the limit is {}", matches.size(), kMaxBodiesInFrame);
+  if (matches.size() > kMaxBodiesInFrame)
+    fail("has {} subjects; the limit is {}", matches.size(), kMaxBodiesInFrame);
   // Software may add copies of a few markers under a prefix of its own.
   const int most = matches.empty() ? 0 : std::ranges::max(matches, {}, &MarkerMatch::count).count;
   std::erase_if(matches, [&](const MarkerMatch& match) { return 2 * match.count < most; });

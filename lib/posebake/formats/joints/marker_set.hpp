@@ -28,8 +28,8 @@ struct MarkerMatch {
   int count = 0;
 };
 
-/// One match for each subject who has markers on the front of the pelvis, with the set that knows most of their
-/// names. Letter case and punctuation do not count.
+/// One match for each subject who has markers on the front of the pelvis, with the set that knows most of
+/// their names. Letter case and punctuation do not count.
 std::vector<MarkerMatch> match_markers(const std::vector<std::string>& names);
 
 }  // namespace posebake

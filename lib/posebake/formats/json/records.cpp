@@ -169,7 +169,8 @@ bool JsonRecords::next_in_object(std::string& record) {
     if (!copy_value(members_.append(members_.empty() ? "" : ",").append(key).append(":"))) return false;
     const std::optional<NumberedKey> number = numbered_key(name);
     if (number && number->of != NumberedKey::Of::Person &&
-        (object_had_frames_ || std::count(members_.begin() + static_cast<std::ptrdiff_t>(start), members_.end(), ',') > kFewestCommas)) {
+        (object_had_frames_ || std::count(members_.begin() + static_cast<std::ptrdiff_t>(start),
+                                          members_.end(), ',') > kFewestCommas)) {
       record_line_ = line;
       object_had_frames_ = true;
       return take_members(record, Part::Members);

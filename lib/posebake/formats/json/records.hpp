@@ -13,7 +13,8 @@ namespace posebake {
 /// is in memory at a time.
 class JsonRecords {
  public:
-  /// What a record is: the file's only value, an item of a list or a line, or some members of the file's object.
+  /// What a record is: the file's only value, an item of a list or a line, or some members of the file's
+  /// object.
   enum class Part : std::uint8_t { Whole, Item, Members };
 
   explicit JsonRecords(Input& input);

@@ -24,10 +24,12 @@ struct NumpyHeader {
     ByteReader in(head);
     if (in.take(6) != "\x93NUMPY") fail("is not a NumPy array");
     const bool is_first_version = in.take(2)[0] == 1;
-    const std::string_view text = in.take(is_first_version ? in.get<std::uint16_t>() : in.get<std::uint32_t>());
+    const std::string_view text =
+        in.take(is_first_version ? in.get<std::uint16_t>() : in.get<std::uint32_t>());
     bytes = in.place();
     const std::string_view descr = value_after(text, "descr");
-    type = descr.empty() || descr.front() == '[' ? "records" : descr.substr(1, descr.find(descr.front(), 1) - 1);
+    type =
+        descr.empty() || descr.front() == '[' ? "records" : descr.substr(1, descr.find(descr.front(), 1) - 1);
     is_fortran = value_after(text, "fortran_order").starts_with("True");
     const std::string_view sizes = value_after(text, "shape");
     if (!sizes.starts_with('(')) fail("has no valid shape in its NumPy header");
@@ -35,7 +37,8 @@ struct NumpyHeader {
       size = trimmed(size.substr(0, size.find('L')));  // Python 2 wrote "17L".
       if (size.empty()) continue;
       const std::optional<double> count = parse_number(size);
-      if (!(count >= 0 && count < 1e15) || shape.size() == kMaxArrayAxes) fail("has no valid shape in its NumPy header");
+      if (!(count >= 0 && count < 1e15) || shape.size() == kMaxArrayAxes)
+        fail("has no valid shape in its NumPy header");
       shape.push_back(static_cast<std::size_t>(*count));
     }
   }
@@ -43,7 +46,8 @@ struct NumpyHeader {
   /// `load` gives the whole file.
   Value value(const ArrayBytes& load, ValueTree& tree) const {
     const auto data = [load, skipped = bytes] { return load().substr(skipped); };
-    return type.starts_with("|O") ? pickle_value(data(), tree) : numpy_value(type, shape, is_fortran, data, tree);
+    return type.starts_with("|O") ? pickle_value(data(), tree)
+                                  : numpy_value(type, shape, is_fortran, data, tree);
   }
 
   std::size_t bytes = 0;
@@ -69,18 +73,21 @@ void append_utf8(std::uint32_t code, std::string& text) {
   text.append(buffer.GetString(), buffer.GetSize());
 }
 
-Value numpy_value(std::string_view type, const ArrayShape& shape, bool is_fortran, const ArrayBytes& load, ValueTree& tree) {
+Value numpy_value(std::string_view type, const ArrayShape& shape, bool is_fortran, const ArrayBytes& load,
+                  ValueTree& tree) {
   if (const std::optional<NumberType> number = number_type(type))
     return tree.array({*number, shape, load, is_fortran ? fortran_strides(shape) : ArrayShape()});
   const bool is_wide = type.starts_with("<U");
   const double width = is_wide || type.starts_with("|S") ? parse_number(type.substr(2)).value_or(0) : 0;
   const std::size_t count = shape.empty() ? 1 : shape.front();
-  if (shape.size() > 1 || !(width >= 1 && 4 * width * static_cast<double>(std::max<std::size_t>(count, 1)) <= kMaxTextArrayBytes))
+  if (shape.size() > 1 ||
+      !(width >= 1 && 4 * width * static_cast<double>(std::max<std::size_t>(count, 1)) <= kMaxTextArrayBytes))
     return Value::of_text(tree.keep("an array of the type " + quote(type)), Value::Kind::Opaque);
   ByteReader in(load());
   const Value texts = tree.list();
   for (std::size_t index = 0; index < count; ++index)
-    ValueTree::contents(texts).items.push_back(numpy_text(in.take(static_cast<std::size_t>(width) * (is_wide ? 4 : 1)), is_wide, tree));
+    ValueTree::contents(texts).items.push_back(
+        numpy_text(in.take(static_cast<std::size_t>(width) * (is_wide ? 4 : 1)), is_wide, tree));
   return shape.empty() ? texts[0] : texts;
 }
 
@@ -102,8 +109,9 @@ Value open_npz(Input& input, ValueTree& tree) {
   for (const ZipMember& member : zip_members(input)) {
     if (!member.name.ends_with(kExtension)) continue;
     const auto load = [member, &tree] { return tree.keep(member.unpack(member.size)); };
-    ValueTree::contents(arrays).members.push_back({tree.keep(member.name.substr(0, member.name.size() - kExtension.size())),
-                                                   NumpyHeader(member.unpack(kHeaderBytes)).value(load, tree)});
+    ValueTree::contents(arrays).members.push_back(
+        {tree.keep(member.name.substr(0, member.name.size() - kExtension.size())),
+         NumpyHeader(member.unpack(kHeaderBytes)).value(load, tree)});
   }
   if (arrays.size() == 0) fail("is a ZIP archive without NumPy arrays");
   return arrays;

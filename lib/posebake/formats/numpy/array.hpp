@@ -22,7 +22,8 @@ Value open_npz(Input& input, ValueTree& tree);
 
 /// An array of NumPy's type `type`, such as "<f4". A short one of strings is a list of texts, and one of any
 /// other type is opaque.
-Value numpy_value(std::string_view type, const ArrayShape& shape, bool is_fortran, const ArrayBytes& load, ValueTree& tree);
+Value numpy_value(std::string_view type, const ArrayShape& shape, bool is_fortran, const ArrayBytes& load,
+                  ValueTree& tree);
 
 /// The most bytes of such an array of strings.
 inline constexpr std::size_t kMaxTextArrayBytes = std::size_t{1} << 16U;

@@ -16,17 +16,24 @@ namespace posebake {
 class OpenArchive {
  public:
   explicit OpenArchive(std::unique_ptr<std::streambuf> bytes) : bytes_(std::move(bytes)) {
-    size = static_cast<std::uint64_t>(std::max<std::streamoff>(0, bytes_->pubseekoff(0, std::ios::end, std::ios::in)));
+    size = static_cast<std::uint64_t>(
+        std::max<std::streamoff>(0, bytes_->pubseekoff(0, std::ios::end, std::ios::in)));
     zlib_filefunc64_def file{};
     file.opaque = bytes_.get();
     file.zopen64_file = [](void* self, const void*, int) { return self; };
     file.zread_file = [](void* self, void*, void* out, uLong count) {
       return static_cast<uLong>(of(self).sgetn(static_cast<char*>(out), static_cast<std::streamsize>(count)));
     };
-    file.ztell64_file = [](void* self, void*) { return static_cast<ZPOS64_T>(of(self).pubseekoff(0, std::ios::cur, std::ios::in)); };
+    file.ztell64_file = [](void* self, void*) {
+      return static_cast<ZPOS64_T>(of(self).pubseekoff(0, std::ios::cur, std::ios::in));
+    };
     file.zseek64_file = [](void* self, void*, ZPOS64_T by, int from) -> long {
-      const auto start = from == ZLIB_FILEFUNC_SEEK_SET ? std::ios::beg : from == ZLIB_FILEFUNC_SEEK_END ? std::ios::end : std::ios::cur;
-      return by >> 62U != 0 || of(self).pubseekoff(static_cast<std::streamoff>(by), start, std::ios::in) < 0 ? -1 : 0;
+      const auto start = from == ZLIB_FILEFUNC_SEEK_SET   ? std::ios::beg
+                         : from == ZLIB_FILEFUNC_SEEK_END ? std::ios::end
+                                                          : std::ios::cur;
+      return by >> 62U != 0 || of(self).pubseekoff(static_cast<std::streamoff>(by), start, std::ios::in) < 0
+                 ? -1
+                 : 0;
     };
     file.zclose_file = file.zerror_file = [](void*, void*) { return 0; };
     handle_ = unzOpen2_64("", &file);
@@ -79,10 +86,12 @@ std::string ZipMember::unpack(std::uint64_t count) const {
 
 std::vector<ZipMember> zip_members(Input& input, std::size_t most) {
   auto file = std::make_unique<std::filebuf>();
-  const bool is_open = input.size() > input.window().size() && file->open(input.path(), std::ios::in | std::ios::binary) != nullptr;
+  const bool is_open = input.size() > input.window().size() &&
+                       file->open(input.path(), std::ios::in | std::ios::binary) != nullptr;
   if (!is_open) input.limit_size(kMaxInflatedBytes);
   const auto archive = is_open ? std::make_shared<OpenArchive>(std::move(file))
-                               : std::make_shared<OpenArchive>(std::make_unique<std::stringbuf>(std::string(input.rest()), std::ios::in));
+                               : std::make_shared<OpenArchive>(std::make_unique<std::stringbuf>(
+                                     std::string(input.rest()), std::ios::in));
   const OpenArchive& zip = *archive;
   std::vector<ZipMember> members;
   std::string name(UINT16_MAX, '\0');

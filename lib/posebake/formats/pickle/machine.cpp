@@ -39,7 +39,9 @@ std::string unescaped(std::string_view text, bool is_unicode) {
 
 }  // namespace
 
-const Pickled& Pickled::operator[](std::size_t index) const { return or_nothing(index < items.size() ? items[index] : nullptr); }
+const Pickled& Pickled::operator[](std::size_t index) const {
+  return or_nothing(index < items.size() ? items[index] : nullptr);
+}
 const Pickled& Pickled::arguments() const { return or_nothing(given); }
 const Pickled& Pickled::state() const { return or_nothing(built); }
 
@@ -52,7 +54,9 @@ const Pickled& Pickled::at(std::string_view key) const {
 }
 
 ArrayShape Pickled::sizes() const {
-  const auto is_size = [](const Pickled* item) { return item->kind == Kind::Plain && item->value.number() >= 0 && item->value.number() < 1e15; };
+  const auto is_size = [](const Pickled* item) {
+    return item->kind == Kind::Plain && item->value.number() >= 0 && item->value.number() < 1e15;
+  };
   if (kind != Kind::List || items.size() > kMaxArrayAxes || !std::ranges::all_of(items, is_size))
     fail("is a damaged pickle: an array has no valid shape");
   ArrayShape shape;
@@ -62,7 +66,8 @@ ArrayShape Pickled::sizes() const {
 
 std::string dtype_name(const Pickled& dtype) {
   constexpr std::size_t kLongest = 12;
-  return fmt::format("{}{}", dtype.state()[1].text().substr(0, 1), dtype.arguments()[0].text().substr(0, kLongest));
+  return fmt::format("{}{}", dtype.state()[1].text().substr(0, 1),
+                     dtype.arguments()[0].text().substr(0, kLongest));
 }
 
 /// The stack and the memo of one pickle.
@@ -72,12 +77,15 @@ class PickleMachine {
 
   const Pickled& run() {
     for (;;) {
-      if (++graph_.opcodes_ > kMaxPickleOpcodes) fail("has more opcodes than the limit of {} for a pickle", kMaxPickleOpcodes);
-      if (in_.left() == 0) fail("is truncated: the pickle ends at byte {}, before its last opcode", in_.place());
+      if (++graph_.opcodes_ > kMaxPickleOpcodes)
+        fail("has more opcodes than the limit of {} for a pickle", kMaxPickleOpcodes);
+      if (in_.left() == 0)
+        fail("is truncated: the pickle ends at byte {}, before its last opcode", in_.place());
       start_ = in_.place();
       const auto opcode = in_.get<std::uint8_t>();
       if (opcode == '.') return *pop();
-      if (!read_number(opcode) && !read_text(opcode) && !read_container(opcode) && !read_call(opcode) && !read_stack(opcode))
+      if (!read_number(opcode) && !read_text(opcode) && !read_container(opcode) && !read_call(opcode) &&
+          !read_stack(opcode))
         damaged(fmt::format("0x{:02x} is no opcode that holds data", opcode));
     }
   }
@@ -85,7 +93,9 @@ class PickleMachine {
  private:
   using Kind = Pickled::Kind;
 
-  [[noreturn]] void damaged(std::string_view cause) const { fail("is a damaged pickle: at byte {}, {}", start_, cause); }
+  [[noreturn]] void damaged(std::string_view cause) const {
+    fail("is a damaged pickle: at byte {}, {}", start_, cause);
+  }
 
   Pickled& push(Kind kind, Value value = {}) {
     stack_.push_back(&graph_.objects_.emplace_back(Pickled{kind, kind == Kind::Dict, value}));
@@ -138,28 +148,38 @@ class PickleMachine {
     if (bytes.size() > 9 || (bytes.size() == 9 && bytes.back() != 0)) return {};
     std::uint64_t bits = is_negative ? UINT64_MAX : 0;
     bytes.copy(reinterpret_cast<char*>(&bits), sizeof bits);
-    return is_negative ? Value(static_cast<double>(static_cast<std::int64_t>(bits))) : graph_.tree_.whole(bits);
+    return is_negative ? Value(static_cast<double>(static_cast<std::int64_t>(bits)))
+                       : graph_.tree_.whole(bits);
   }
 
   bool read_number(std::uint8_t opcode) {
     switch (opcode) {
-      case 'N': return push_plain({});
+      case 'N':
+        return push_plain({});
       case 0x88:
-      case 0x89: return push_plain(Value::boolean(opcode == 0x88));
-      case 'K': return push_plain(Value(in_.get<std::uint8_t>()));
-      case 'M': return push_plain(Value(in_.get<std::uint16_t>()));
-      case 'J': return push_plain(Value(in_.get<std::int32_t>()));
-      case 0x8a: return push_plain(long_number(counted_bytes<std::uint8_t>()));
-      case 0x8b: return push_plain(long_number(counted_bytes<std::uint32_t>()));
+      case 0x89:
+        return push_plain(Value::boolean(opcode == 0x88));
+      case 'K':
+        return push_plain(Value(in_.get<std::uint8_t>()));
+      case 'M':
+        return push_plain(Value(in_.get<std::uint16_t>()));
+      case 'J':
+        return push_plain(Value(in_.get<std::int32_t>()));
+      case 0x8a:
+        return push_plain(long_number(counted_bytes<std::uint8_t>()));
+      case 0x8b:
+        return push_plain(long_number(counted_bytes<std::uint32_t>()));
       case 'I':
       case 'L':
-      case 'F': return push_plain(Value(spelt(line())));
+      case 'F':
+        return push_plain(Value(spelt(line())));
       case 'G': {
         std::array<char, sizeof(double)> bytes{};
         std::ranges::reverse_copy(in_.take(bytes.size()), bytes.begin());
         return push_plain(Value(std::bit_cast<double>(bytes)));
       }
-      default: return false;
+      default:
+        return false;
     }
   }
 
@@ -167,20 +187,25 @@ class PickleMachine {
     switch (opcode) {
       case 0x8c:
       case 'C':
-      case 'U': return push_text(counted_bytes<std::uint8_t>());
+      case 'U':
+        return push_text(counted_bytes<std::uint8_t>());
       case 'X':
       case 'B':
-      case 'T': return push_text(counted_bytes<std::uint32_t>());
+      case 'T':
+        return push_text(counted_bytes<std::uint32_t>());
       case 0x8d:
       case 0x8e:
-      case 0x96: return push_text(counted_bytes<std::uint64_t>());
-      case 'V': return push_text(graph_.tree_.keep(unescaped(line(), true)));
+      case 0x96:
+        return push_text(counted_bytes<std::uint64_t>());
+      case 'V':
+        return push_text(graph_.tree_.keep(unescaped(line(), true)));
       case 'S': {
         const std::string_view quoted = line();
         if (quoted.size() < 2) damaged("a string has no quotes");
         return push_text(graph_.tree_.keep(unescaped(quoted.substr(1, quoted.size() - 2), false)));
       }
-      default: return false;
+      default:
+        return false;
     }
   }
 
@@ -202,26 +227,37 @@ class PickleMachine {
     switch (opcode) {
       case ']':
       case ')':
-      case 0x8f: return make(Kind::List, {});
-      case '}': return make(Kind::Dict, {});
+      case 0x8f:
+        return make(Kind::List, {});
+      case '}':
+        return make(Kind::Dict, {});
       case 'l':
       case 't':
-      case 0x91: return make(Kind::List, pop_to_mark());
-      case 'd': return make(Kind::Dict, pop_to_mark());
+      case 0x91:
+        return make(Kind::List, pop_to_mark());
+      case 'd':
+        return make(Kind::Dict, pop_to_mark());
       case 0x85:
       case 0x86:
-      case 0x87: return make(Kind::List, pop_some(opcode - 0x84));
-      case 'a': return add(pop_some(1), false);
+      case 0x87:
+        return make(Kind::List, pop_some(opcode - 0x84));
+      case 'a':
+        return add(pop_some(1), false);
       case 'e':
-      case 0x90: return add(pop_to_mark(), false);
-      case 's': return add(pop_some(2), true);
-      case 'u': return add(pop_to_mark(), true);
-      default: return false;
+      case 0x90:
+        return add(pop_to_mark(), false);
+      case 's':
+        return add(pop_some(2), true);
+      case 'u':
+        return add(pop_to_mark(), true);
+      default:
+        return false;
     }
   }
 
   bool push_name(std::string_view module, std::string_view name) {
-    const std::string whole = fmt::format("{}.{}", module.substr(0, kLongestPythonName), name.substr(0, kLongestPythonName));
+    const std::string whole =
+        fmt::format("{}.{}", module.substr(0, kLongestPythonName), name.substr(0, kLongestPythonName));
     return push(Kind::Name, Value::of_text(graph_.tree_.keep(whole))).kind == Kind::Name;
   }
   bool push_call(const std::vector<const Pickled*>& parts) {
@@ -241,7 +277,10 @@ class PickleMachine {
     }
     if (!state.at("numpy_array_alignment_bytes").value.is_null()) in_.skip(in_.get<std::uint8_t>());
     const double stated = dtype.state()[5].value.number();
-    double bytes = stated >= 0 ? stated : parse_number(std::string_view(type).substr(std::min<std::size_t>(2, type.size()))).value_or(-1);
+    double bytes =
+        stated >= 0
+            ? stated
+            : parse_number(std::string_view(type).substr(std::min<std::size_t>(2, type.size()))).value_or(-1);
     for (const std::size_t size : state.at("shape").sizes()) bytes *= static_cast<double>(size);
     if (!(bytes >= 0 && bytes < 1e15)) damaged("an array has no valid size");
     wrapper.raw = in_.take(static_cast<std::size_t>(bytes));
@@ -261,8 +300,10 @@ class PickleMachine {
         return push_name(parts[0]->text(), parts[1]->text());
       }
       case 'R':
-      case 0x81: return push_call(pop_some(2));
-      case 0x92: return push_call(pop_some(3));
+      case 0x81:
+        return push_call(pop_some(2));
+      case 0x92:
+        return push_call(pop_some(3));
       case 'o': {
         std::vector<const Pickled*> parts = pop_to_mark();
         if (parts.empty()) damaged("an object has no class");
@@ -270,8 +311,12 @@ class PickleMachine {
       }
       case 0x82:
       case 0x83:
-      case 0x84: in_.skip(std::size_t{1} << (opcode - 0x82U)); return push_name("copyreg", "extension");
-      case 'P': line(); return push_name("pickle", "persistent_id");
+      case 0x84:
+        in_.skip(std::size_t{1} << (opcode - 0x82U));
+        return push_name("copyreg", "extension");
+      case 'P':
+        line();
+        return push_name("pickle", "persistent_id");
       case 'Q': {
         const Pickled* id = pop();
         push(Kind::Stored).given = graph_.stored_.emplace_back(id);
@@ -280,10 +325,12 @@ class PickleMachine {
       case 'b': {
         const Pickled* state = pop();
         top()->built = state;
-        if (top()->kind == Kind::Call && top()->text().ends_with("numpy_pickle.NumpyArrayWrapper")) read_joblib_array(*top());
+        if (top()->kind == Kind::Call && top()->text().ends_with("numpy_pickle.NumpyArrayWrapper"))
+          read_joblib_array(*top());
         return true;
       }
-      default: return false;
+      default:
+        return false;
     }
   }
 
@@ -305,17 +352,31 @@ class PickleMachine {
 
   bool read_stack(std::uint8_t opcode) {
     switch (opcode) {
-      case 'p': return remember(memo_line());
-      case 'q': return remember(in_.get<std::uint8_t>());
-      case 'r': return remember(in_.get<std::uint32_t>());
-      case 0x94: return remember(static_cast<double>(memo_.size()));
-      case 'g': return recall(memo_line());
-      case 'h': return recall(in_.get<std::uint8_t>());
-      case 'j': return recall(in_.get<std::uint32_t>());
-      case 0x80: in_.skip(1); break;  // The protocol.
-      case 0x95: in_.skip(8); break;  // The length of a frame, which only helps a reader to buffer.
-      case 0x98: break;               // A buffer is made read-only.
-      case '(': marks_.push_back(stack_.size()); break;
+      case 'p':
+        return remember(memo_line());
+      case 'q':
+        return remember(in_.get<std::uint8_t>());
+      case 'r':
+        return remember(in_.get<std::uint32_t>());
+      case 0x94:
+        return remember(static_cast<double>(memo_.size()));
+      case 'g':
+        return recall(memo_line());
+      case 'h':
+        return recall(in_.get<std::uint8_t>());
+      case 'j':
+        return recall(in_.get<std::uint32_t>());
+      case 0x80:
+        in_.skip(1);
+        break;  // The protocol.
+      case 0x95:
+        in_.skip(8);
+        break;  // The length of a frame, which only helps a reader to buffer.
+      case 0x98:
+        break;  // A buffer is made read-only.
+      case '(':
+        marks_.push_back(stack_.size());
+        break;
       case '0':
         if (!marks_.empty() && marks_.back() == stack_.size()) {
           marks_.pop_back();
@@ -323,9 +384,14 @@ class PickleMachine {
           pop();
         }
         break;
-      case '1': pop_to_mark(); break;
-      case '2': stack_.push_back(top()); break;
-      default: return false;
+      case '1':
+        pop_to_mark();
+        break;
+      case '2':
+        stack_.push_back(top());
+        break;
+      default:
+        return false;
     }
     return true;
   }

@@ -13,7 +13,8 @@ namespace posebake {
 inline constexpr std::size_t kMaxPickleOpcodes = 20'000'000;
 
 struct Pickled {
-  /// A List is also a tuple or a set. A Text is also bytes. A Stored is a persistent id, which is its argument.
+  /// A List is also a tuple or a set. A Text is also bytes. A Stored is a persistent id, which is its
+  /// argument.
   enum class Kind : std::uint8_t { Plain, Text, Name, List, Dict, Call, Stored };
 
   /// An item of a List, or the value at a text key of a Dict. A Plain null where there is none.

@@ -21,9 +21,16 @@ double values_in(std::span<const std::size_t> shape) {
 }
 
 std::optional<NumberType> storage_type(std::string_view name) {
-  constexpr std::array<std::pair<std::string_view, NumberType>, 10> kTypes{{
-      {"Float", {'f', 4}}, {"Double", {'f', 8}}, {"Half", {'f', 2}}, {"BFloat16", {'B', 2}}, {"Long", {'i', 8}},
-      {"Int", {'i', 4}}, {"Short", {'i', 2}}, {"Char", {'i', 1}}, {"Byte", {'u', 1}}, {"Bool", {'b', 1}}}};
+  constexpr std::array<std::pair<std::string_view, NumberType>, 10> kTypes{{{"Float", {'f', 4}},
+                                                                            {"Double", {'f', 8}},
+                                                                            {"Half", {'f', 2}},
+                                                                            {"BFloat16", {'B', 2}},
+                                                                            {"Long", {'i', 8}},
+                                                                            {"Int", {'i', 4}},
+                                                                            {"Short", {'i', 2}},
+                                                                            {"Char", {'i', 1}},
+                                                                            {"Byte", {'u', 1}},
+                                                                            {"Bool", {'b', 1}}}};
   for (const auto& [word, type] : kTypes) {
     if (name.ends_with(fmt::format(".{}Storage", word))) return type;
   }
@@ -33,7 +40,9 @@ std::optional<NumberType> storage_type(std::string_view name) {
 }  // namespace
 
 PickleReader::PickleReader(ValueTree& tree, std::size_t bytes)
-    : tree_(tree), graph_(tree), most_values_(kFreePickleValues + kMaxPickleValuesPerByte * static_cast<double>(bytes)) {}
+    : tree_(tree),
+      graph_(tree),
+      most_values_(kFreePickleValues + kMaxPickleValuesPerByte * static_cast<double>(bytes)) {}
 
 /// For work that is done anew each time that something shared is used.
 void PickleReader::spend(double values) {
@@ -67,7 +76,8 @@ const Pickled& PickleReader::load_torch(ByteReader& in, TorchStorages& found) {
   const Pickled& content = graph_.load(in);
   std::map<std::string_view, std::size_t> widths;
   for (const Pickled* id : std::span(graph_.stored()).subspan(first))
-    widths[(*id)[2].text().substr(0, 64)] = storage_type((*id)[1].text()).value_or(NumberType{.bytes = 0}).bytes;
+    widths[(*id)[2].text().substr(0, 64)] =
+        storage_type((*id)[1].text()).value_or(NumberType{.bytes = 0}).bytes;
   for (const Pickled* key : graph_.load(in).items) {
     const std::string_view name = key->text().substr(0, 64);
     if (widths[name] == 0) fail("has a tensor of a type that is not a real number's");
@@ -94,19 +104,25 @@ PickleReader::Weighed PickleReader::tensor(const Pickled& arguments) {
   if (found == all.end() || !(offset >= 0 && offset < 1e15))
     fail("is damaged: it lacks the storage {} of a tensor", quote(storage->arguments()[2].text()));
   const ArrayShape shape = arguments[2].sizes();
-  return {tree_.array({*type, shape, found->second, arguments[3].sizes(), static_cast<std::size_t>(offset)}), values_in(shape)};
+  return {tree_.array({*type, shape, found->second, arguments[3].sizes(), static_cast<std::size_t>(offset)}),
+          values_in(shape)};
 }
 
-PickleReader::Weighed PickleReader::array(const Pickled& dtype, const ArrayShape& shape, bool is_fortran, std::string_view bytes) {
+PickleReader::Weighed PickleReader::array(const Pickled& dtype, const ArrayShape& shape, bool is_fortran,
+                                          std::string_view bytes) {
   const std::string type = dtype_name(dtype);
   const bool is_text = !number_type(type);
   if (is_text) spend(static_cast<double>(std::min(bytes.size(), kMaxTextArrayBytes)));
-  return {numpy_value(type, shape, is_fortran, [bytes] { return bytes; }, tree_), values_in(shape) + (is_text ? static_cast<double>(bytes.size()) : 0)};
+  return {numpy_value(
+              type, shape, is_fortran, [bytes] { return bytes; }, tree_),
+          values_in(shape) + (is_text ? static_cast<double>(bytes.size()) : 0)};
 }
 
-PickleReader::Weighed PickleReader::object_array(std::span<const Pickled* const> items, std::span<const std::size_t> shape, int depth) {
+PickleReader::Weighed PickleReader::object_array(std::span<const Pickled* const> items,
+                                                 std::span<const std::size_t> shape, int depth) {
   if (items.empty()) return {tree_.list()};
-  if (values_in(shape) != static_cast<double>(items.size())) fail("is a damaged pickle: an array's objects do not fill its shape");
+  if (values_in(shape) != static_cast<double>(items.size()))
+    fail("is a damaged pickle: an array's objects do not fill its shape");
   if (shape.empty()) return convert(*items[0], depth + 1);
   spend(static_cast<double>(shape[0]));
   Weighed list{tree_.list()};
@@ -124,7 +140,9 @@ PickleReader::Weighed PickleReader::call(const Pickled& object, int depth) {
   const Pickled& given = object.arguments();
   const Pickled& state = object.state();
   // NumPy 2 has these functions in numpy._core, and NumPy 1 in numpy.core.
-  const auto is_numpy = [&](std::string_view function) { return name.starts_with("numpy.") && name.ends_with(function); };
+  const auto is_numpy = [&](std::string_view function) {
+    return name.starts_with("numpy.") && name.ends_with(function);
+  };
   if (is_numpy(".multiarray._reconstruct")) {
     if (dtype_name(state[2]).starts_with("|O")) return object_array(state[4].items, state[1].sizes(), depth);
     return array(state[2], state[1].sizes(), state[3].value.number() == 1, bytes_of(state[4]));
@@ -133,7 +151,8 @@ PickleReader::Weighed PickleReader::call(const Pickled& object, int depth) {
   if (is_numpy(".numeric._frombuffer")) {
     const ArrayShape shape = given[2].sizes();
     const std::optional<NumberType> type = number_type(dtype_name(given[1]));
-    if (given[4].items.empty() || !type) return array(given[1], shape, given[3].text() == "F", bytes_of(given[0]));
+    if (given[4].items.empty() || !type)
+      return array(given[1], shape, given[3].text() == "F", bytes_of(given[0]));
     // The axes lie in memory in another order, which a fifth argument gives.
     const ArrayShape strides = fortran_strides({shape.rbegin(), shape.rend()});
     StridedArray turned{*type, {}, [bytes = bytes_of(given[0])] { return bytes; }};
@@ -148,18 +167,23 @@ PickleReader::Weighed PickleReader::call(const Pickled& object, int depth) {
     if (dtype_name(state.at("dtype")).starts_with("|O")) return convert(given, depth + 1);
     return array(state.at("dtype"), state.at("shape").sizes(), state.at("order").text() == "F", object.raw);
   }
-  if (name == "torch._utils._rebuild_tensor_v2" || name == "torch._utils._rebuild_tensor") return tensor(given);
+  if (name == "torch._utils._rebuild_tensor_v2" || name == "torch._utils._rebuild_tensor")
+    return tensor(given);
   if (name == "torch._utils._rebuild_parameter") return convert(given[0], depth + 1);
-  if (name == "_codecs.encode") return {Value::of_text(bytes_of(object)), 1 + static_cast<double>(bytes_of(object).size()) / kTextBytesPerValue};
+  if (name == "_codecs.encode")
+    return {Value::of_text(bytes_of(object)),
+            1 + static_cast<double>(bytes_of(object).size()) / kTextBytesPerValue};
   if (!object.items.empty() || name == "collections.OrderedDict" || name == "collections.defaultdict")
     return container(object.items, object.has_pairs || object.items.empty(), depth);
   // These classes are nothing but their attributes.
-  if (state.has_pairs && (name.starts_with("mediapipe.") || name == "types.SimpleNamespace")) return convert(state, depth + 1);
+  if (state.has_pairs && (name.starts_with("mediapipe.") || name == "types.SimpleNamespace"))
+    return convert(state, depth + 1);
   return {opaque(tree_.keep(fmt::format("an object of {}", name)))};
 }
 
 /// A member that stands for too much is passed over, so that the others can still be read.
-PickleReader::Weighed PickleReader::container(std::span<const Pickled* const> items, bool are_pairs, int depth) {
+PickleReader::Weighed PickleReader::container(std::span<const Pickled* const> items, bool are_pairs,
+                                              int depth) {
   Weighed whole{are_pairs ? tree_.object() : tree_.list()};
   ValueNode& contents = ValueTree::contents(whole.value);
   for (std::size_t index = are_pairs ? 1 : 0; index < items.size(); index += are_pairs ? 2 : 1) {
@@ -168,7 +192,8 @@ PickleReader::Weighed PickleReader::container(std::span<const Pickled* const> it
       if (item.weight > most_values_) item = {opaque("more values than the limit for a pickle of its size")};
       const Weighed key = convert(*items[index - 1], depth + 1);
       const bool is_number = key.value.kind() == Value::Kind::Number;
-      contents.members.push_back({is_number ? tree_.keep(fmt::format("{}", key.value.number())) : key.value.text(), item.value});
+      contents.members.push_back(
+          {is_number ? tree_.keep(fmt::format("{}", key.value.number())) : key.value.text(), item.value});
       item.weight += key.value.is_text() ? key.weight : 1;
     } else {
       contents.items.push_back(item.value);
@@ -181,13 +206,15 @@ PickleReader::Weighed PickleReader::container(std::span<const Pickled* const> it
 /// Each object is converted once. While that is under way it is opaque, which ends any cycle.
 PickleReader::Weighed PickleReader::convert(const Pickled& object, int depth) {
   using Kind = Pickled::Kind;
-  if (object.kind <= Kind::Text) return {object.value, 1 + static_cast<double>(object.text().size()) / kTextBytesPerValue};
+  if (object.kind <= Kind::Text)
+    return {object.value, 1 + static_cast<double>(object.text().size()) / kTextBytesPerValue};
   if (object.kind == Kind::Name || object.kind == Kind::Stored) return {opaque("a Python name")};
   const Weighed too_deep{opaque("lists that are nested deeper than the limit")};
   if (depth > kMaxJsonDepth) return too_deep;
   const auto [known, is_new] = converted_.try_emplace(&object, Weighed{opaque("a list that holds itself")});
   if (!is_new) return known->second;
-  const Weighed result = object.kind == Kind::Call ? call(object, depth) : container(object.items, object.has_pairs, depth);
+  const Weighed result =
+      object.kind == Kind::Call ? call(object, depth) : container(object.items, object.has_pairs, depth);
   return converted_[&object] = result.height > kMaxJsonDepth ? too_deep : result;
 }
 

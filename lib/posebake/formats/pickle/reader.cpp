@@ -20,7 +20,8 @@ bool is_torch_archive(std::string_view head) {
 
 /// Protocols 0 and 1 state no number, so they are known by how a dictionary, a list or an array starts.
 bool is_plain_pickle(std::string_view head) {
-  constexpr std::array kOldStarts{"(dp"sv, "(lp"sv, "}q\0"sv, "}q\1"sv, "]q\0"sv, "]q\1"sv, "cnumpy."sv, "ccollections\n"sv, "ccopy_reg\n"sv};
+  constexpr std::array kOldStarts{"(dp"sv,  "(lp"sv,     "}q\0"sv,           "}q\1"sv,       "]q\0"sv,
+                                  "]q\1"sv, "cnumpy."sv, "ccollections\n"sv, "ccopy_reg\n"sv};
   return (head.size() > 1 && head[0] == '\x80' && head[1] >= 2 && head[1] <= 5) ||
          std::ranges::any_of(kOldStarts, [&](std::string_view start) { return head.starts_with(start); });
 }
@@ -47,19 +48,22 @@ std::pair<std::string, bool> inflated_stream(std::string_view packed, std::size_
 }
 
 bool is_compressed_pickle(std::string_view head) {
-  return (head.starts_with('\x78') || head.starts_with("\x1f\x8b")) && is_plain_pickle(inflated_stream(head, 16).first);
+  return (head.starts_with('\x78') || head.starts_with("\x1f\x8b")) &&
+         is_plain_pickle(inflated_stream(head, 16).first);
 }
 
 Value open_torch_archive(Input& input, ValueTree& tree) {
   const std::vector<ZipMember> members = zip_members(input, kMaxTorchMembers);
-  const auto content = std::ranges::find_if(members, [](const ZipMember& member) { return member.name.ends_with("data.pkl"); });
+  const auto content = std::ranges::find_if(
+      members, [](const ZipMember& member) { return member.name.ends_with("data.pkl"); });
   if (content == members.end()) fail("is a ZIP archive without a data.pkl");
   const std::string folder = content->name.substr(0, content->name.rfind('.')) + '/';
   PickleReader reader(tree, std::max<std::size_t>(input.size(), input.window().size()));
   for (const ZipMember& member : members) {
     if (!member.name.starts_with(folder)) continue;
     // Tensors may share a storage.
-    reader.storages[member.name.substr(folder.size())] = [member, &tree, bytes = std::make_shared<std::string_view>()] {
+    reader.storages[member.name.substr(folder.size())] = [member, &tree,
+                                                          bytes = std::make_shared<std::string_view>()] {
       return bytes->empty() ? *bytes = tree.keep(member.unpack(member.size)) : *bytes;
     };
   }
@@ -68,7 +72,9 @@ Value open_torch_archive(Input& input, ValueTree& tree) {
 
 }  // namespace
 
-bool is_pickle(std::string_view head) { return is_plain_pickle(head) || is_torch_archive(head) || is_compressed_pickle(head); }
+bool is_pickle(std::string_view head) {
+  return is_plain_pickle(head) || is_torch_archive(head) || is_compressed_pickle(head);
+}
 
 void refuse_other_compressors(std::string_view head) {
   for (const auto& [start, name] : kOtherCompressors) {
@@ -77,7 +83,9 @@ void refuse_other_compressors(std::string_view head) {
   }
 }
 
-Value pickle_value(std::string_view bytes, ValueTree& tree) { return PickleReader(tree, bytes.size()).read(bytes); }
+Value pickle_value(std::string_view bytes, ValueTree& tree) {
+  return PickleReader(tree, bytes.size()).read(bytes);
+}
 
 Value open_pickle(Input& input, ValueTree& tree) {
   if (is_torch_archive(input.window())) return open_torch_archive(input, tree);
@@ -87,8 +95,10 @@ Value open_pickle(Input& input, ValueTree& tree) {
   const std::size_t most = most_inflated_bytes(packed.size());
   auto [bytes, is_whole] = inflated_stream(packed, most + 1);
   if (bytes.size() > most)
-    fail("would inflate past the limit of {} GiB, and {} times its packed size", kMaxInflatedBytes >> 30U, kMaxInflation);
-  if (!is_whole) fail("is truncated or damaged: its compressed stream breaks off after {} bytes", bytes.size());
+    fail("would inflate past the limit of {} GiB, and {} times its packed size", kMaxInflatedBytes >> 30U,
+         kMaxInflation);
+  if (!is_whole)
+    fail("is truncated or damaged: its compressed stream breaks off after {} bytes", bytes.size());
   return pickle_value(tree.keep(std::move(bytes)), tree);
 }
 

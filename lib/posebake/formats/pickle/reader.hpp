@@ -1,5 +1,5 @@
-// Python's pickles as containers: plain, as joblib writes them, and as torch.save does. They are read as data,
-// and nothing is ever imported or called.
+// Python's pickles as containers: plain, as joblib writes them, and as torch.save does. They are read as
+// data, and nothing is ever imported or called.
 #pragma once
 
 #include "posebake/formats/io/input.hpp"

@@ -13,7 +13,8 @@ constexpr float kShortestLimbBoneMetres = 1e-4F;
 constexpr float kRoundedPoseMetres = 0.01F;
 
 /// Puts `turns` at `first` and then at every `stride` numbers.
-void put_turns(const std::vector<Quat>& turns, std::vector<float>& out, std::size_t first, std::size_t stride) {
+void put_turns(const std::vector<Quat>& turns, std::vector<float>& out, std::size_t first,
+               std::size_t stride) {
   Eigen::Vector4f before = Eigen::Vector4f::UnitW();
   for (const Quat& turn : turns) {
     before = turn.coeffs() * (before.dot(turn.coeffs()) < 0 ? -1.0F : 1.0F);

@@ -15,7 +15,8 @@
 namespace posebake {
 namespace {
 
-/// An expression's name comes from an input. After this word, no spreadsheet takes it for a formula or a date.
+/// An expression's name comes from an input. After this word, no spreadsheet takes it for a formula or a
+/// date.
 constexpr std::string_view kFaceColumn = "face_";
 constexpr std::string_view kRestHipsColumn = "rest_hips";
 /// A title may stand above the header.
@@ -58,7 +59,9 @@ std::string expression_of_column(std::string_view column) {
 
 std::string pose_header(const Motion& motion) {
   std::string line = "frame,time,fps";
-  const auto add = [&](const std::vector<std::string>& names) { line.append(",").append(joined(names, ",")); };
+  const auto add = [&](const std::vector<std::string>& names) {
+    line.append(",").append(joined(names, ","));
+  };
   for (const Bone bone : motion.skeleton.bones()) {
     add(place_columns(name_of(bone)));
     add(turn_columns(name_of(bone)));
@@ -79,7 +82,8 @@ void append_pose_cells(std::string& line, const float* numbers, std::size_t coun
 }
 
 bool is_pose_header(std::string_view line) {
-  return line.find("Hips_qw") != std::string_view::npos && line.find(kRestHipsColumn) != std::string_view::npos;
+  return line.find("Hips_qw") != std::string_view::npos &&
+         line.find(kRestHipsColumn) != std::string_view::npos;
 }
 
 /// Reads the rows below one header.
@@ -112,8 +116,8 @@ class PoseRows {
   std::size_t width() const { return width_; }
 
   void add(const std::vector<std::string_view>& cells) {
-    const bool fits = cells.size() >= width_ && std::ranges::all_of(std::span(cells).subspan(width_),
-                                                                    &std::string_view::empty);
+    const bool fits = cells.size() >= width_ &&
+                      std::ranges::all_of(std::span(cells).subspan(width_), &std::string_view::empty);
     if (!fits) fail("has {} cells, and the header has {}", cells.size(), width_);
     if (frames_ == kMaxFrames) fail("there are more frames than the limit of {}", kMaxFrames);
     const double frame = cell_number(cells[clock_[0]]);
@@ -181,10 +185,12 @@ class PoseRows {
     std::size_t ends = 0;
     for (const Bone bone : skeleton.bones().subspan(1)) {
       const Bone parent = parent_of(bone);
-      skeleton.offset[bone] = pose.rotation[parent].conjugate() * (pose.position[bone] - pose.position[parent]);
+      skeleton.offset[bone] =
+          pose.rotation[parent].conjugate() * (pose.position[bone] - pose.position[parent]);
       pose.rotation[bone] = pose.rotation[parent] * pose.rotation[bone];
       if (!next_of(bone))
-        skeleton.tip[bone] = pose.rotation[bone].conjugate() * (Vec3(&rest[3 * ++ends]) - pose.position[bone]);
+        skeleton.tip[bone] =
+            pose.rotation[bone].conjugate() * (Vec3(&rest[3 * ++ends]) - pose.position[bone]);
     }
   }
 

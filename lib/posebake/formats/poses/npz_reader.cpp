@@ -27,7 +27,8 @@ std::vector<std::string> pose_texts(Value archive, std::string_view name) {
   const Value list = pose_member(archive, name);
   if (list.size() > kMaxBones) fail("its array {} is longer than the limit of {}", name, kMaxBones);
   std::vector<std::string> texts;
-  while (texts.size() < list.size() && list[texts.size()].is_text()) texts.emplace_back(list[texts.size()].text());
+  while (texts.size() < list.size() && list[texts.size()].is_text())
+    texts.emplace_back(list[texts.size()].text());
   if (!list.is_list() || texts.size() != list.size()) fail("its array {} must be a list of texts", name);
   return texts;
 }
@@ -44,7 +45,9 @@ Skeleton pose_skeleton(Value archive, const std::vector<Bone>& bones) {
 }
 
 void note_other_arrays(Value archive, Notes& notes) {
-  constexpr std::array<std::string_view, 11> kKnown{kPoseNpzMark, "fps", "names", "parents", "offsets", "tips", "positions", "rotations", "expression_names", "expressions", "gaze"};
+  constexpr std::array<std::string_view, 11> kKnown{
+      kPoseNpzMark,       "fps",         "names", "parents", "offsets", "tips", "positions", "rotations",
+      "expression_names", "expressions", "gaze"};
   std::vector<std::string> others;
   for (const ValueMember& member : archive.members()) {
     if (std::ranges::count(kKnown, member.name) == 0) others.emplace_back(member.name);

@@ -73,7 +73,9 @@ class NpzDraft {
   }
 
   long seek(ZPOS64_T by, int from) {
-    place_ = by + (from == ZLIB_FILEFUNC_SEEK_SET ? 0 : from == ZLIB_FILEFUNC_SEEK_END ? bytes_.size() : place_);
+    place_ = by + (from == ZLIB_FILEFUNC_SEEK_SET   ? 0
+                   : from == ZLIB_FILEFUNC_SEEK_END ? bytes_.size()
+                                                    : place_);
     return 0;
   }
 
@@ -96,7 +98,8 @@ class NpzDraft {
     check(zipOpenNewFileInZip(handle_, fmt::format("{}.npy", name).c_str(), &info, nullptr, 0, nullptr, 0,
                               nullptr, 0, 0) == ZIP_OK);
     for (const std::string_view part : {std::string_view(start.bytes), data})
-      check(part.empty() || zipWriteInFileInZip(handle_, part.data(), static_cast<unsigned>(part.size())) == ZIP_OK);
+      check(part.empty() ||
+            zipWriteInFileInZip(handle_, part.data(), static_cast<unsigned>(part.size())) == ZIP_OK);
     check(zipCloseFileInZip(handle_) == ZIP_OK);
   }
 

@@ -145,8 +145,7 @@ class ShapeFinder {
     std::vector<std::vector<int>> fingers;
     for (const int first : children_[hand]) {
       std::vector<int>& finger = fingers.emplace_back(1, first);
-      while (!children_[finger.back()].empty())
-        finger.push_back(children_[finger.back()].front());
+      while (!children_[finger.back()].empty()) finger.push_back(children_[finger.back()].front());
     }
     const auto sort_by_distance = [&](auto from, const Vec3& place) {
       std::ranges::stable_sort(from, fingers.end(), {},

@@ -24,7 +24,8 @@ constexpr std::array<std::pair<Bone, std::string_view>, 7> kLimbNames{{
     {LeftLowerLeg, "lowerleg lowleg shin calf knee leg"},
     {LeftUpperLeg, "upperleg upleg thighbend thigh hip leg"},
 }};
-constexpr std::array<std::string_view, kFingerCount> kFingerNames{"thumb", "index", "mid", "ring", "pinky little"};
+constexpr std::array<std::string_view, kFingerCount> kFingerNames{"thumb", "index", "mid", "ring",
+                                                                  "pinky little"};
 /// The CAT rigs of 3ds Max number the bones of a limb, and show themselves by their "LegAnkle".
 constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kCatNames{
     {{"leg1", "thigh"}, {"leg2", "calf"}, {"arm1", "upperarm"}, {"arm2", "forearm"}, {"armpalm", "hand"}}};
@@ -116,7 +117,8 @@ class Mapper {
     // A Biped numbers its fingers from 0, and other rigs from 1.
     const bool from_zero =
         std::ranges::any_of(keys_, [](const std::string& key) { return key.ends_with("finger0"); });
-    const std::string names = fmt::format("{} finger{}", kFingerNames[finger], from_zero ? finger : finger + 1);
+    const std::string names =
+        fmt::format("{} finger{}", kFingerNames[finger], from_zero ? finger : finger + 1);
     std::vector<int> chain;
     for (int node = hand + 1; node < size_of(keys_); ++node) {
       const auto has = [&](std::string_view word) { return keys_[node].find(word) != std::string::npos; };
@@ -126,7 +128,8 @@ class Mapper {
         chain.push_back(node);
     }
     int joint = 0;
-    for (const int node : finger_joints(rig_, hand, chain, finger == 0)) set(finger_bone(side, finger, joint++), node);
+    for (const int node : finger_joints(rig_, hand, chain, finger == 0))
+      set(finger_bone(side, finger, joint++), node);
   }
 
   Rig& rig_;

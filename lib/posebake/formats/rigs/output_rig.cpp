@@ -46,8 +46,8 @@ void add_eyes(Rig& rig, const Skeleton& skeleton) {
   for (const Side side : kSides) {
     const Vec3 offset = skeleton.tip[Bone::Head].norm() * Vec3(0.2F * outwards(side), 0.35F, 0.5F);
     rig.eyes.node[side] = size_of(rig.nodes);
-    rig.nodes.push_back(
-        {side == Side::Left ? "LeftEye" : "RightEye", rig.node_of[Bone::Head], rig.node(Bone::Head).position + offset});
+    rig.nodes.push_back({side == Side::Left ? "LeftEye" : "RightEye", rig.node_of[Bone::Head],
+                         rig.node(Bone::Head).position + offset});
   }
 }
 

@@ -40,11 +40,23 @@ constexpr std::array<std::array<float, 3>, 4> kRestingLimbs{
 constexpr float kUsualUpScore = 0.3F;
 constexpr float kClearScore = 0.25F;
 
-/// The mean left hand, from which many trackers count, as rotation vectors in degrees. It is a loose fist, and
-/// these figures are rough.
-constexpr std::array<std::array<float, 3>, kSmplHandJoints> kMeanHand{{{5, 0, -25}, {5, -5, -45}, {-5, -5, -10},
-    {-5, 5, -30}, {-10, 5, -40}, {0, -5, -20}, {-25, -10, -35}, {-10, -5, -30}, {-20, -5, -5},
-    {-10, -5, -35}, {-15, -5, -35}, {-10, -10, -20}, {50, 15, -5}, {-30, 0, 5}, {30, 5, -15}}};
+/// The mean left hand, from which many trackers count, as rotation vectors in degrees. It is a loose fist,
+/// and these figures are rough.
+constexpr std::array<std::array<float, 3>, kSmplHandJoints> kMeanHand{{{5, 0, -25},
+                                                                       {5, -5, -45},
+                                                                       {-5, -5, -10},
+                                                                       {-5, 5, -30},
+                                                                       {-10, 5, -40},
+                                                                       {0, -5, -20},
+                                                                       {-25, -10, -35},
+                                                                       {-10, -5, -30},
+                                                                       {-20, -5, -5},
+                                                                       {-10, -5, -35},
+                                                                       {-15, -5, -35},
+                                                                       {-10, -10, -20},
+                                                                       {50, 15, -5},
+                                                                       {-30, 0, 5},
+                                                                       {30, 5, -15}}};
 /// Fingers that count from a flat hand hardly ever bend back this far in all, and seldom rest this straight.
 constexpr float kBentBack = radians(-20);
 constexpr float kUsualCurl = radians(20);
@@ -63,7 +75,8 @@ std::span<const Quat> fingers_of(const Body& body, int row) {
 void drop_zero_frames(Body& body) {
   Body kept{{Grid<Vec3>(body.position.columns())}, body.id, {}, Grid<Quat>(body.quaternions.columns())};
   for (int row = 0; row < size_of(body.frames); ++row) {
-    if (body.position(row, 0).isZero() && std::ranges::all_of(body.quaternions.row(row), is_unturned)) continue;
+    if (body.position(row, 0).isZero() && std::ranges::all_of(body.quaternions.row(row), is_unturned))
+      continue;
     kept.frames.push_back(body.frames[row]);
     kept.position.append(body.position.row(row));
     kept.quaternions.append(body.quaternions.row(row));
@@ -92,7 +105,8 @@ bool counts_from_mean_hand(const Body& body, const SmplReader& reader) {
     }
   }
   if (curls.empty() || reader.is_amass) return false;
-  return reader.has_separate_hands ? percentile(curls, 0.1F) < kBentBack || median(curls) < kUsualCurl : median(curls) < kBentBack;
+  return reader.has_separate_hands ? percentile(curls, 0.1F) < kBentBack || median(curls) < kUsualCurl
+                                   : median(curls) < kBentBack;
 }
 
 void add_mean_hand(Body& body) {
@@ -100,13 +114,15 @@ void add_mean_hand(Body& body) {
     for (int joint = 0; joint < 2 * kSmplHandJoints; ++joint) {
       const float side = joint < kSmplHandJoints ? 1 : -1;
       Quat& turn = body.quaternions(row, kSmplFirstFinger + joint);
-      turn = from_rotation_vector(rotation_vector(turn) + radians(1) * Vec3(kMeanHand[joint % kSmplHandJoints].data()).cwiseProduct(Vec3(1, side, side)));
+      turn = from_rotation_vector(
+          rotation_vector(turn) +
+          radians(1) * Vec3(kMeanHand[joint % kSmplHandJoints].data()).cwiseProduct(Vec3(1, side, side)));
     }
   }
 }
 
-/// A world that a tracker made up has any heading. This turns it so that the camera, at the start, looks along
-/// -Z. Nothing turns unless that camera is about upright.
+/// A world that a tracker made up has any heading. This turns it so that the camera, at the start, looks
+/// along -Z. Nothing turns unless that camera is about upright.
 Quat turn_to_camera(const Body& body, const Quat& to_ours) {
   constexpr int kFirstRows = 30;
   constexpr float kLeastLevel = 0.3F;
@@ -114,21 +130,26 @@ Quat turn_to_camera(const Body& body, const Quat& to_ours) {
   float level = 0;
   const int rows = std::min(kFirstRows, size_of(body.frames));
   for (int row = 0; row < rows; ++row) {
-    const Quat camera = to_ours * body.quaternions(row, 0) * body.quaternions(row, kSmplCameraColumn).conjugate();
+    const Quat camera =
+        to_ours * body.quaternions(row, 0) * body.quaternions(row, kSmplCameraColumn).conjugate();
     sight += camera * Vec3::UnitZ();
     level -= (camera * Vec3::UnitY()).y() / static_cast<float>(rows);
   }
-  return level > kLeastLevel ? turn_about(Vec3::UnitY(), -arctangent(-sight.x(), -sight.z())) : Quat::Identity();
+  return level > kLeastLevel ? turn_about(Vec3::UnitY(), -arctangent(-sight.x(), -sight.z()))
+                             : Quat::Identity();
 }
 
 /// For bodies in the camera's axes.
 void shorten_lens(std::vector<Body>& bodies, Notes& notes) {
   const Grid<Vec3>& places = bodies.front().position;
-  if (median(sampled(places.rows(), [&](int row) { return places(row, 0).z(); })) < kFictionalDistance) return;
+  if (median(sampled(places.rows(), [&](int row) { return places(row, 0).z(); })) < kFictionalDistance)
+    return;
   for (Body& body : bodies) {
     for (int row = 0; row < body.position.rows(); ++row) body.position(row, 0).z() *= kUsualLensShare;
   }
-  notes.push_back({"read", "guessed_space", "distances from the camera taken as those of a usual lens, not of the tracker's long one"});
+  notes.push_back(
+      {"read", "guessed_space",
+       "distances from the camera taken as those of a usual lens, not of the tracker's long one"});
 }
 
 /// Most takes stand upright at some time. A camera's axes have Y down.
@@ -193,8 +214,7 @@ Motion motion_of(const Body& body, const Skeleton& skeleton, const Quat& to_ours
     const Quat& pelvis = motion.rotation(frame, Hips) = to_ours * body.quaternions(frame, 0);
     motion.hips[frame].setZero();
     if (!has_places) continue;
-    motion.hips[frame] = to_ours * body.position(frame, 0) -
-                         kHipsUnderPelvis * (pelvis * Vec3::UnitY()) +
+    motion.hips[frame] = to_ours * body.position(frame, 0) - kHipsUnderPelvis * (pelvis * Vec3::UnitY()) +
                          kPelvisHeight * ((turns_about_origin ? pelvis : to_ours) * Vec3::UnitY());
   }
   return motion;
@@ -215,21 +235,26 @@ Dump smpl_dump(Dump dump, const SmplReader& reader, const ReadOptions& options, 
   bool moves = false;  // A translation that never changes says nothing of the path.
   for (Body& body : people) {
     drop_zero_frames(body);
-    for (int row = 1; row < body.position.rows(); ++row) moves |= body.position(row, 0) != body.position(0, 0);
+    for (int row = 1; row < body.position.rows(); ++row)
+      moves |= body.position(row, 0) != body.position(0, 0);
   }
-  const Body& longest = *std::ranges::max_element(people, {}, [](const Body& body) { return body.frames.size(); });
+  const Body& longest =
+      *std::ranges::max_element(people, {}, [](const Body& body) { return body.frames.size(); });
   const Skeleton skeleton = mean_skeleton(std::ranges::any_of(people, has_fingers));
   if (skeleton.has_fingers && counts_from_mean_hand(longest, reader)) {
     std::ranges::for_each(people, add_mean_hand);
     notes.push_back({"read", "fingers", "fingers taken to count from SMPL-X's mean hand"});
   }
-  constexpr EnumArray<Axis, Axis, 6> kFacing{{Axis::PosZ, Axis::PosZ, Axis::PosZ, Axis::NegZ, Axis::NegY, Axis::PosY}};
+  constexpr EnumArray<Axis, Axis, 6> kFacing{
+      {Axis::PosZ, Axis::PosZ, Axis::PosZ, Axis::NegZ, Axis::NegY, Axis::PosY}};
   const std::optional<Axis> given_up = axis_named(options.up);
-  const Axis up = given_up ? *given_up : guess_up(longest.quaternions, reader.is_amass ? Axis::PosZ : Axis::PosY, notes);
+  const Axis up =
+      given_up ? *given_up : guess_up(longest.quaternions, reader.is_amass ? Axis::PosZ : Axis::PosY, notes);
   if (up == Axis::NegY) shorten_lens(people, notes);
   Quat to_ours = look_rotation(direction_of(kFacing[up]), direction_of(up)).conjugate();
   if (reader.has_camera) to_ours = turn_to_camera(longest, to_ours) * to_ours;
-  dump.posed = PosedSource{built_in_tracker(reader.is_amass ? "animation" : "smpl"), {up, kFacing[up]}, !moves};
+  dump.posed =
+      PosedSource{built_in_tracker(reader.is_amass ? "animation" : "smpl"), {up, kFacing[up]}, !moves};
   for (Body& body : people)
     body = posed_body(body.id, motion_of(body, skeleton, to_ours, reader.turns_about_origin), body.frames);
   return dump;

@@ -6,8 +6,8 @@
 
 namespace posebake {
 
-/// Poses the bodies of a dump that has the sightings of `reader`. `--clip` keeps one person, and without it all
-/// are read.
+/// Poses the bodies of a dump that has the sightings of `reader`. `--clip` keeps one person, and without it
+/// all are read.
 Dump smpl_dump(Dump dump, const SmplReader& reader, const ReadOptions& options, Notes& notes);
 
 }  // namespace posebake

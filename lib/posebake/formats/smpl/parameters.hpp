@@ -8,7 +8,8 @@
 
 namespace posebake {
 
-/// SMPL-X's order: the body from the pelvis to the wrists, the jaw, the left and the right eye, and the hands.
+/// SMPL-X's order: the body from the pelvis to the wrists, the jaw, the left and the right eye, and the
+/// hands.
 inline constexpr int kSmplBodyJoints = 22;
 inline constexpr int kSmplJaw = 22;
 inline constexpr int kSmplFirstFinger = 25;

@@ -22,7 +22,9 @@ double number_at(Value array, const ArrayShape& index) {
 /// The mean step between neighbours along `axis`, near the middle of the array.
 double usual_step_along(Value array, const ArrayShape& shape, std::size_t axis, std::size_t other) {
   constexpr std::size_t kMostTried = 40;
-  const auto start = [&](std::size_t along) { return (shape[along] - std::min(shape[along], kMostTried)) / 2; };
+  const auto start = [&](std::size_t along) {
+    return (shape[along] - std::min(shape[along], kMostTried)) / 2;
+  };
   double sum = 0;
   double count = 0;
   ArrayShape index(shape.size());
@@ -51,21 +53,25 @@ ArrayShape usual_order(Value array, const ArrayShape& shape, bool may_hold_frame
     return {1, 2, 0};
   } else if (const JointsForm form = joints_form(array); form.width == 1 || rank < 3) {
     constexpr std::array<std::size_t, 2> kFeatureCounts{251, 263};
-    return form.count < kFewestJoints || std::ranges::count(kFeatureCounts, shape.back()) > 0 ? ArrayShape() : order;
+    return form.count < kFewestJoints || std::ranges::count(kFeatureCounts, shape.back()) > 0 ? ArrayShape()
+                                                                                              : order;
   }
   if (!may_hold_frames) return order;
   // There are fewer people than frames. A body moves less from frame to frame than its joints lie apart.
   std::size_t& frames = order[rank > 3 && shape[rank - 4] > shape[rank - 3] ? rank - 4 : rank - 3];
   std::size_t& joints = order[rank - 2];
   if (shape[frames] >= 3 * kFewestJoints &&
-      usual_step_along(array, shape, joints, frames) < kTimeStepShare * usual_step_along(array, shape, frames, joints))
+      usual_step_along(array, shape, joints, frames) <
+          kTimeStepShare * usual_step_along(array, shape, frames, joints))
     std::swap(frames, joints);
   return shape[joints] < kFewestJoints ? ArrayShape() : order;
 }
 
 /// `numbers` have `shape`, and the result has its axes in `order`.
-Value permuted(const std::vector<float>& numbers, const ArrayShape& shape, const ArrayShape& order, ValueTree& tree) {
-  const std::string_view bytes = tree.keep({reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(float)});
+Value permuted(const std::vector<float>& numbers, const ArrayShape& shape, const ArrayShape& order,
+               ValueTree& tree) {
+  const std::string_view bytes =
+      tree.keep({reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(float)});
   const ArrayShape strides = fortran_strides({shape.rbegin(), shape.rend()});
   StridedArray array{.load = [bytes] { return bytes; }};
   for (const std::size_t axis : order) {
@@ -82,14 +88,19 @@ Value in_usual_order(Value joints, bool may_hold_frames, ValueTree& tree) {
   if (!is_array && (!may_hold_frames || !joints.is_list() || joints.leaf().is_object())) return joints;
   const ArrayShape shape = joints.shape();
   if (std::ranges::count(shape, 0) > 0) return {};
-  if (std::ranges::max(shape) > kMaxFrames) fail("has {} frames; the limit is {}", std::ranges::max(shape), kMaxFrames);
+  if (std::ranges::max(shape) > kMaxFrames)
+    fail("has {} frames; the limit is {}", std::ranges::max(shape), kMaxFrames);
   const ArrayShape order = usual_order(joints, shape, may_hold_frames);
   if (order.empty() && is_array) {
     fail("holds an array of shape ({}), where joints have (frames, joints, 3){}", fmt::join(shape, ", "),
-         std::ranges::count(shape, 263) > 0 ? "; these are HumanML3D's features, so give the joints that are made from them" : "");
+         std::ranges::count(shape, 263) > 0
+             ? "; these are HumanML3D's features, so give the joints that are made from them"
+             : "");
   }
   std::vector<float> numbers;
-  return std::ranges::is_sorted(order) || !append_numbers(joints, shape, numbers) ? joints : permuted(numbers, shape, order, tree);
+  return std::ranges::is_sorted(order) || !append_numbers(joints, shape, numbers)
+             ? joints
+             : permuted(numbers, shape, order, tree);
 }
 
 Value joined_tracks(Value object, ValueTree& tree) {
@@ -99,7 +110,8 @@ Value joined_tracks(Value object, ValueTree& tree) {
   ArrayShape shape;
   for (const ValueMember& member : object.members()) {
     const ArrayShape own = member.value.shape();
-    if (own.size() == 2 && own[1] >= 2 && own[1] <= 4 && (shape.empty() || own == shape) && is_joint_key(name_key(member.name))) {
+    if (own.size() == 2 && own[1] >= 2 && own[1] <= 4 && (shape.empty() || own == shape) &&
+        is_joint_key(name_key(member.name))) {
       if (!append_numbers(member.value, shape = own, numbers)) return {};
       ValueTree::contents(names).items.push_back(Value::of_text(member.name));
     } else {

@@ -9,8 +9,8 @@ namespace posebake {
 /// Throws if it is an array that cannot hold joints. `may_hold_frames` is false for the joints of one frame.
 Value in_usual_order(Value joints, bool may_hold_frames, ValueTree& tree);
 
-/// An object that has a track for each joint, {"nose": [[x, y, z], ...], ...}, as an object of one array and its
-/// names. Null for any other.
+/// An object that has a track for each joint, {"nose": [[x, y, z], ...], ...}, as an object of one array and
+/// its names. Null for any other.
 Value joined_tracks(Value object, ValueTree& tree);
 
 }  // namespace posebake

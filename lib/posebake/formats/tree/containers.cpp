@@ -18,9 +18,10 @@ struct BinaryContainer {
 
 /// Null for JSON.
 const BinaryContainer* binary_container(const Input& input, const ReadOptions& options) {
-  static constexpr std::array<BinaryContainer, 3> kContainers{{{"npy", "a NumPy file", is_npy, open_npy},
-                                                               {"npz", "a NumPy archive", is_npz, open_npz},
-                                                               {"pickle", "a pickle", is_pickle, open_pickle}}};
+  static constexpr std::array<BinaryContainer, 3> kContainers{
+      {{"npy", "a NumPy file", is_npy, open_npy},
+       {"npz", "a NumPy archive", is_npz, open_npz},
+       {"pickle", "a pickle", is_pickle, open_pickle}}};
   const bool is_named = options.format != "auto" && options.format != "smpl";
   const auto found = std::ranges::find_if(kContainers, [&](const BinaryContainer& container) {
     return is_named ? container.name == options.format : container.recognises(input.window());
@@ -45,7 +46,9 @@ bool read_frame_file(Input& file, double number, const ReadOptions& options, Tre
 Dump read_container(Input& input, const ReadOptions& options, Notes& notes) {
   TreeReader reader(options);
   if (input.is_folder()) {
-    for_each_frame_file(input, notes, [&](Input& file, double number) { return read_frame_file(file, number, options, reader); });
+    for_each_frame_file(input, notes, [&](Input& file, double number) {
+      return read_frame_file(file, number, options, reader);
+    });
     return reader.finish("a folder of frames", notes);
   }
   const BinaryContainer* container = binary_container(input, options);

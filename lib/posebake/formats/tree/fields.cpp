@@ -7,8 +7,8 @@ namespace posebake {
 namespace {
 
 constexpr int kDeepestSearch = 4;
-/// A known key's rank, which falls by one for each object around it. Parameters in the world's axes rank above
-/// those in the camera's.
+/// A known key's rank, which falls by one for each object around it. Parameters in the world's axes rank
+/// above those in the camera's.
 constexpr int kOwnRank = 40;
 constexpr int kWorldGain = 100;
 /// Under a key that is not known, a list must have so many joints to be a body's. FreeMoCap has 553.
@@ -19,8 +19,9 @@ bool is_face_mesh(std::size_t joints) { return joints == 468 || joints == 478; }
 
 /// Much else has the shape of a body's joints.
 bool names_something_else(std::string_view name) {
-  return key_mentions(name, {"face", "facial", "hand", "mesh", "vert", "box", "rot", "angle", "orient", "quat", "veloc", "accel",
-                             "cov", "link", "pair", "color", "connect", "edge", "bone", "contact", "blendshape"});
+  return key_mentions(name, {"face",  "facial", "hand",    "mesh",  "vert",  "box",     "rot",
+                             "angle", "orient", "quat",    "veloc", "accel", "cov",     "link",
+                             "pair",  "color",  "connect", "edge",  "bone",  "contact", "blendshape"});
 }
 
 /// Whether the frames or bodies of a list hold joints or parameters. Nobody may be in the first.
@@ -41,14 +42,16 @@ Fields::Fields(Value value, int depth) {
     offer(TreeKey::Bodies, {"", value, 1});
   std::size_t loose = 0;
   for (const ValueMember& member : value.members()) {
-    const bool is_person = member.value.size() > 0 && numbered_key(member.name).value_or(NumberedKey()).of == NumberedKey::Of::Person;
+    const bool is_person = member.value.size() > 0 &&
+                           numbered_key(member.name).value_or(NumberedKey()).of == NumberedKey::Of::Person;
     if (is_person) (*this)[TreeKey::Bodies] = {"", value, kOwnRank};
     if (!is_person) search(member, depth);
     loose += member.value.size() > 0 ? 1 : 0;
   }
   // Failing all else, its own members may be the joints: {"nose": {"x": ...}, ...}.
   if (loose < 2 || (*this)[joints_key()].rank >= kKnownRank) return;
-  if (const std::size_t count = joints_form(value).count; count >= (has_body() ? kFewestByShape : kFewestJoints))
+  if (const std::size_t count = joints_form(value).count;
+      count >= (has_body() ? kFewestByShape : kFewestJoints))
     offer(TreeKey::Joints, {"", value, kKnownRank - 1});
 }
 
@@ -72,10 +75,12 @@ bool Fields::offer_joints(const ValueMember& member, TreeKey key) {
   if (form.count < kFewestJoints || is_face_mesh(form.count)) return false;
   int rank = kOwnRank;
   if (key != Joints && key != WorldJoints) {
-    const bool is_hinted = key_mentions(member.name, {"joint", "keypoint", "kpt", "landmark", "position", "pose", "motion", "reconstruction", "3d"});
+    const bool is_hinted = key_mentions(member.name, {"joint", "keypoint", "kpt", "landmark", "position",
+                                                      "pose", "motion", "reconstruction", "3d"});
     const std::size_t run = form.width == 1 ? member.value.shape().back() : 0;
-    if (form.count < kFewestByShape || (form.count > kMostByShape && !is_hinted) || (run % 3 != 0 && (run % 2 != 0 || !is_hinted)) ||
-        (form.count == kHandPoints && !is_hinted) || member.value.leaf().is_text() || names_something_else(member.name))
+    if (form.count < kFewestByShape || (form.count > kMostByShape && !is_hinted) ||
+        (run % 3 != 0 && (run % 2 != 0 || !is_hinted)) || (form.count == kHandPoints && !is_hinted) ||
+        member.value.leaf().is_text() || names_something_else(member.name))
       return false;
     rank = (is_hinted ? 20 : 10) - (run > 0 ? 5 : 0);
   }
@@ -98,7 +103,8 @@ void Fields::search_within(const ValueMember& member, TreeKey key, int depth) {
   if (names_something_else(member.name)) return unused.push_back(member.name);
   const Fields inner(object, depth + 1);
   const bool is_body = inner.has_body() || inner.has(Bodies) || inner.has(Frames);
-  const bool is_about_take = key_mentions(member.name, {"meta", "info", "video", "image", "header", "resolution"});
+  const bool is_about_take =
+      key_mentions(member.name, {"meta", "info", "video", "image", "header", "resolution"});
   const bool is_world = key == WorldJoints || key_mentions(member.name, {"world", "global", "3d"});
   has_known_key |= inner.has_known_key;
   if (is_body) unused.insert(unused.end(), inner.unused.begin(), inner.unused.end());
@@ -106,11 +112,13 @@ void Fields::search_within(const ValueMember& member, TreeKey key, int depth) {
   for (std::size_t index = 0; index < fields_.size(); ++index) {
     const auto found = static_cast<TreeKey>(index);
     Field field = inner[found];
-    if (field.rank == 0 || !(is_body || found <= OtherRate || (is_about_take && found <= FrameNumber))) continue;
+    if (field.rank == 0 || !(is_body || found <= OtherRate || (is_about_take && found <= FrameNumber)))
+      continue;
     // Joints that are the object's own members, or its one list, go by the object's name.
     if (found == Joints && (field.name.empty() || key != Other)) field.name = member.name;
     if (found == Joints && (key == Joints || key == WorldJoints)) field.rank = kOwnRank;
-    field.rank = std::max(1, field.rank - 1) + (is_world && found >= FullPose && field.rank < kWorldGain ? kWorldGain : 0);
+    field.rank = std::max(1, field.rank - 1) +
+                 (is_world && found >= FullPose && field.rank < kWorldGain ? kWorldGain : 0);
     offer(found == Joints && is_world ? WorldJoints : found, field);
   }
 }
@@ -120,12 +128,14 @@ void Fields::search_list(const ValueMember& member, TreeKey key, int depth) {
   const Value list = member.value;
   const Value leaf = list.leaf();
   if (key == FullPose && !leaf.is_object() && is_smpl_pose(key, list.shape()))
-    return offer(key, {member.name, list, kOwnRank + (key_mentions(member.name, {"world"}) ? kWorldGain : 0)});
+    return offer(key,
+                 {member.name, list, kOwnRank + (key_mentions(member.name, {"world"}) ? kWorldGain : 0)});
   const bool are_bodies = leaf.is_object() && !is_joint(leaf);
   if (key == Bodies || (key == FullPose && are_bodies && joints_form(list).count < kFewestJoints))
     return offer(Bodies, {member.name, list, kOwnRank});
   // A frame's "data" may be its joints.
-  if (key == Frames && (are_bodies || joints_form(list).lead > 0)) return offer(key, {member.name, list, kOwnRank});
+  if (key == Frames && (are_bodies || joints_form(list).lead > 0))
+    return offer(key, {member.name, list, kOwnRank});
   if (offer_joints(member, key)) return;
   if (are_bodies && !names_something_else(member.name) && lists_bodies(list, depth))
     return offer(Bodies, {member.name, list, 1});
@@ -182,7 +192,9 @@ Fields Fields::row(std::size_t index, std::size_t count) const {
     Value& value = part[key].value;
     if (!value.is_list()) continue;
     // A list of numbers may be as long as the axis by chance, as a place is for three frames.
-    const auto holds_lists = [&] { return value[index].size() > 0 || value.shape().size() > 1 || value.leaf().is_object(); };
+    const auto holds_lists = [&] {
+      return value[index].size() > 0 || value.shape().size() > 1 || value.leaf().is_object();
+    };
     if (value.size() == count && (key < Bodies || value[index].is_null() || holds_lists())) {
       value = value[index];
     } else if (count > 1 && key >= Hands && key <= RightWorldHand) {

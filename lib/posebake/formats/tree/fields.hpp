@@ -29,7 +29,8 @@ class Fields {
   /// A single number, however many lists lie around it. NaN for anything else.
   double number(TreeKey key) const;
 
-  /// The best joints, the joints that are in the picture beside those, and SMPL's pose. Other where there are none.
+  /// The best joints, the joints that are in the picture beside those, and SMPL's pose. Other where there are
+  /// none.
   TreeKey joints_key() const;
   TreeKey picture_key() const;
   TreeKey pose_key() const;

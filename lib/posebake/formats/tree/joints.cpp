@@ -21,7 +21,8 @@ struct JointNumbers {
 
   void read(Value value, std::size_t first) {
     if (value.is_list()) count = value.size() - first;
-    for (std::size_t index = 0; index < std::min(count, at.size()); ++index) at[index] = float_of(value[first + index]);
+    for (std::size_t index = 0; index < std::min(count, at.size()); ++index)
+      at[index] = float_of(value[first + index]);
     for (const auto& [name, item] : value.members()) {
       const TreeKey key = tree_key(name);
       if (key == TreeKey::Vector && count == 0) return read(item, 0);
@@ -35,7 +36,8 @@ struct JointNumbers {
   Vec3 vector() const { return count < 2 ? Vec3::Constant(kNoNumber) : Vec3(at[0], at[1], at[2]); }
   /// In a list, w comes first.
   Quat quaternion(int first = 0) const {
-    return named ? Quat(at[3], at[0], at[1], at[2]) : Quat(at[first], at[first + 1], at[first + 2], at[first + 3]);
+    return named ? Quat(at[3], at[0], at[1], at[2])
+                 : Quat(at[first], at[first + 1], at[first + 2], at[first + 3]);
   }
 
   std::array<float, kWidestJoint> at{};
@@ -48,8 +50,9 @@ float confidence_of(Value value) {
   if (!value.is_text()) return float_of(value.is_list() ? value[0] : value);
   const std::string level = lowercase(value.text());
   if (level.ends_with("nottracked") || level.ends_with("none")) return 0;
-  return level.ends_with("inferred") || level.ends_with("low") ? 1.0F
-                                                               : static_cast<float>(parse_number(level).value_or(2));
+  return level.ends_with("inferred") || level.ends_with("low")
+             ? 1.0F
+             : static_cast<float>(parse_number(level).value_or(2));
 }
 
 template <class T>
@@ -85,7 +88,8 @@ std::size_t width_of_run(std::span<const float> run) {
 std::span<const float> without_label(Value run, std::span<const float> numbers) {
   if (numbers.size() < 3 * kFewestJoints) return numbers;
   const std::size_t last = numbers.size() - 1;
-  if (is_label(run[0]) != is_label(run[last])) return is_label(run[0]) ? numbers.last(last) : numbers.first(last);
+  if (is_label(run[0]) != is_label(run[last]))
+    return is_label(run[0]) ? numbers.last(last) : numbers.first(last);
   const auto is_whole = [](float number) { return number == std::floor(number); };
   if (last % 3 != 0 || width_of_run(numbers) == 4 || is_whole(numbers[1]) || is_whole(numbers[last - 2]) ||
       is_whole(numbers[0]) == is_whole(numbers[last]))
@@ -95,7 +99,8 @@ std::span<const float> without_label(Value run, std::span<const float> numbers) 
 
 /// For a list that is known to be 2D.
 void take_thirds_as_scores(Sighting& sighting) {
-  const bool has_scores = std::ranges::any_of(sighting.position, [](const Vec3& joint) { return joint.z() != 0; });
+  const bool has_scores =
+      std::ranges::any_of(sighting.position, [](const Vec3& joint) { return joint.z() != 0; });
   if (!has_scores || !sighting.confidence.empty()) return;
   for (Vec3& joint : sighting.position) sighting.confidence.push_back(std::exchange(joint.z(), 0));
 }
@@ -104,7 +109,8 @@ void read_orientations(Value orientations, Sighting& sighting) {
   sighting.orientation.assign(sighting.position.size(), Quat(0, 0, 0, 0));
   for (std::size_t joint = 0; joint < std::min(orientations.size(), sighting.position.size()); ++joint) {
     Value turn = orientations[joint];
-    for (const auto& [name, inner] : turn.members()) turn = tree_key(name) == TreeKey::Orientation ? inner : turn;
+    for (const auto& [name, inner] : turn.members())
+      turn = tree_key(name) == TreeKey::Orientation ? inner : turn;
     sighting.orientation[joint] = JointNumbers(turn).quaternion();
   }
 }
@@ -114,12 +120,16 @@ void read_orientations(Value orientations, Sighting& sighting) {
 bool is_joint(Value value) {
   if (value.is_list()) {
     const Value number = value[value.size() / 2];
-    return value.size() >= 2 && value.size() <= kWidestJoint && (number.is_null() || number.kind() == Value::Kind::Number || !std::isnan(number.number()));
+    return value.size() >= 2 && value.size() <= kWidestJoint &&
+           (number.is_null() || number.kind() == Value::Kind::Number || !std::isnan(number.number()));
   }
-  return std::ranges::any_of(value.members(), [](const ValueMember& member) {
-    const TreeKey key = tree_key(member.name);
-    return (key == TreeKey::X && !member.value.is_list()) || key == TreeKey::Position;
-  }) && unwrapped(value).is_object();
+  return std::ranges::any_of(value.members(),
+                             [](const ValueMember& member) {
+                               const TreeKey key = tree_key(member.name);
+                               return (key == TreeKey::X && !member.value.is_list()) ||
+                                      key == TreeKey::Position;
+                             }) &&
+         unwrapped(value).is_object();
 }
 
 JointsForm joints_form(Value value) {
@@ -135,7 +145,8 @@ JointsForm joints_form(Value value) {
   if (has_axes(leaf)) return {rank, leaf.member("x").size()};
   if (const Value inner = unwrapped(leaf); inner.is_list()) return {rank, inner.size()};
   return {rank, static_cast<std::size_t>(std::ranges::count_if(leaf.members(), [](const ValueMember& member) {
-            return member.value.size() > 0 && tree_key(member.name) == TreeKey::Other && is_joint(member.value);
+            return member.value.size() > 0 && tree_key(member.name) == TreeKey::Other &&
+                   is_joint(member.value);
           }))};
 }
 
@@ -178,7 +189,8 @@ void JointsReader::add_run(Value run) {
   const std::span<const float> numbers = without_label(run, all);
   had_labels |= numbers.size() < all.size();
   const std::size_t scored = std::ranges::count(kHolisticRuns, numbers.size()) > 0 ? kHolisticScored : 0;
-  if (std::exchange(run_length_, numbers.size()) != numbers.size()) run_width_ = scored > 0 ? 3 : width_of_run(numbers);
+  if (std::exchange(run_length_, numbers.size()) != numbers.size())
+    run_width_ = scored > 0 ? 3 : width_of_run(numbers);
   if (run_width_ == 0)
     fail("a body is a run of {} numbers, and not of two, three or four for each joint", numbers.size());
   for (std::size_t at = 0; at < numbers.size();) {
@@ -199,7 +211,8 @@ void JointsReader::add_axes(Value axes) {
            counted(static_cast<long>(list.size()), "number"), sighting.position.size());
     if (key == TreeKey::Confidence) sighting.confidence.resize(list.size());
     for (std::size_t joint = 0; joint < list.size(); ++joint) {
-      (key == TreeKey::Confidence ? sighting.confidence[joint] : sighting.position[joint][axis_of(key, TreeKey::X)]) =
+      (key == TreeKey::Confidence ? sighting.confidence[joint]
+                                  : sighting.position[joint][axis_of(key, TreeKey::X)]) =
           float_of(list[joint]);
     }
   }
@@ -208,7 +221,9 @@ void JointsReader::add_axes(Value axes) {
 /// cvzone puts each joint's number before its place.
 void JointsReader::drop_numbering(Value joints) {
   for (std::size_t joint = 0; joint < joints.size(); ++joint) {
-    if (joints[joint].size() < 3 || !joints[joint].is_list() || joints[joint][0].number() != static_cast<double>(joint)) return;
+    if (joints[joint].size() < 3 || !joints[joint].is_list() ||
+        joints[joint][0].number() != static_cast<double>(joint))
+      return;
   }
   sighting.clear();
   for (std::size_t joint = 0; joint < joints.size(); ++joint) {
@@ -249,7 +264,9 @@ void JointsReader::read(Value joints) {
 /// The hands of a list are in no order, and are put on their sides later.
 void JointsReader::add_hands(const Fields& fields) {
   using enum TreeKey;
-  const auto either = [&](TreeKey world, TreeKey other) { return fields[fields.has(world) ? world : other].value; };
+  const auto either = [&](TreeKey world, TreeKey other) {
+    return fields[fields.has(world) ? world : other].value;
+  };
   const Value both = either(WorldHands, Hands);
   const bool is_one = both.size() > 2;
   const std::array hands{is_one ? both : both[0], is_one ? Value() : both[1], either(LeftWorldHand, LeftHand),
@@ -273,14 +290,16 @@ void JointsReader::read(const Fields& fields, TreeKey key) {
   // COCO's results, which name a category, are 2D too.
   if (key == FlatJoints || (key == Joints && fields.has(Category) && fields.has(Picture)))
     take_thirds_as_scores(sighting);
-  if (const Value seen = fields[fields.picture_key()].value; key == WorldJoints && seen.size() > 0 && joints_form(seen).lead == 0) {
+  if (const Value seen = fields[fields.picture_key()].value;
+      key == WorldJoints && seen.size() > 0 && joints_form(seen).lead == 0) {
     JointsReader picture;
     picture.read(seen);
     if (picture.sighting.position.size() == count) sighting.picture = std::move(picture.sighting.position);
     for (Vec3& point : sighting.picture) point.z() = 0;
   }
   // SAM 3D Body gives its keypoints about the body's own origin, and that origin's place beside them.
-  if (const Value place = fields[Camera].value; key == WorldJoints && count == kMhrJoints && place.is_list() && place.size() == 3) {
+  if (const Value place = fields[Camera].value;
+      key == WorldJoints && count == kMhrJoints && place.is_list() && place.size() == 3) {
     for (Vec3& point : sighting.position) point += JointNumbers(place).vector();
   }
   add_hands(fields);
@@ -289,7 +308,8 @@ void JointsReader::read(const Fields& fields, TreeKey key) {
   if (scores.size() == 1) scores = scores[0];
   if (scores.size() == count) {
     sighting.confidence.resize(count);
-    for (std::size_t joint = 0; joint < count; ++joint) sighting.confidence[joint] = confidence_of(scores[joint]);
+    for (std::size_t joint = 0; joint < count; ++joint)
+      sighting.confidence[joint] = confidence_of(scores[joint]);
   }
 }
 

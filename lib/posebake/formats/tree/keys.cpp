@@ -13,7 +13,9 @@ namespace {
 /// Of a longer key, only the end is looked at.
 constexpr std::size_t kLongestKey = 48;
 
-std::string_view end_of_key(std::string_view key) { return key.substr(key.size() - std::min(key.size(), kLongestKey)); }
+std::string_view end_of_key(std::string_view key) {
+  return key.substr(key.size() - std::min(key.size(), kLongestKey));
+}
 
 std::unordered_map<std::string_view, TreeKey> key_meanings() {
   using enum TreeKey;
@@ -59,7 +61,8 @@ std::unordered_map<std::string_view, TreeKey> key_meanings() {
       {Root, "globalorient rootorient rootpose smplxrootpose"},
       {RootAboutOrigin, "rh"},
       {BodyPose, "bodypose posebody smplxbodypose"},
-      {Translation, "trans transl th transworld translation bodytranslation smpltrans roottrans camtrans predcamtfull"},
+      {Translation,
+       "trans transl th transworld translation bodytranslation smpltrans roottrans camtrans predcamtfull"},
       {HandPoses, "posehand handpose"},
       {LeftHandPose, "lefthandpose lhandpose smplxlhandpose"},
       {RightHandPose, "righthandpose rhandpose smplxrhandpose"},
@@ -110,7 +113,8 @@ TreeKey tree_key(std::string_view key) {
 
 bool key_mentions(std::string_view key, std::initializer_list<std::string_view> words) {
   const std::string plain = lowercase(end_of_key(key));
-  return std::ranges::any_of(words, [&](std::string_view word) { return plain.find(word) != std::string::npos; });
+  return std::ranges::any_of(words,
+                             [&](std::string_view word) { return plain.find(word) != std::string::npos; });
 }
 
 std::optional<NumberedKey> numbered_key(std::string_view key) {
@@ -118,13 +122,15 @@ std::optional<NumberedKey> numbered_key(std::string_view key) {
   key = end_of_key(key);
   const std::size_t digits = key.find_first_of("0123456789");
   if (digits == std::string_view::npos) return std::nullopt;
-  if (key_mentions(key, {".jpg", ".jpeg", ".png"})) return NumberedKey{number_in_name(key).value_or(0), Of::Frame};
+  if (key_mentions(key, {".jpg", ".jpeg", ".png"}))
+    return NumberedKey{number_in_name(key).value_or(0), Of::Frame};
   std::string word = lowercase(key.substr(0, digits));
   std::erase_if(word, [](char c) { return c == '_' || c == ' ' || c == '-'; });
   const std::optional<double> number = parse_number(key.substr(digits));
   if (!number) return std::nullopt;
   if (word.empty() || word == "frame") return NumberedKey{*number, word.empty() ? Of::Either : Of::Frame};
-  if (word == "person" || word == "track" || word == "body" || word == "id") return NumberedKey{*number, Of::Person};
+  if (word == "person" || word == "track" || word == "body" || word == "id")
+    return NumberedKey{*number, Of::Person};
   return std::nullopt;
 }
 

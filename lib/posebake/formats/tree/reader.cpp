@@ -19,7 +19,8 @@ constexpr std::size_t kMostLeftOut = 256;
 std::string id_of(const Fields& fields) {
   using enum TreeKey;
   // AlphaPose counts its tracks from 1, and gives 0 to everyone if it does not track.
-  const TreeKey key = !fields.has(Id) && fields.has(Category) && fields.number(TrackIndex) >= 1 ? TrackIndex : Id;
+  const TreeKey key =
+      !fields.has(Id) && fields.has(Category) && fields.number(TrackIndex) >= 1 ? TrackIndex : Id;
   if (fields[key].value.is_text()) return std::string(fields[key].value.text());
   return fields.number(key) >= 0 ? fmt::format("{}", fields.number(key)) : "";  // Trackers give -1 for none.
 }
@@ -52,7 +53,9 @@ Eigen::AlignedBox3f first_box(Value joints) { return first_box(joints, joints_fo
 /// The index of the first frame number that is not above the one before it; their count if all are.
 std::size_t rising_until(Value numbers) {
   std::size_t row = 0;
-  while (row < numbers.size() && std::isfinite(numbers[row].number()) && !(row > 0 && numbers[row].number() <= numbers[row - 1].number())) ++row;
+  while (row < numbers.size() && std::isfinite(numbers[row].number()) &&
+         !(row > 0 && numbers[row].number() <= numbers[row - 1].number()))
+    ++row;
   return row;
 }
 
@@ -86,7 +89,8 @@ bool TreeReader::prefers_parameters(const Fields& fields) {
   if (!are_smpl_parameters(fields)) return false;
   if (joints == TreeKey::FlatJoints || fields[joints].rank < kKnownRank) return true;
   const Eigen::AlignedBox3f box = first_box(fields[joints].value);
-  return box.isEmpty() || (joints == TreeKey::Joints && box.min().z() >= 0 && box.max().z() <= 1 && box.sizes().y() > 10);
+  return box.isEmpty() ||
+         (joints == TreeKey::Joints && box.min().z() >= 0 && box.max().z() <= 1 && box.sizes().y() > 10);
 }
 
 /// World landmarks may lie beside the picture's under any key. They alone are centred on the hips.
@@ -95,7 +99,8 @@ void TreeReader::find_world_joints(Fields& fields) {
   if (!fields.has(SpareJoints) || fields.has(WorldJoints)) return;
   const auto is_centred = [&](TreeKey key) {
     const Eigen::AlignedBox3f box = first_box(fields[key].value);
-    return !box.isEmpty() && (box.min().head<2>().array() < 0).all() && (box.max().head<2>().array() > 0).all();
+    return !box.isEmpty() && (box.min().head<2>().array() < 0).all() &&
+           (box.max().head<2>().array() > 0).all();
   };
   if (roster_.dump.bodies.empty() && world_name_.empty() &&
       joints_form(fields[Joints].value).count == joints_form(fields[SpareJoints].value).count &&
@@ -116,11 +121,13 @@ TreeReader::Lead TreeReader::lead_of(Fields& fields) {
   find_world_joints(fields);
   const TreeKey key = holds_ == Holds::Parameters ? fields.pose_key() : fields.joints_key();
   // A frame that has only the picture's landmarks, or some other list, is a gap.
-  const bool is_stray = holds_ == Holds::Joints && fields[key].rank < kKnownRank && !roster_.dump.bodies.empty() &&
-                        !fields[key].name.empty() && fields[key].name != found_by_shape_;
+  const bool is_stray = holds_ == Holds::Joints && fields[key].rank < kKnownRank &&
+                        !roster_.dump.bodies.empty() && !fields[key].name.empty() &&
+                        fields[key].name != found_by_shape_;
   const bool is_usable = key != Other && !is_stray && (key == WorldJoints || !has_world_);
   for (const TreeKey other : {WorldJoints, Joints, FlatJoints, SpareJoints, FullPose, BodyPose}) {
-    if (!is_usable ? is_stray : other != key && (key != WorldJoints || other != fields.picture_key())) leave_out(fields[other].name);
+    if (!is_usable ? is_stray : other != key && (key != WorldJoints || other != fields.picture_key()))
+      leave_out(fields[other].name);
   }
   if (!is_usable) return {};
   if (fields[key].rank < kKnownRank) found_by_shape_ = fields[key].name;
@@ -139,20 +146,23 @@ bool TreeReader::is_track(Fields& fields) {
   if (fields.has(Bodies)) return false;
   const Lead lead = lead_of(fields);
   const std::size_t rows = lead.sizes.empty() ? 0 : std::ranges::max(lead.sizes);
-  if (rows < 2 || rows > kMaxBodiesInFrame || rising_until(fields[FrameNumber].value) == rows) return rows > 1;
+  if (rows < 2 || rows > kMaxBodiesInFrame || rising_until(fields[FrameNumber].value) == rows)
+    return rows > 1;
   if (rows <= kUsualCrowd || holds_ == Holds::Parameters) return rows > kUsualCrowd;
   // From frame to frame a body moves by a small share of its size, and a crowd stands further apart.
   constexpr float kSameBodyStep = 0.1F;
   const Value joints = fields[lead.key].value;
   const Eigen::AlignedBox3f first = first_box(joints[0]);
   const Eigen::AlignedBox3f second = first_box(joints[1]);
-  return !first.isEmpty() && !second.isEmpty() && (first.center() - second.center()).norm() < kSameBodyStep * first.sizes().maxCoeff();
+  return !first.isEmpty() && !second.isEmpty() &&
+         (first.center() - second.center()).norm() < kSameBodyStep * first.sizes().maxCoeff();
 }
 
 /// A timestamp, or else a frame's number. That is the file's own, unless `number` is one.
 double TreeReader::time_of(const Fields& fields, double number) {
   using enum TreeKey;
-  constexpr std::array<std::pair<TreeKey, double>, 4> kClocks{{{Microseconds, 1e-6}, {Milliseconds, 1e-3}, {Seconds, 1}, {Time, 0}}};
+  constexpr std::array<std::pair<TreeKey, double>, 4> kClocks{
+      {{Microseconds, 1e-6}, {Milliseconds, 1e-3}, {Seconds, 1}, {Time, 0}}};
   for (const auto& [key, unit] : kClocks) {
     const Value stamp = fields[key].value;
     const double time = stamp.is_text() ? parse_time(stamp.text()).value_or(kNoTime) : fields.number(key);
@@ -168,7 +178,8 @@ void TreeReader::read_facts(const Fields& fields, bool is_frame) {
   using enum TreeKey;
   Dump& dump = roster_.dump;
   // Within a frame, a rate such as "inference_fps" is seldom the video's.
-  if (const double fps = fields.number(fields.has(Fps) || is_frame ? Fps : OtherRate); fps > 0) dump.fps = fps;
+  if (const double fps = fields.number(fields.has(Fps) || is_frame ? Fps : OtherRate); fps > 0)
+    dump.fps = fps;
   if (fields.has(Width)) dump.picture_width = to_float(fields.number(Width));
   if (fields.has(Height)) dump.picture_height = to_float(fields.number(Height));
   if (const Value names = fields[JointNames].value; names.size() > 0 && !roster_.has_named_joints()) {
@@ -185,10 +196,12 @@ void TreeReader::read_facts(const Fields& fields, bool is_frame) {
 /// `axes` of the field are people, and come before one body's.
 void TreeReader::read_people(const Fields& fields, TreeKey key, std::size_t axes, std::string id) {
   using enum TreeKey;
-  if (fields.has(Id) && (id.empty() || fields[Id].value.size() <= 1)) id = id_of(fields).empty() ? id : id_of(fields);
+  if (fields.has(Id) && (id.empty() || fields[Id].value.size() <= 1))
+    id = id_of(fields).empty() ? id : id_of(fields);
   if (axes > 0) {
     const std::size_t people = fields[key].value.size();
-    if (people > kMaxBodiesInFrame) fail("has {} people in a frame; the limit is {}", people, kMaxBodiesInFrame);
+    if (people > kMaxBodiesInFrame)
+      fail("has {} people in a frame; the limit is {}", people, kMaxBodiesInFrame);
     for (std::size_t person = 0; person < people; ++person) {
       Fields own = fields.row(person, people);
       if (people > 1 && fields[Id].value.size() != people) own[Id] = {};
@@ -214,16 +227,19 @@ void TreeReader::read_bodies(const Fields& frame) {
   using enum TreeKey;
   const Value bodies = frame[Bodies].value;
   for (std::size_t index = 0; index < bodies.size(); ++index) {
-    const std::optional<NumberedKey> label = bodies.is_object() ? numbered_key(bodies.members()[index].name) : std::nullopt;
+    const std::optional<NumberedKey> label =
+        bodies.is_object() ? numbered_key(bodies.members()[index].name) : std::nullopt;
     if (bodies.is_object() && !label) continue;
     Fields body = fields_of(bodies[index], false);
     for (const TreeKey key : {Id, UnseenFor, Camera}) {
       const Field& list = frame[key];
-      if (!body.has(key) && list.value.is_list() && list.value.size() == bodies.size()) body[key] = {list.name, list.value[index], list.rank};
+      if (!body.has(key) && list.value.is_list() && list.value.size() == bodies.size())
+        body[key] = {list.name, list.value[index], list.rank};
     }
     smpl_.read_facts(body);
     const Lead lead = lead_of(body);
-    if (lead.key != Other) read_people(body, lead.key, lead.sizes.size(), label ? fmt::format("{}", label->number) : "");
+    if (lead.key != Other)
+      read_people(body, lead.key, lead.sizes.size(), label ? fmt::format("{}", label->number) : "");
   }
 }
 
@@ -238,7 +254,9 @@ void TreeReader::read_frame(Fields& fields, double number) {
     return roster_.end_frame();
   }
   const Lead lead = lead_of(fields);
-  if (lead.key == Other && std::isnan(time) && !fields.has_known_key && (fields.has(Fps) || fields.has(JointNames))) return;
+  if (lead.key == Other && std::isnan(time) && !fields.has_known_key &&
+      (fields.has(Fps) || fields.has(JointNames)))
+    return;
   const std::string id = id_of(fields);
   Dump& dump = roster_.dump;
   if (const double picture = picture_number(fields); std::isfinite(picture) && std::isnan(time)) {
@@ -260,32 +278,43 @@ void TreeReader::read_rows(const Fields& fields, const Lead& lead) {
   const std::size_t people = has_people_first ? sizes[0] : 1;
   const std::size_t frames = sizes[has_people_first ? 1 : 0];
   if (frames > kMaxFrames) fail("has {} frames; the limit is {}", frames, kMaxFrames);
-  if (people > kMaxBodiesInFrame) fail("has {} people in a frame; the limit is {}", people, kMaxBodiesInFrame);
+  if (people > kMaxBodiesInFrame)
+    fail("has {} people in a frame; the limit is {}", people, kMaxBodiesInFrame);
   std::vector<Fields> tracks;
-  for (std::size_t person = 0; person < people; ++person) tracks.push_back(has_people_first ? fields.row(person, people) : fields);
+  for (std::size_t person = 0; person < people; ++person)
+    tracks.push_back(has_people_first ? fields.row(person, people) : fields);
   // A table of several people has an id in each row, and so each frame's number more than once.
   const Field& numbers = tracks[0][FrameNumber];
-  const bool is_table = numbers.value.size() == frames && sizes.size() == 1 && fields[Id].value.size() == frames;
-  if (const std::size_t wrong = rising_until(numbers.value); !is_table && (wrong < numbers.value.size() || numbers.value.size() != frames)) {
+  const bool is_table =
+      numbers.value.size() == frames && sizes.size() == 1 && fields[Id].value.size() == frames;
+  if (const std::size_t wrong = rising_until(numbers.value);
+      !is_table && (wrong < numbers.value.size() || numbers.value.size() != frames)) {
     if (holds_ == Holds::Parameters && wrong < numbers.value.size())
-      fail("its {} must rise, but its entry {} is {}", quote(numbers.name), wrong, numbers.value[wrong].number());
+      fail("its {} must rise, but its entry {} is {}", quote(numbers.name), wrong,
+           numbers.value[wrong].number());
     if (numbers.value.size() > 1) leave_out(numbers.name);
     tracks[0][FrameNumber] = {};
   }
   smpl_.frames = frames;
-  const std::size_t first_id = holds_ == Holds::Parameters && sizes.size() > 1 && std::min(sizes[0], sizes[1]) > 1 ? 0 : 1;
+  const std::size_t first_id =
+      holds_ == Holds::Parameters && sizes.size() > 1 && std::min(sizes[0], sizes[1]) > 1 ? 0 : 1;
   for (std::size_t frame = 0; frame < frames; ++frame) {
     for (std::size_t person = 0; person < people; ++person) {
       const Fields row = tracks[person].row(frame, tracks[person][lead.key].value.size());
       if (person == 0) roster_.begin_frame(time_of(row, kNoTime), is_table);
-      if (static_cast<double>(frame) >= row.number(Length) || frame >= tracks[person][lead.key].value.size()) continue;
+      if (static_cast<double>(frame) >= row.number(Length) || frame >= tracks[person][lead.key].value.size())
+        continue;
       // The places of an array are its people, but a list may have those of each frame in any order.
       const Value crowd = row[lead.key].value;
-      const bool has_places = sizes.size() == 2 && !has_people_first && crowd.identity() == nullptr && fields[lead.key].value.identity() == nullptr;
-      if (has_places && crowd.size() > kMaxBodiesInFrame) fail("has {} people in a frame; the limit is {}", crowd.size(), kMaxBodiesInFrame);
+      const bool has_places = sizes.size() == 2 && !has_people_first && crowd.identity() == nullptr &&
+                              fields[lead.key].value.identity() == nullptr;
+      if (has_places && crowd.size() > kMaxBodiesInFrame)
+        fail("has {} people in a frame; the limit is {}", crowd.size(), kMaxBodiesInFrame);
       for (std::size_t place = 0; has_places && place < crowd.size(); ++place)
         read_people(row.row(place, crowd.size()), lead.key, 0, std::to_string(first_id + place));
-      if (!has_places) read_people(row, lead.key, sizes.size() - (has_people_first ? 2 : 1), std::to_string(first_id + person));
+      if (!has_places)
+        read_people(row, lead.key, sizes.size() - (has_people_first ? 2 : 1),
+                    std::to_string(first_id + person));
     }
     roster_.end_frame();
   }
@@ -305,17 +334,21 @@ void TreeReader::read_take(Fields fields) {
   const Field frames = fields[Frames];
   const Field bodies = fields[Bodies];
   const bool is_named = fields.pose_key() != Other || fields[fields.joints_key()].rank >= kKnownRank;
-  if (frames.rank > 0 && !is_named) return frames.value.is_object() ? add_members(frames.value) : add_take(frames.value);
+  if (frames.rank > 0 && !is_named)
+    return frames.value.is_object() ? add_members(frames.value) : add_take(frames.value);
   if (bodies.rank >= kKnownRank || (bodies.rank > 0 && !is_named)) {
     Fields first(bodies.value[0]);
     if (bodies.value.is_object() && is_track(first)) return add_members(bodies.value);
-    if (bodies.value.is_object() || (bodies.rank >= kKnownRank && bodies.value.size() <= kUsualCrowd && !is_track(first))) return read_frame(fields, kNoTime);
+    if (bodies.value.is_object() ||
+        (bodies.rank >= kKnownRank && bodies.value.size() <= kUsualCrowd && !is_track(first)))
+      return read_frame(fields, kNoTime);
     for (std::size_t index = 0; index < bodies.value.size(); ++index) add_item(bodies.value[index]);
     return;
   }
   if (lead_of(fields).key == Other) return;
   for (const TreeKey key : {fields.joints_key(), fields.picture_key()}) {
-    if (holds_ == Holds::Joints && !fields[key].name.empty()) fields[key].value = in_usual_order(fields[key].value, true, copies_);
+    if (holds_ == Holds::Joints && !fields[key].name.empty())
+      fields[key].value = in_usual_order(fields[key].value, true, copies_);
   }
   const Lead lead = lead_of(fields);
   lead.sizes.empty() ? read_frame(fields, kNoTime) : read_rows(fields, lead);
@@ -343,7 +376,8 @@ void TreeReader::add_members(Value object) {
   }
   const Fields rest = fields_of(others, false);
   read_facts(rest, false);
-  for (const TreeKey key : {rest.joints_key(), rest.pose_key(), TreeKey::Frames, TreeKey::Bodies}) leave_out(rest[key].name);
+  for (const TreeKey key : {rest.joints_key(), rest.pose_key(), TreeKey::Frames, TreeKey::Bodies})
+    leave_out(rest[key].name);
 }
 
 void TreeReader::add_take(Value take) {
@@ -353,11 +387,15 @@ void TreeReader::add_take(Value take) {
   std::vector<Value> tables;
   for (const auto& [name, value] : take.members()) {
     const std::optional<NumberedKey> key = numbered_key(name);
-    if (key && key->of != NumberedKey::Of::Person && value.size() > 0 && (value.shape().size() > 1 || !is_joint(value)) &&
-        Fields(take)[TreeKey::FullPose].rank == 0) return add_members(take);
-    if (value.shape().size() > 1 && !value.leaf().is_object() && !value.leaf().is_text()) tables.push_back(value);
+    if (key && key->of != NumberedKey::Of::Person && value.size() > 0 &&
+        (value.shape().size() > 1 || !is_joint(value)) && Fields(take)[TreeKey::FullPose].rank == 0)
+      return add_members(take);
+    if (value.shape().size() > 1 && !value.leaf().is_object() && !value.leaf().is_text())
+      tables.push_back(value);
   }
-  if (const Value joined = tables.size() >= kFewestJoints ? joined_tracks(take, copies_) : Value(); !joined.is_null()) take = joined;
+  if (const Value joined = tables.size() >= kFewestJoints ? joined_tracks(take, copies_) : Value();
+      !joined.is_null())
+    take = joined;
   const Fields whole(take);
   const bool holds_nothing = !whole.has_body() && !whole.has(TreeKey::Frames) && !whole.has(TreeKey::Bodies);
   // An archive's only array gets the error that it would get alone.
@@ -371,8 +409,10 @@ void TreeReader::add_take(Value take) {
 void TreeReader::add_file(Value frame, double number) {
   has_known_key_ |= frame.is_list() && std::ranges::count(frame.shape(), 0) > 0;  // Nobody was seen.
   // A frame that lists its bodies may be alone in a list.
-  Fields fields = fields_of(frame.is_list() && frame.size() == 1 && frame[0].is_object() ? frame[0] : frame, false);
-  if (fields.has(TreeKey::Frames) || (holds_ != Holds::Joints && fields.pose_key() != TreeKey::Other && is_track(fields)))
+  Fields fields =
+      fields_of(frame.is_list() && frame.size() == 1 && frame[0].is_object() ? frame[0] : frame, false);
+  if (fields.has(TreeKey::Frames) ||
+      (holds_ != Holds::Joints && fields.pose_key() != TreeKey::Other && is_track(fields)))
     fail("holds more than one pose of a person, but each file of a folder is one frame");
   read_frame(fields, number);
   copies_.clear();
@@ -391,10 +431,12 @@ Dump TreeReader::finish(std::string_view container, Notes& notes) {
   }
   if (usual_rate_ && dump.fps == 0 && options_.fps == 0 && !has_clock_) {
     dump.fps = usual_rate_->second;
-    notes.push_back({"read", "assumed_rate", fmt::format("{} fps assumed, as {} has (--input-fps)", dump.fps, usual_rate_->first)});
+    notes.push_back({"read", "assumed_rate",
+                     fmt::format("{} fps assumed, as {} has (--input-fps)", dump.fps, usual_rate_->first)});
   }
   if (holds_ == Holds::Parameters) dump = smpl_dump(std::move(dump), smpl_, options_, notes);
-  if (holds_ == Holds::Joints && !found_by_shape_.empty()) notes.push_back({"read", "guessed_array", "joints taken from " + quote(found_by_shape_)});
+  if (holds_ == Holds::Joints && !found_by_shape_.empty())
+    notes.push_back({"read", "guessed_array", "joints taken from " + quote(found_by_shape_)});
   note_left_out("other array", names, notes);
   if (joints_.had_labels) note_left_out("column", {"labels"}, notes);
   const std::string zed = fmt::format("zed-{}", dump.joint_count);

@@ -21,7 +21,8 @@ class TreeReader {
   void add_take(Value take);
   /// An item of a list of frames. It may turn out to be one body of a frame, or a whole track.
   void add_item(Value item);
-  /// Members of the object that holds the take. Numbered ones are frames or tracks, and others tell of the take.
+  /// Members of the object that holds the take. Numbered ones are frames or tracks, and others tell of the
+  /// take.
   void add_members(Value object);
   /// What one file of a folder holds, which is one frame.
   void add_file(Value frame, double number);

@@ -123,7 +123,8 @@ struct StoredArray {
 inline float to_float(double number) { return static_cast<float>(std::clamp(number, -1e30, 1e30)); }
 inline float float_of(Value value) { return to_float(value.number()); }
 
-/// Appends a value's numbers, with the last axis running fastest. False if it does not have `shape` throughout.
+/// Appends a value's numbers, with the last axis running fastest. False if it does not have `shape`
+/// throughout.
 bool append_numbers(Value value, std::span<const std::size_t> shape, std::vector<float>& numbers);
 
 /// Owns what Values point to. Whoever builds one keeps it free of cycles, and at most kMaxJsonDepth deep.
