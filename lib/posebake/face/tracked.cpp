@@ -12,6 +12,8 @@ namespace {
 /// One score in each frame. It is NaN where the face was not seen.
 using Scores = std::vector<float>;
 
+/// A take with a score above this counts in percent.
+constexpr float kLeastPercentScore = 5;
 /// Seconds. A face that is lost for longer relaxes, which takes kRelaxSeconds.
 constexpr double kLongestFaceBridge = 0.5;
 constexpr double kRelaxSeconds = 0.4;
@@ -45,6 +47,9 @@ std::vector<float> seen_scores(Scores scores) {
 std::vector<Scores> scores_on_grid(const std::vector<FaceSighting>& sightings, const FaceClock& clock) {
   constexpr double kLongestStep = 1.7;
   std::vector<Scores> all(kArkitNames.size());
+  const bool is_percent = std::ranges::any_of(sightings, [](const FaceSighting& sighting) {
+    return std::ranges::any_of(sighting.scores, [](float score) { return score > kLeastPercentScore; });
+  });
   std::size_t before = 0;
   for (int frame = 0; frame < clock.frames && !sightings.empty(); ++frame) {
     while (before + 1 < sightings.size() && clock.place_of(sightings[before + 1].frame) <= frame) ++before;
@@ -61,7 +66,7 @@ std::vector<Scores> scores_on_grid(const std::vector<FaceSighting>& sightings, c
                      : nearest.scores[index];
       if (!std::isfinite(score)) continue;
       all[index].resize(clock.frames, std::nanf(""));
-      all[index][frame] = std::clamp(score, 0.0F, 1.0F);
+      all[index][frame] = std::clamp(is_percent ? score / 100 : score, 0.0F, 1.0F);
     }
   }
   return all;

@@ -15,6 +15,7 @@
 #include "posebake/formats/pickle/reader.hpp"
 #include "posebake/formats/pos_txt/reader.hpp"
 #include "posebake/formats/poses/csv.hpp"
+#include "posebake/formats/poses/npz.hpp"
 #include "posebake/formats/table/reader.hpp"
 #include "posebake/formats/trc/reader.hpp"
 #include "posebake/formats/tree/containers.hpp"
@@ -54,6 +55,7 @@ std::span<const InputFormat> input_formats() {
                   .read_motion = read_gltf,
                   .has_clips = true,
                   .holds_take = gltf_holds_take},
+      InputFormat{"posebake-npz", is_pose_npz, nullptr, alone<read_pose_npz>},
       InputFormat{"posebake-csv", is_pose_csv, nullptr, alone<read_pose_csv>},
       InputFormat{.name = "smpl",
                   .recognises = never,

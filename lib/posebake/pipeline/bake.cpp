@@ -271,14 +271,17 @@ Baked bake(Dump dump, const Settings& settings, Detail detail) {
 
 Baked bake(Input& input, const Settings& settings, Detail detail) {
   return blaming(input.name(), [&] {
-    const InputFormat& format = input_format(input, settings.read);
+    const InputFormat& container = input_format(input, settings.read);
     Notes notes;
+    Dump dump =
+        container.read_joints != nullptr ? container.read_joints(input, settings.read, notes) : Dump();
+    const InputFormat& format = format_of(container, dump);
     note_unused_settings(format, settings, notes);
     Baked baked = format.read_motion != nullptr
                       ? bake(from_format(format.read_motion(input, settings.read)(settings.read.clip, notes),
                                          format.name),
                              settings, detail)
-                      : bake(format.read_joints(input, settings.read, notes), settings, detail);
+                      : bake(std::move(dump), settings, detail);
     baked.source.name = input.name();
     baked.source.format = format.name;
     baked.source.lacks_by_format = format.has_fixed_bones;

@@ -29,20 +29,20 @@ bool is_plain_pickle(std::string_view head) {
 /// Up to `most` bytes of a zlib or gzip stream, and whether it ended soundly there.
 std::pair<std::string, bool> inflated_stream(std::string_view packed, std::size_t most) {
   constexpr int kZlibOrGzip = MAX_WBITS + 32;
-  constexpr std::size_t kStepBytes = std::size_t{1} << 20U;
+  constexpr std::size_t kStepBytes = std::size_t{1} << 15U;
   z_stream stream{};
   stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(packed.data()));  // NOLINT: zlib only reads it.
   stream.avail_in = static_cast<uInt>(packed.size());
   int status = inflateInit2(&stream, kZlibOrGzip);
   const std::unique_ptr<z_stream, int (*)(z_stream*)> closer(&stream, inflateEnd);
   std::string bytes;
+  std::array<char, kStepBytes> step{};
   while (status == Z_OK && bytes.size() < most) {
-    const std::size_t done = bytes.size();
-    bytes.resize(std::min(most, done + kStepBytes));
-    stream.next_out = reinterpret_cast<Bytef*>(&bytes[done]);
-    stream.avail_out = static_cast<uInt>(bytes.size() - done);
+    const std::size_t wanted = std::min(most - bytes.size(), kStepBytes);
+    stream.next_out = reinterpret_cast<Bytef*>(step.data());
+    stream.avail_out = static_cast<uInt>(wanted);
     status = inflate(&stream, Z_NO_FLUSH);
-    bytes.resize(bytes.size() - stream.avail_out);
+    bytes.append(step.data(), wanted - stream.avail_out);
   }
   return {std::move(bytes), status == Z_STREAM_END};
 }

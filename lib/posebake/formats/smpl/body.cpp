@@ -6,6 +6,7 @@
 #include "posebake/formats/joints/posed.hpp"
 #include "posebake/formats/joints/tracker.hpp"
 #include "posebake/formats/motion_file.hpp"
+#include "posebake/formats/smpl/face.hpp"
 #include "posebake/kinematics/limbs.hpp"
 #include "posebake/kinematics/rotation.hpp"
 #include "posebake/kinematics/typical.hpp"
@@ -235,6 +236,7 @@ Dump smpl_dump(Dump dump, const SmplReader& reader, const ReadOptions& options, 
   bool moves = false;  // A translation that never changes says nothing of the path.
   for (Body& body : people) {
     drop_zero_frames(body);
+    if (auto face = smpl_face(body); !face.empty()) dump.faces[body.id] = std::move(face);
     for (int row = 1; row < body.position.rows(); ++row)
       moves |= body.position(row, 0) != body.position(0, 0);
   }

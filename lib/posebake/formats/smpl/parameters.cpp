@@ -148,7 +148,7 @@ bool SmplReader::read(const Fields& fields, TreeKey key) {
   read_part(fields[EyePoses], kSmplJaw + 1, 2);
   read_part(fields[LeftEyePose], kSmplJaw + 1, 1);
   read_part(fields[RightEyePose], kSmplJaw + 2, 1);
-  for (const TreeKey other : {Shape, Expression, JawPose, EyePoses, LeftEyePose, RightEyePose}) {
+  for (const TreeKey other : {Shape, Expression, FaceScores, FaceMesh}) {
     if (fields.has(other)) unused.emplace(fields[other].name);
   }
   if (load(fields[CameraPose], kSmplxJoints * kMatrixNumbers) && numbers_.size() >= 3) {

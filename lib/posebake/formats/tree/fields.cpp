@@ -15,7 +15,9 @@ constexpr int kWorldGain = 100;
 constexpr std::size_t kFewestByShape = 12;
 constexpr std::size_t kMostByShape = 600;
 
-bool is_face_mesh(std::size_t joints) { return joints == 468 || joints == 478; }
+bool is_face_mesh(std::size_t joints) {
+  return joints == kFaceMeshPoints || joints == kFaceMeshPointsWithIrises;
+}
 
 /// Much else has the shape of a body's joints.
 bool names_something_else(std::string_view name) {
@@ -72,6 +74,10 @@ bool Fields::offer_joints(const ValueMember& member, TreeKey key) {
   if (const ArrayShape shape = form.width == 1 && form.lead > 1 ? member.value.shape() : ArrayShape();
       !shape.empty() && shape[form.lead - 1] == 3)
     form = {form.lead - 1, shape[form.lead - 2]};
+  if (is_face_mesh(form.count) && (key == Joints || key_mentions(member.name, {"face", "facial", "mesh"}))) {
+    offer(FaceMesh, {member.name, member.value, kOwnRank});
+    return has_known_key = true;
+  }
   if (form.count < kFewestJoints || is_face_mesh(form.count)) return false;
   int rank = kOwnRank;
   if (key != Joints && key != WorldJoints) {
@@ -100,8 +106,13 @@ void Fields::search_within(const ValueMember& member, TreeKey key, int depth) {
   const bool is_numbered = numbered_key(object.members().front().name).has_value() && !is_joint(object[0]);
   if (is_numbered && (key == Bodies || (key == Frames || lists_bodies(object, depth))))
     return offer(key == Bodies ? Bodies : Frames, {member.name, object, key == Other ? 1 : kOwnRank});
-  if (names_something_else(member.name)) return unused.push_back(member.name);
+  const bool is_face = key_mentions(member.name, {"face", "facial"});
+  if (!is_face && names_something_else(member.name)) return unused.push_back(member.name);
   const Fields inner(object, depth + 1);
+  for (const TreeKey part : {FaceScores, FaceMesh}) offer(part, inner[part]);
+  has_known_key |= inner.has_face();
+  if (is_face && !inner.has_face()) unused.push_back(member.name);
+  if (is_face) return;
   const bool is_body = inner.has_body() || inner.has(Bodies) || inner.has(Frames);
   const bool is_about_take =
       key_mentions(member.name, {"meta", "info", "video", "image", "header", "resolution"});
@@ -112,7 +123,8 @@ void Fields::search_within(const ValueMember& member, TreeKey key, int depth) {
   for (std::size_t index = 0; index < fields_.size(); ++index) {
     const auto found = static_cast<TreeKey>(index);
     Field field = inner[found];
-    if (field.rank == 0 || !(is_body || found <= OtherRate || (is_about_take && found <= FrameNumber)))
+    if (field.rank == 0 || found == FaceScores || found == FaceMesh ||
+        !(is_body || found <= OtherRate || (is_about_take && found <= FrameNumber)))
       continue;
     // Joints that are the object's own members, or its one list, go by the object's name.
     if (found == Joints && (field.name.empty() || key != Other)) field.name = member.name;
@@ -147,10 +159,11 @@ void Fields::search(const ValueMember& member, int depth) {
   TreeKey key = tree_key(member.name);
   if (key >= Name) key = Other;
   const Value value = member.value;
-  has_known_key |= key == Bodies || key == Tracked || key == Joints || key == WorldJoints;
+  has_known_key |=
+      key == Bodies || key == Tracked || key == Joints || key == WorldJoints || key == FaceScores;
   if (value.kind() == Value::Kind::Opaque) return unused.push_back(member.name);
   if (value.is_null() || (value.is_list() && value.size() == 0 && key != Bodies)) return;
-  const bool is_part = key == Orientations || key == Confidences || (key >= Hands && key <= RightWorldHand);
+  const bool is_part = key == Orientations || key == Confidences || (key >= Hands && key <= FaceScores);
   if (value.is_object() && !is_part) {
     if (key != Other || !is_joint(value)) search_within(member, key, depth);
   } else if (key == Other || key == Frames || (key >= Bodies && key <= Joints) || key == FullPose ||
@@ -197,7 +210,7 @@ Fields Fields::row(std::size_t index, std::size_t count) const {
     };
     if (value.size() == count && (key < Bodies || value[index].is_null() || holds_lists())) {
       value = value[index];
-    } else if (count > 1 && key >= Hands && key <= RightWorldHand) {
+    } else if (count > 1 && key >= Hands && key <= FaceMesh) {
       part[key] = {};
     }
   }

@@ -35,11 +35,12 @@ class Fields {
   TreeKey picture_key() const;
   TreeKey pose_key() const;
   bool has_body() const { return joints_key() != TreeKey::Other || pose_key() != TreeKey::Other; }
+  bool has_face() const { return has(TreeKey::FaceScores) || has(TreeKey::FaceMesh); }
 
   /// The fields of one of `count` frames or people. A field that has no such axis stays as it is.
   Fields row(std::size_t index, std::size_t count) const;
 
-  bool has_known_key = false;            ///< It names joints or bodies, even if it has none.
+  bool has_known_key = false;            ///< It names joints, bodies or a face, even if it has none.
   std::vector<std::string_view> unused;  ///< The names of arrays and objects that no field took.
 
  private:

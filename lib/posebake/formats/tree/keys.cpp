@@ -21,6 +21,7 @@ std::unordered_map<std::string_view, TreeKey> key_meanings() {
   using enum TreeKey;
   const std::initializer_list<std::pair<TreeKey, std::string_view>> spellings{
       {JointNames, "jointnames keypointnames landmarknames"},
+      {ScoreNames, "blendshapenames faceblendshapenames blendshapesnames"},
       {Fps, "fps framerate tickspersecond mocapframerate videofps"},
       {Width, "width imagewidth videowidth framewidth"},
       {Height, "height imageheight videoheight frameheight"},
@@ -57,6 +58,7 @@ std::unordered_map<std::string_view, TreeKey> key_meanings() {
       {RightHand, "righthandlandmarks righthand"},
       {LeftWorldHand, "lefthandworldlandmarks handleftkeypoints3d"},
       {RightWorldHand, "righthandworldlandmarks handrightkeypoints3d"},
+      {FaceScores, "faceblendshapes faceblendshape blendshapes blendshapescores"},
       {FullPose, "poses pose fullpose smplposes smplpose poseworld poseaa thetas smplthetas"},
       {Root, "globalorient rootorient rootpose smplxrootpose"},
       {RootAboutOrigin, "rh"},

@@ -12,14 +12,14 @@ namespace posebake {
 enum class TreeKey : std::uint8_t {
   Other,
   // Of a file.
-  JointNames, Fps, OtherRate, Width, Height, Frames, Repetitions, FlatHandMean, Scaling, Shape,
+  JointNames, ScoreNames, Fps, OtherRate, Width, Height, Frames, Repetitions, FlatHandMean, Scaling, Shape,
   // Of a frame or a body, each a single number or name.
   Time, Seconds, Milliseconds, Microseconds, FrameNumber, Picture, Id, TrackIndex, Category, Tracked, UnseenFor, Length,
   // Of a frame.
   Bodies,
   // Of a body. WorldJoints are preferred to Joints and FlatJoints, which beside them are in the picture.
   WorldJoints, Joints, FlatJoints, SpareJoints, Orientations, Confidences, Camera,
-  Hands, WorldHands, LeftHand, RightHand, LeftWorldHand, RightWorldHand,
+  Hands, WorldHands, LeftHand, RightHand, LeftWorldHand, RightWorldHand, FaceScores, FaceMesh,
   // Of SMPL. No key names the CameraPose: it is the pelvis's turn in the camera's axes, beside that in the world's.
   FullPose, Root, CameraPose, RootAboutOrigin, BodyPose, Translation, HandPoses, LeftHandPose, RightHandPose,
   JawPose, EyePoses, LeftEyePose, RightEyePose, Expression,

@@ -188,13 +188,15 @@ void TreeReader::read_facts(const Fields& fields, bool is_frame) {
       dump.joint_names.emplace_back(names[joint].text());
   }
   is_zed_ |= fields[Bodies].name == "body_list";
+  face_.read_facts(fields);
   smpl_.read_facts(fields);
   if (fields.has(Scaling)) usual_rate_ = {"AIST++", 60};
   if (fields.has(Repetitions)) usual_rate_ = {"MDM", 20};
 }
 
 /// `axes` of the field are people, and come before one body's.
-void TreeReader::read_people(const Fields& fields, TreeKey key, std::size_t axes, std::string id) {
+void TreeReader::read_people(const Fields& fields, TreeKey key, std::size_t axes, std::string id,
+                             bool has_company) {
   using enum TreeKey;
   if (fields.has(Id) && (id.empty() || fields[Id].value.size() <= 1))
     id = id_of(fields).empty() ? id : id_of(fields);
@@ -206,7 +208,10 @@ void TreeReader::read_people(const Fields& fields, TreeKey key, std::size_t axes
       Fields own = fields.row(person, people);
       if (people > 1 && fields[Id].value.size() != people) own[Id] = {};
       if (people > 1) own[Hands] = own[WorldHands] = {};
-      read_people(own, key, axes - 1, people > 1 ? "" : id);
+      if (fields.has(FaceMesh)) {
+        for (const TreeKey part : {FaceScores, FaceMesh}) own[part] = fields[part];
+      }
+      read_people(own, key, axes - 1, people > 1 ? "" : id, has_company || people > 1);
     }
     return;
   }
@@ -217,9 +222,15 @@ void TreeReader::read_people(const Fields& fields, TreeKey key, std::size_t axes
     return;
   }
   joints_.read(fields, key);
-  if (joints_.sighting.position.empty()) return;
+  if (joints_.sighting.position.empty()) return has_company ? void() : read_face_alone(fields);
   has_world_ |= key == WorldJoints;
+  joints_.sighting.face = face_.read(fields, joints_.sighting, has_company);
   roster_.add(id, joints_.sighting, joints_.names);
+}
+
+/// A face may be seen where its body is not, and is then taken for that of the only person.
+void TreeReader::read_face_alone(const Fields& fields) {
+  if (fields.has_face()) roster_.add_face(face_.read(fields, {}));
 }
 
 /// What a frame lists beside its bodies, with an item for each, is theirs too.
@@ -237,9 +248,13 @@ void TreeReader::read_bodies(const Fields& frame) {
         body[key] = {list.name, list.value[index], list.rank};
     }
     smpl_.read_facts(body);
+    for (const TreeKey key : {FaceScores, FaceMesh}) {
+      if (!body.has(key) && (bodies.size() == 1 || frame.has(FaceMesh))) body[key] = frame[key];
+    }
     const Lead lead = lead_of(body);
     if (lead.key != Other)
-      read_people(body, lead.key, lead.sizes.size(), label ? fmt::format("{}", label->number) : "");
+      read_people(body, lead.key, lead.sizes.size(), label ? fmt::format("{}", label->number) : "",
+                  bodies.size() > 1);
   }
 }
 
@@ -251,6 +266,7 @@ void TreeReader::read_frame(Fields& fields, double number) {
     roster_.begin_frame(time);
     read_bodies(fields);
     if (fields.has_body()) leave_out(fields[fields.joints_key()].name);
+    if (fields[Bodies].value.size() > 1 && !fields.has(FaceMesh)) leave_out(fields[FaceScores].name);
     return roster_.end_frame();
   }
   const Lead lead = lead_of(fields);
@@ -266,7 +282,7 @@ void TreeReader::read_frame(Fields& fields, double number) {
   } else if (lead.key != Other || !std::isnan(time) || dump.times.empty()) {
     dump.continue_frame(id, time, dump.seconds_per_time > 0 ? kSameFrameSeconds / dump.seconds_per_time : 0);
   }
-  if (lead.key != Other) read_people(fields, lead.key, lead.sizes.size(), id);
+  lead.key == Other ? read_face_alone(fields) : read_people(fields, lead.key, lead.sizes.size(), id);
   roster_.end_frame();
 }
 
@@ -345,7 +361,14 @@ void TreeReader::read_take(Fields fields) {
     for (std::size_t index = 0; index < bodies.value.size(); ++index) add_item(bodies.value[index]);
     return;
   }
-  if (lead_of(fields).key == Other) return;
+  if (lead_of(fields).key == Other) {
+    const std::size_t count = fields.has_face() ? FaceReader::frames_of(fields) : 0;
+    for (std::size_t frame = 0; frame < count; ++frame) {
+      Fields row = count == 1 ? fields : fields.row(frame, count);
+      read_frame(row, kNoTime);
+    }
+    return;
+  }
   for (const TreeKey key : {fields.joints_key(), fields.picture_key()}) {
     if (holds_ == Holds::Joints && !fields[key].name.empty())
       fields[key].value = in_usual_order(fields[key].value, true, copies_);
@@ -397,7 +420,8 @@ void TreeReader::add_take(Value take) {
       !joined.is_null())
     take = joined;
   const Fields whole(take);
-  const bool holds_nothing = !whole.has_body() && !whole.has(TreeKey::Frames) && !whole.has(TreeKey::Bodies);
+  const bool holds_nothing =
+      !whole.has_body() && !whole.has_face() && !whole.has(TreeKey::Frames) && !whole.has(TreeKey::Bodies);
   // An archive's only array gets the error that it would get alone.
   if (take.is_object() && holds_nothing && tables.size() == 1 && tables[0].identity() == nullptr) {
     read_facts(whole, false);
@@ -438,6 +462,7 @@ Dump TreeReader::finish(std::string_view container, Notes& notes) {
   if (holds_ == Holds::Joints && !found_by_shape_.empty())
     notes.push_back({"read", "guessed_array", "joints taken from " + quote(found_by_shape_)});
   note_left_out("other array", names, notes);
+  note_left_out("score", {face_.unused.begin(), face_.unused.end()}, notes);
   if (joints_.had_labels) note_left_out("column", {"labels"}, notes);
   const std::string zed = fmt::format("zed-{}", dump.joint_count);
   if (is_zed_ && std::ranges::count(built_in_layouts(), zed, &Layout::name) > 0) dump.layout = zed;

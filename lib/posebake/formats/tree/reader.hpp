@@ -4,6 +4,7 @@
 #include <set>
 
 #include "posebake/formats/smpl/parameters.hpp"
+#include "posebake/formats/tree/face.hpp"
 #include "posebake/formats/tree/joints.hpp"
 #include "posebake/formats/tree/roster.hpp"
 
@@ -54,12 +55,15 @@ class TreeReader {
   void read_rows(const Fields& fields, const Lead& lead);
   void read_frame(Fields& fields, double number);
   void read_bodies(const Fields& frame);
-  void read_people(const Fields& fields, TreeKey key, std::size_t axes, std::string id);
+  void read_people(const Fields& fields, TreeKey key, std::size_t axes, std::string id,
+                   bool has_company = false);
+  void read_face_alone(const Fields& fields);
   void leave_out(std::string_view name);
 
   ReadOptions options_;
   Roster roster_;
   JointsReader joints_;
+  FaceReader face_;
   SmplReader smpl_;
   ValueTree copies_;
   Holds holds_ = Holds::Unknown;

@@ -28,6 +28,11 @@ void Roster::add(const std::string& id, Sighting& sighting, const std::vector<st
     fail("a frame has more bodies than the limit of {}", kMaxBodiesInFrame);
 }
 
+void Roster::add_face(FaceSighting face) {
+  if (open_ == nullptr && dump.bodies.size() <= 1)
+    dump.add_face(dump.bodies.empty() ? "1" : dump.bodies.front().id, std::move(face));
+}
+
 void Roster::order_by_name(Sighting& sighting, const std::vector<std::string_view>& names) {
   if (has_named_joints() && std::ranges::equal(dump.joint_names, names)) return;
   std::vector<std::size_t> columns;

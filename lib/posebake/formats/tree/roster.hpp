@@ -17,6 +17,8 @@ class Roster {
   void begin_frame(double time, bool is_unordered = false);
   /// `id` may be empty, and so may `names`. Named joints are put in the order of the dump's.
   void add(const std::string& id, Sighting& sighting, const std::vector<std::string_view>& names = {});
+  /// A face without a body. It is dropped unless the dump has at most one person so far.
+  void add_face(FaceSighting face);
   void end_frame();
 
   /// Until end_track(), the frames are one person's, and those without a time count from 0.
