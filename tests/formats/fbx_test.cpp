@@ -1,6 +1,7 @@
 #include "generator/figure.hpp"
 #include "generator/kinect.hpp"
 #include "posebake/formats/fbx/builder.hpp"
+#include "posebake/formats/fbx/curve.hpp"
 #include "posebake/formats/io/image.hpp"
 #include "posebake/formats/mmd/model.hpp"
 #include "posebake/kinematics/rig_pose.hpp"
@@ -11,6 +12,8 @@
 #include "support/pmx.hpp"
 #include "support/rigs.hpp"
 #include "support/shell.hpp"
+#include "support/text_fbx.hpp"
+#include "support/texts.hpp"
 
 namespace posebake::test {
 namespace {
@@ -189,10 +192,51 @@ TEST_CASE(
   CHECK(worst_joint_distance(read_back(wide.bytes, settings_with({"floor.enabled=false"})), motion) < 1e-6F);
 }
 
-TEST_CASE("a text FBX, an old one and a short one are refused by name") {
+TEST_CASE("a text FBX reads as the binary one does, however it was saved") {
+  const std::string expected = as_bvh(with_pivots());
+  for (const auto& [name, text] : saved_variants(text_fbx(with_pivots()))) {
+    CAPTURE(name);
+    CHECK(as_bvh(text) == expected);
+  }
+}
+
+/// A curve with the values 0, 10, 40 and 40 at the seconds 0 to 3, whose keys all have these flags.
+double curve_at(int flags, double seconds) {
+  const std::string text = fmt::format(
+      "KeyTime: *4 {{ a: 0,1,2,3 }}\nKeyValueFloat: *4 {{ a: 0,10,40,40 }}\nKeyAttrFlags: *1 {{ a: {} }}\n"
+      "KeyAttrDataFloat: *4 {{ a: 0,0,0,0 }}\nKeyAttrRefCount: *1 {{ a: 4 }}\n",
+      flags);
+  return FbxCurve(parse_text_fbx(text), 1).at(seconds);
+}
+
+TEST_CASE("Maya's keys are stepped, stepped to the next, or have automatic tangents") {
+  CHECK(curve_at(0x2, 1.5) == 10);
+  CHECK(curve_at(0x102, 1.5) == 40);
+  CHECK(curve_at(0x102, 1) == 10);
+  CHECK(curve_at(0x4, 1.5) == 25);
+  // The slope is 20 at the second key. At the third it is 15, or 0 where the curve may not overshoot.
+  CHECK_NEAR(curve_at(0x2108, 1.5), 25 + (20.0 - 15) / 8, 1e-4);
+  CHECK_NEAR(curve_at(0x6108, 1.5), 25 + 20.0 / 8, 1e-4);
+  CHECK(curve_at(0x6108, 2.5) == 40);
+}
+
+TEST_CASE("the new unit of time gives the same take, and keys past a stale range are kept") {
+  const std::string text = text_fbx(with_pivots());
+  const std::string newer =
+      replaced(replaced(replaced(text, "46186158000", "141120000"), "FBXHeaderVersion: 1003",
+                        "FBXHeaderVersion: 1004\nOtherFlags: {\nTCDefinition: 0\n}"),
+               "FBXVersion: 7400", "FBXVersion: 7700");
+  CHECK(as_bvh(newer) == as_bvh(text));
+  const std::string take = text_fbx(written(generator::dance(1), "fbx"));
+  const std::string stop = R"("LocalStop", "KTime", "Time", "", )";
+  const Baked cut = bake_bytes(replaced(take, stop + '4', stop));
+  CHECK(cut.takes.front().motion.frames() == 30);
+  CHECK(note_of(cut, "take_range").warning);
+}
+
+TEST_CASE("an old FBX and a short one are refused by name") {
   const auto refusal = [](const std::string& bytes) { return error_of([&] { bake_bytes(bytes); }); };
-  CHECK_CONTAINS(refusal("; FBX 7.4.0 project file\nFBXHeaderExtension:  {\n}\n"),
-                 "export it again as binary");
+  CHECK_CONTAINS(refusal("; FBX 7.4.0 project file\nFBXHeaderExtension:  {\n  = \n}\n"), "line 3");
   CHECK_CONTAINS(refusal(std::string(kFbxMagic) + std::string("\xD4\x17\0\0", 4)), "version 6100");
   CHECK_CONTAINS(refusal(with_pivots().substr(0, 9000)), "is truncated");
   CHECK_CONTAINS(error_of([] { bake_bytes(with_pivots(), settings_with({"input.clip=jump"})); }),

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "generator/hands.hpp"
+#include "posebake/formats/c3d/reader.hpp"
 #include "support/motions.hpp"
 #include "support/texts.hpp"
 
@@ -81,6 +82,49 @@ TEST_CASE("each subject of a C3D is a person, and a short file loses only its la
   CHECK_NEAR((result.takes[0].motion.hips[5] - result.takes[1].motion.hips[5]).norm(), 1.5, 0.01);
   CHECK(result.source.frames == marked_walk().frames() - 1);
   CHECK(note_of(result, "cut_short").warning);
+}
+
+TEST_CASE("a subject's prefix is found beside a prop, and Davis's names are known") {
+  Markers markers = plug_in_gait(marked_walk(), "Anna_");
+  const Motion plain = read_back(trc_of(plug_in_gait(marked_walk())));
+  markers.places = generator::beside(markers.places, Grid<Vec3>(markers.places.rows(), 2, Vec3(500, 0, 900)));
+  markers.labels.insert(markers.labels.end(), {"Sword_Tip", "Sword_Hilt"});
+  CHECK(worst_pose_error(read_back(trc_of(markers)), plain) < 0.001F);
+
+  Markers davis = plug_in_gait(marked_walk());
+  const std::array sites{"asis", "", "knee 1", "mall", "heel", "met", "should", "elbow", "wrist"};
+  for (std::size_t at = 0; at < davis.labels.size(); ++at) {
+    const std::size_t site = at % (davis.labels.size() / 2);
+    davis.labels[at] = site < sites.size() && site != 1
+                           ? fmt::format("{} {}", davis.labels[at][0], sites[site])
+                           : fmt::format("bar {}", at);
+  }
+  davis.labels[1] = "sacrum";
+  for (int frame = 0; frame < davis.places.rows(); ++frame)
+    davis.places(frame, 1) =
+        midpoint(davis.places(frame, 1), davis.places(frame, 1 + davis.places.columns() / 2));
+  const Baked result = bake_bytes(trc_of(davis));
+  CHECK_CONTAINS(note_of(result, "markers").text, "davis");
+  CHECK(worst_pose_error(result.takes.front().motion, plain) < 0.05F);
+}
+
+TEST_CASE("a C3D goes on past the 65,535 frames that its header can count") {
+  constexpr int kLong = 66'000;
+  const Markers one = plug_in_gait(generator::animate(1, stand_still));
+  const std::string first = c3d(one, 100, {84, false});
+  constexpr std::size_t kData = 2560;
+  std::string bytes = first.substr(0, kData).replace(8, 2, "\xFF\xFF");
+  for (int frame = 0; frame < kLong; ++frame) bytes += first.substr(kData);
+  Input input("long.c3d", bytes);
+  Notes notes;
+  CHECK(size_of(read_c3d(input, {}, notes).times) == kLong);
+}
+
+TEST_CASE("markers of an unknown set are refused as markers, with some of their names") {
+  Markers markers = plug_in_gait(marked_walk());
+  for (std::size_t at = 0; at < markers.labels.size(); ++at) markers.labels[at] = fmt::format("Dot{}", at);
+  const std::string error = error_of([&] { bake_bytes(c3d(markers, 30)); });
+  for (const char* part : {"markers", "Dot0"}) CHECK_CONTAINS(error, part);
 }
 
 TEST_CASE("markers on the legs alone still give a figure, with a warning") {

@@ -115,13 +115,18 @@ TEST_CASE("a broken mesh gets a warning, and volumes from the proportions") {
   }
 }
 
-TEST_CASE("a glTF that needs an extension, or a file that is not there, is refused by name") {
+TEST_CASE(
+    "a glTF that needs an extension, or a file that is not there, is refused by name, and a padded buffer is "
+    "not") {
   const Scratch scratch;
   Glb glb(glb_of(with_figure(shaped_rig())));
   glb.save(scratch, "figure");
   glb.document["extensionsRequired"] = glb.document["extensionsUsed"] = {"EXT_meshopt_compression"};
   glb.save(scratch, "packed");
   CHECK_CONTAINS(scratch.run("posebake info packed.gltf").err, "EXT_meshopt_compression");
+  const std::string described = scratch.output_of("posebake info figure.gltf");
+  scratch.write("the data.bin", glb.data + "padding");
+  CHECK(scratch.output_of("posebake info figure.gltf") == described);
   std::filesystem::remove(scratch / "the data.bin");
   CHECK_CONTAINS(scratch.run("posebake info figure.gltf").err, "the data.bin");
 }

@@ -14,15 +14,21 @@
 #include "generator/tracker.hpp"
 #include "posebake/core/built_in.hpp"
 #include "posebake/core/text.hpp"
+#include "posebake/face/gaze.hpp"
+#include "posebake/formats/io/binary.hpp"
 #include "posebake/formats/joints/layout.hpp"
 #include "posebake/formats/mmd/model.hpp"
 #include "posebake/formats/vmc/listener.hpp"
 #include "posebake/formats/vmc/messages.hpp"
 #include "posebake/pipeline/adapt.hpp"
 #include "posebake/pipeline/bake.hpp"
+#include "posebake/pipeline/face_input.hpp"
+#include "posebake/pipeline/face_map_file.hpp"
 #include "posebake/pipeline/prior_file.hpp"
+#include "support/faces.hpp"
 #include "support/pmx.hpp"
 #include "support/rigs.hpp"
+#include "support/text_fbx.hpp"
 
 namespace posebake::test {
 namespace {
@@ -31,8 +37,14 @@ void check_finite(const Motion& motion) {
   const auto finite = [](const Vec3& v) { return v.allFinite(); };
   if (!std::ranges::all_of(motion.hips, finite) || !std::ranges::all_of(motion.skeleton.offset, finite) ||
       !std::ranges::all_of(motion.skeleton.tip, finite) ||
-      !std::ranges::all_of(motion.rotation, [](const std::vector<Quat>& channel) {
-        return std::ranges::all_of(channel, [](const Quat& q) { return q.coeffs().allFinite(); });
+      !std::ranges::all_of(motion.rotation,
+                           [](const std::vector<Quat>& channel) {
+                             return std::ranges::all_of(channel,
+                                                        [](const Quat& q) { return q.coeffs().allFinite(); });
+                           }) ||
+      !std::ranges::all_of(motion.gaze, [](const Quat& q) { return q.coeffs().allFinite(); }) ||
+      !std::ranges::all_of(motion.expression, [](const std::vector<float>& channel) {
+        return std::ranges::all_of(channel, [](float weight) { return std::isfinite(weight); });
       })) {
     throw std::logic_error("a result is not finite");
   }
@@ -40,6 +52,14 @@ void check_finite(const Motion& motion) {
 
 const Motion& short_dance() {
   static const Motion motion = generator::dance(0.2);
+  return motion;
+}
+
+/// With a wink, an open mouth and a glance.
+Motion with_acting(Motion motion) {
+  const std::vector<float> half(motion.frames(), 0.5F);
+  set_face(motion, {{{"eyeBlinkLeft", half}, {"jawOpen", half}},
+                    std::vector(motion.frames(), gaze_towards(0.2F, 0.1F))});
   return motion;
 }
 
@@ -62,7 +82,7 @@ FuzzTarget reader(const char* format, std::vector<std::string> seeds) {
             check_finite(motion);
             if (motion.frames() > 20 || motion.fps < 5) return;
             check_finite(retarget(motion, stock_mmd_rig()));
-            for (const char* output : {"bvh", "vmd"}) saved(motion, output);
+            for (const char* output : {"bvh", "vmd", "vrma"}) saved(motion, output);
           },
           std::move(seeds)};
 }
@@ -72,7 +92,8 @@ FuzzTarget avatar(const char* name, std::vector<std::string> seeds) {
           [](std::string_view bytes) {
             const Rig rig = avatar_from(std::string(bytes));
             check_finite(retarget(short_dance(), rig));
-            for (const char* format : {"bvh", "vmd", "vmc", "glb", "fbx"}) saved(short_dance(), format, rig);
+            for (const char* format : {"bvh", "vmd", "vmc", "glb", "fbx"})
+              saved(with_acting(short_dance()), format, rig);
           },
           std::move(seeds)};
 }
@@ -118,8 +139,8 @@ void run_pipeline(const std::filesystem::path& file) {
   apply_pipeline_file(settings, file);
   // The fuzzer must not choose files to open.
   settings.read.layout = "auto";
-  settings.prior.file = settings.avatar = settings.other_avatars = settings.bone_map = settings.read.avatar =
-      settings.read.bone_map = "";
+  settings.face.file = settings.face.map = settings.prior.file = settings.avatar = settings.other_avatars =
+      settings.bone_map = settings.read.avatar = settings.read.bone_map = "";
   Input input("take", take);
   check_finite(bake(input, settings).takes.front().motion);
 }
@@ -163,6 +184,20 @@ std::string numbered_rows(const Grid<Vec3>& joints) {
   return text;
 }
 
+/// An .npy of six frames of 17 joints, as pickle's protocol 3 has it. tests/sanitize adds the files of
+/// tests/pickles.
+std::string pickled_array(const std::string& npy) {
+  constexpr int kBytes = 6 * 17 * 3 * 4;
+  ByteWriter out{"\x80\x03"};
+  out.bytes += "cnumpy.core.multiarray\n_reconstruct\n)R(K\x01K\x06K\x11K\x03\x87";
+  out.bytes +=
+      "cnumpy\ndtype\nU\x02"
+      "f4\x85R(K\x03U\x01<tb\x89"
+      "B";
+  out.put(kBytes);
+  return out.bytes + npy.substr(npy.size() - kBytes) + "tb.";
+}
+
 std::vector<std::string> smpl_files() {
   const auto small = [](const std::vector<int>& at) { return 0.001 * (at[0] + at.back()); };
   const std::string frame = fmt::format(R"({{"id":0,"Rh":[[0,1,0]],"Th":[[0,1,2]],"poses":[[{}]]}})",
@@ -178,19 +213,21 @@ std::vector<std::string> smpl_files() {
 std::vector<FuzzTarget> fuzz_targets() {
   const Motion& dance = short_dance();
   const Motion pair = generator::dance(0.07);
+  const Motion acting = with_acting(pair);
   const auto [ntu, named_table, bare_table, joint_list] = kinect_texts();
   const std::string array = generator::npy(generator::estimated(dance, "coco-17"));
   const Grid<Vec3> flat = generator::keypoints(pair, "coco-17");
   const std::string openpose = R"({"people":[)" + generator::openpose_person(flat.row(0)) + "]}\n";
   const std::string yolo = generator::yolo_person(flat.row(0)) + " 0.9 1\n";
-  VmcFrames frames(dance, nullptr);
-  const Rig mmd_figure = generator::with_figure(stock_mmd_rig(), {.rings = 2});
+  const Motion sent = with_acting(dance);
+  VmcFrames frames(sent, nullptr);
+  const Rig mmd_figure = mmd_face_rig(2);
   return {
       reader("pos-txt", {generator::pos_txt(generator::track(dance), 0)}),
       reader("json",
              {generator::azure_json(generator::azure_take(pair), true), generator::mmpose_json({pair, pair}),
               generator::mediapipe_json(generator::filmed(pair), R"("width":640,"height":360,)"),
-              openpose + openpose,
+              openpose + openpose, scored_json(2),
               fmt::format("[{},{}]", generator::alphapose_person(flat.row(1), 1),
                           generator::alphapose_person(flat.row(0), 0)),
               fmt::format("[{}]", generator::ultralytics_person(flat.row(0)))}),
@@ -216,16 +253,37 @@ std::vector<FuzzTarget> fuzz_targets() {
               generator::npy(generator::filmed(dance).image)}),
       reader("npz", {generator::npz({{"a.npy", array}}, true), generator::npz({{"a.npy", array}}, false)}),
       reader("bvh", {saved(pair, "bvh")}),
-      reader("vmd", {saved(pair, "vmd")}),
-      reader("posebake-csv", {saved(pair, "csv")}),
-      reader("vmc", {saved(pair, "vmc")}),
+      reader("vmd", {saved(acting, "vmd")}),
+      reader("posebake-csv", {saved(acting, "csv")}),
+      reader("vmc", {saved(acting, "vmc")}),
       reader("auto", {generator::pos_txt(generator::track(pair), 0), named_table, generator::trc(pair)}),
-      reader("glb", {saved(pair, "vrma")}),
+      reader("glb", {saved(acting, "vrma"), saved(acting, "glb")}),
       avatar("pmx", {pmx_of(stock_mmd_rig()), pmx_of(mmd_figure)}),
       avatar("pmd", {pmd_of(stock_mmd_rig()), pmd_of(mmd_figure)}),
-      avatar("glb-mesh", {glb_of(generator::with_figure(shaped_rig(), {.rings = 2}))}),
-      reader("fbx", {saved(pair, "fbx")}),
-      avatar("fbx-mesh", {saved(pair, "fbx", generator::with_figure(shaped_rig(), {.rings = 2}))}),
+      avatar("glb-mesh", {glb_of(generator::with_figure(shaped_rig(), {.rings = 2})), vrm_with_face(0, {}, 2),
+                          vrm_with_face(1, {}, 2)}),
+      reader("fbx", {saved(acting, "fbx"), text_fbx(saved(pair, "fbx"))}),
+      reader("posebake-npz", {saved(acting, "npz")}),
+      reader("pickle", {pickled_array(array)}),
+      {"face",
+       [](std::string_view bytes) {
+         Input input("fuzz", bytes);
+         Notes notes;
+         Motion motion = short_dance();
+         attach_face(motion, read_face(input, {}, notes));
+         check_finite(motion);
+         saved(motion, "vmd");
+       },
+       {generator::live_link_csv(3), scored_json(2),
+        "{\"faceLandmarks\":" + generator::mediapipe_mesh(0) + '}'}},
+      file_reader("face-map", std::string(built_in_files("faces").front().text),
+                  [](const std::filesystem::path& file) {
+                    StringSink sink;
+                    Notes notes;
+                    const Settings settings{.face = {.map = file.string()}};
+                    write_motion(with_acting(short_dance()), output_format("vmd"), settings, {}, sink, notes);
+                  }),
+      avatar("fbx-mesh", {saved(acting, "fbx", avatar_from(vrm_with_face(1, {}, 2)))}),
       avatar("bone-list", {*to_cp932(bone_list_of(stock_mmd_rig(), "Bone"))}),
       avatar("vrm",
              {vrm_of(shaped_rig(), 0), vrm_of(with_bone_roll(shaped_rig(), 1), 1), saved(pair, "bvh")}),

@@ -124,6 +124,18 @@ const contactHeight = (page) =>
     return Math.max(...heights);
   })()`);
 
+/** What the close-up says of frame 50, and whether it then looks different from frame 5. Null where there is none. */
+const closeUp = (page) =>
+  page.evaluate(`(() => {
+    if (element('close-up').hidden) return null;
+    const scrub = input('scrub');
+    const start = scrub.value;
+    const shown = (slot) => (Object.assign(scrub, { value: slot }).oninput(), element('face').toDataURL());
+    const seen = { changes: shown(5) !== shown(50), text: element('expressions').textContent };
+    shown(start);
+    return seen;
+  })()`);
+
 async function drive(browser, file, width, screenshot) {
   const page = await browser.newPage();
   const seen = { width, errors: [], requests: [] };
@@ -140,6 +152,7 @@ async function drive(browser, file, width, screenshot) {
   seen.opensAt = await text(page, '#clock');
   seen.opensWith = { distrust: await text(page, '#distrust'), expected: await coloured(page, [176, 48, 144]), actual: await coloured(page, [230, 120, 0]) };
   seen.contactHeight = await contactHeight(page);
+  seen.closeUp = await closeUp(page);
   seen.wholeRows = await page.$eval('#ranking', (box) => [...box.querySelectorAll('tbody tr')].filter((row) => row.getBoundingClientRect().bottom <= box.getBoundingClientRect().bottom).length);
   seen.hasWebGl = await page.$eval('#no-webgl', (node) => node.hidden);
   seen.mouse = await byMouse(page);

@@ -4,6 +4,7 @@
 #include "generator/postures.hpp"
 #include "posebake/kinematics/retime.hpp"
 #include "preview/looks.hpp"
+#include "support/faces.hpp"
 #include "support/texts.hpp"
 
 namespace posebake::test {
@@ -53,6 +54,9 @@ void save_previews(const Scratch& scratch) {
   save_two_people(scratch);
   scratch.output_of("posebake preview *.txt --frames 60:100 --set limits.enabled=false -o preview.html");
   scratch.output_of("posebake preview two.json --person all -o people.html");
+  scratch.write("face.csv", generator::live_link_csv());
+  scratch.write("face.vrm", vrm_with_face(1));
+  scratch.output_of("posebake preview *.txt --face face.csv --avatar face.vrm -o face.html");
   scratch.write("stairs.npy", generator::npy(generator::estimated(generator::posture("stairs"), "smpl-24")));
   scratch.output_of(
       "posebake preview stairs.npy --frames 20: --avatar 緑.pmx --fps 60 --t-pose-first -o avatar.html");
@@ -151,8 +155,11 @@ TEST_CASE("each page works by mouse and by keyboard, wide and narrow, in Chromiu
   save_diffs(scratch);
   // The sanitizers watch the pages being made, but can see nothing of a browser.
   if constexpr (POSEBAKE_SANITIZED == 1) return;
-  drive(scratch, "preview avatar people batch diff apart", [&](const json& pages) {
+  drive(scratch, "preview avatar face people batch diff apart", [&](const json& pages) {
     check_previews(scratch, pages);
+    CHECK(pages.at("preview")["closeUp"].is_null());
+    CHECK_CONTAINS(pages.at("face")["closeUp"].at("text"), "blinkRight");
+    CHECK(pages.at("face")["closeUp"].at("changes") == pages.at("face").at("hasWebGl"));
     check_batch(pages.at("batch"));
     check_diff(pages.at("diff"));
     for (const char* figure : {"expected", "actual"}) CHECK(pages.at("apart")["opensWith"][figure] > 10);

@@ -5,6 +5,7 @@
 #include "posebake/interpret/labels.hpp"
 #include "posebake/preview/page.hpp"
 #include "preview/looks.hpp"
+#include "support/faces.hpp"
 
 namespace posebake::test {
 namespace {
@@ -64,9 +65,22 @@ TEST_CASE("the sheet shows an avatar in its texture, from its soles to the top o
   CHECK_NEAR(body.max().y(), 331, 3);
 
   std::filesystem::remove(scratch / "green.png");
-  CHECK_CONTAINS(scratch.run("posebake preview take.bvh --avatar 緑.pmx -o white.png").err, "green.png");
+  CHECK_CONTAINS(scratch.run("posebake preview take.bvh --avatar 緑.pmx -o white.png").err,
+                 "green.png\" of the avatar 緑.pmx");
   const Picture white(scratch / "white.png");
   CHECK(white.bounds(white.fronts(), is_green).isEmpty());
+}
+
+TEST_CASE("the sheet and the page have a close-up only where there is a face") {
+  const Scratch scratch;
+  scratch.write("take.json", scored_json());
+  scratch.write("me.vrm", vrm_with_face(1));
+  const std::string preview = "posebake preview take.json --avatar me.vrm --poses 4 ";
+  scratch.output_of(preview + "-o face.png -o face.html");
+  scratch.output_of(preview + "--set face.enabled=false --set face.blinks=false -o none.png -o none.html");
+  CHECK(Picture(scratch / "face.png").height > Picture(scratch / "none.png").height + 100);
+  CHECK_CONTAINS(scratch.read("face.html"), "blinkRight");
+  CHECK(scratch.read("none.html").find("blinkRight") == std::string::npos);
 }
 
 TEST_CASE("the sheet shows each person in a colour, once they have come") {

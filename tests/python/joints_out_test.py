@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import posebake
-from support import DANCE, KINECT, command, forward_kinematics
+from support import CLEAN_DANCE, DANCE, KINECT, command, forward_kinematics, joints
 
 pytestmark = pytest.mark.filterwarnings("error")
 AWKWARD_NAMES = ["まばたき", "=1+1", 'a,b;=2"c', "-3", " line\nbreak ", "100%", "%41"]
@@ -152,3 +152,14 @@ def test_diff_compares_them_in_folders_and_passes_over_other_tables(arrays):
     command("diff accepted actual")
     command("convert a.csv --mirror -o actual/a.csv")
     command("diff accepted actual", status=1)
+
+
+def test_diff_never_takes_a_trackers_own_arrays_for_a_result():
+    for folder in ("accepted", "actual"):
+        Path(folder).mkdir()
+        command(f"convert -q -o {folder}/take.npz", CLEAN_DANCE)
+    np.savez("accepted/tracked.npz", joints=joints())
+    before = Path("accepted/tracked.npz").read_bytes()
+    command("diff accepted actual --update --prune")
+    command("diff accepted/tracked.npz actual/take.npz --update", status=2)
+    assert Path("accepted/tracked.npz").read_bytes() == before

@@ -54,6 +54,41 @@ void put_mesh(ByteWriter& out, const Mesh& mesh) {
   out.put(3 * size_of(mesh.triangles));
 }
 
+void put_offsets(ByteWriter& out, const MorphTarget& target) {
+  for (std::size_t at = 0; at < target.vertices.size(); ++at) {
+    out.put(target.vertices[at]);
+    out.put(SpaceMap(kMmdSpace).from_ours(target.offsets[at]));
+  }
+}
+
+void put_morphs(ByteWriter& out, const Mesh& mesh) {
+  out.put(size_of(mesh.morph_targets));
+  for (const MorphTarget& target : mesh.morph_targets) {
+    put_text(out, target.name);
+    put_text(out, "");
+    out.bytes += "\x02\x01";  // It is on the panel of the eyes, and moves vertices.
+    out.put(size_of(target.vertices));
+    put_offsets(out, target);
+  }
+}
+
+/// The first lists every vertex, so that the others' indices into it are those of the mesh.
+void put_pmd_morphs(ByteWriter& out, const Mesh& mesh) {
+  std::vector<MorphTarget> targets{{"base"}};
+  for (int vertex = 0; vertex < size_of(mesh.vertices); ++vertex) {
+    targets[0].vertices.push_back(vertex);
+    targets[0].offsets.push_back(mesh.vertices[vertex].position);
+  }
+  targets.insert(targets.end(), mesh.morph_targets.begin(), mesh.morph_targets.end());
+  out.put(static_cast<std::uint16_t>(targets.size()));
+  for (const MorphTarget& target : targets) {
+    out.put_padded(*to_cp932(target.name), 20);
+    out.put(size_of(target.vertices));
+    out.put(target.name == "base" ? '\0' : '\2');
+    put_offsets(out, target);
+  }
+}
+
 void put_ik(ByteWriter& out, const Rig& rig, RigNode node) {
   const auto is_knee = [&](int link) {
     return link == rig.node_of[Bone::LeftLowerLeg] || link == rig.node_of[Bone::RightLowerLeg];
@@ -102,7 +137,8 @@ std::string pmx_of(const Rig& rig) {
     }
     if (node.ik_target != kNoNode) put_ik(out, rig, node);
   }
-  for (int section = 0; section < 4; ++section) out.put(0);  // Morphs, frames, rigid bodies, joints.
+  put_morphs(out, mesh_of(rig));
+  for (int section = 0; section < 3; ++section) out.put(0);  // Frames, rigid bodies, joints.
   return out.bytes;
 }
 
@@ -130,6 +166,8 @@ std::string pmd_of(const Rig& rig) {
     out.put_padded("", 5);
     out.put(SpaceMap(kMmdSpace).from_ours(node.position));
   }
+  out.put(std::uint16_t{0});  // No IK.
+  if (!mesh.morph_targets.empty()) put_pmd_morphs(out, mesh);
   return out.bytes;
 }
 

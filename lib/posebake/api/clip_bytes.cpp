@@ -56,8 +56,8 @@ class ClipFields {
 
   template <class Item>
   void pass(Channels<Item>& channels) {
-    const auto wanted = static_cast<int>(count(channels.count()));
-    if (kReads) channels = Channels<Item>(0, wanted, {});
+    const std::size_t wanted = count(channels.count());
+    if (kReads) channels = Channels(Grid<Item>(static_cast<int>(wanted)));
     for (std::vector<Item>& channel : channels) pass(channel);
   }
 
@@ -98,8 +98,10 @@ class ClipFields {
   }
 
   void pass(Motion& motion) {
-    auto& [skeleton, fps, timeline, held_fingers, loop_shift, names] = static_cast<MotionHeader&>(motion);
-    (*this)(skeleton, fps, timeline.first, timeline.step, held_fingers, loop_shift, names, motion.contacts);
+    auto& [skeleton, fps, timeline, held_fingers, loop_shift, names, face_format] =
+        static_cast<MotionHeader&>(motion);
+    (*this)(skeleton, fps, timeline.first, timeline.step, held_fingers, loop_shift, names, face_format,
+            motion.contacts);
     for_each_channel(motion, motion, [this](auto& channel, const auto& /*same*/) { this->pass(channel); });
   }
 

@@ -43,7 +43,7 @@ struct Mesh {
   std::vector<Material> materials;
   std::vector<MorphTarget> morph_targets;
   std::map<std::string, std::string> embedded;  ///< The bytes of the textures that the model holds itself.
-  std::filesystem::path folder;                 ///< The model's.
+  std::filesystem::path file;                   ///< The model's.
 };
 
 }  // namespace posebake

@@ -20,6 +20,35 @@ double guess_seconds_per_time(double step) {
   return best;
 }
 
+/// No video has so many frames as the years since 2001 have seconds.
+bool are_unix_seconds(const std::vector<double>& times) {
+  const auto first = std::ranges::find_if(times, [](double time) { return !std::isnan(time); });
+  return first != times.end() && *first > 1e9 && *first < 1e10;
+}
+
+/// A clock of whole seconds stamps many frames alike. They are spread evenly over their second, and those of
+/// the first and the last second, which may be incomplete, get the step of the others.
+std::vector<double> spread_within_seconds(std::vector<double> times) {
+  if (!are_unix_seconds(times) ||
+      !std::ranges::all_of(times, [](double time) { return time == std::floor(time); }))
+    return times;
+  std::vector<Span> seconds;
+  for (int frame = 0; frame < size_of(times); ++frame) {
+    if (frame == 0 || times[frame] != times[frame - 1]) seconds.push_back({frame, frame});
+    ++seconds.back().end;
+  }
+  if (seconds.size() < 3) return times;
+  const int usual = nearest_int((seconds.back().begin - seconds[1].begin) / (size_of(seconds) - 2.0));
+  for (const Span second : seconds) {
+    const bool is_end = second.begin == 0 || second.end == size_of(times);
+    const int frames = is_end ? std::max(usual, second.length()) : second.length();
+    const int first = second.begin == 0 ? second.end - frames : second.begin;
+    for (int frame = second.begin; frame < second.end; ++frame)
+      times[frame] += static_cast<double>(frame - first) / frames;
+  }
+  return times;
+}
+
 std::vector<double> seconds_of(const std::vector<double>& times, double unit, double step, double fps,
                                Notes& notes) {
   std::vector<double> seconds(times.size(), 0);
@@ -64,14 +93,15 @@ void check_length(const std::vector<double>& seconds, double fps) {
 }
 
 /// False, with nothing set, where they give no rate in any unit.
-bool follow_timestamps(const Dump& dump, double step, Recording& recording, Notes& notes) {
+bool follow_timestamps(const Dump& dump, const std::vector<double>& times, double step, Recording& recording,
+                       Notes& notes) {
   const bool is_guessed = dump.seconds_per_time == 0 || !is_rate(1 / (step * dump.seconds_per_time));
   const double unit = is_guessed ? guess_seconds_per_time(step) : dump.seconds_per_time;
   const double measured = 1 / (step * unit);
   if (!is_rate(measured)) return false;
   const bool agrees = is_rate(dump.fps) && std::abs(measured / dump.fps - 1) < 0.05;
   recording.fps = agrees ? dump.fps : nominal_rate(measured);
-  recording.times = seconds_of(dump.times, unit, step * unit, recording.fps, notes);
+  recording.times = seconds_of(times, unit, step * unit, recording.fps, notes);
   if (is_rate(dump.fps) && !agrees) notes.push_back(wrong_rate());
   if (is_guessed && !agrees && (measured < 2 || measured > 250)) {
     notes.push_back(
@@ -84,13 +114,15 @@ bool follow_timestamps(const Dump& dump, double step, Recording& recording, Note
 }  // namespace
 
 void read_clock(const Dump& dump, double given_fps, Recording& recording, Notes& notes) {
-  const double step = usual_step(dump.times);
+  const std::vector<double> times = spread_within_seconds(dump.times);
+  const double step = usual_step(times);
   const double stated = given_fps > 0 ? given_fps : is_rate(dump.fps) ? dump.fps : 0;
   // Frame numbers show gaps but no rate. Times that count in ones are such, and "frames" that take large
   // steps are not.
-  const bool counts_frames = dump.seconds_per_time == 0 && step > 0 &&
+  const bool counts_frames = dump.seconds_per_time == 0 && step > 0 && !are_unix_seconds(times) &&
                              (step == 1 || (dump.times_are_frames && step <= kLongestStride));
-  if (step > 0 && !counts_frames && given_fps == 0 && follow_timestamps(dump, step, recording, notes)) {
+  if (step > 0 && !counts_frames && given_fps == 0 &&
+      follow_timestamps(dump, times, step, recording, notes)) {
     check_length(recording.times, recording.fps);
     return;
   }
@@ -99,8 +131,7 @@ void read_clock(const Dump& dump, double given_fps, Recording& recording, Notes&
   if (!counts_frames) return;
 
   const double grid_fps = std::clamp(recording.fps / std::max(1.0, std::round(step)), kMinFps, kMaxFps);
-  std::vector<double> seconds =
-      seconds_of(dump.times, 1 / recording.fps, step / recording.fps, grid_fps, notes);
+  std::vector<double> seconds = seconds_of(times, 1 / recording.fps, step / recording.fps, grid_fps, notes);
   if (given_fps > 0 && !is_justified(seconds, recording.fps)) return;
   check_length(seconds, recording.fps);
   recording.times = std::move(seconds);

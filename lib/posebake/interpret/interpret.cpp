@@ -11,6 +11,7 @@
 #include "posebake/interpret/hands.hpp"
 #include "posebake/interpret/keypoints.hpp"
 #include "posebake/interpret/markers.hpp"
+#include "posebake/interpret/network_cells.hpp"
 #include "posebake/interpret/orientations.hpp"
 #include "posebake/interpret/picture.hpp"
 #include "posebake/interpret/traits.hpp"
@@ -182,6 +183,11 @@ Recording interpret(Dump dump, const ReadOptions& options, Notes& notes) {
   const JointMatch match =
       fixed ? match_in_order(layout, dump.joint_count) : match_layout(layout, dump, body);
   if (!declared && !fixed) notes.push_back({"read", "guessed_layout", "layout " + layout.name});
+  if (lacks_unit && !is_flat && layout.built_in && are_network_cells(body, match)) {
+    leave_network_cells(dump, match);
+    notes.push_back({"read", "guessed_space",
+                     "joints taken as cells of RTMW3D's input, assuming a performer of typical size"});
+  }
   const bool may_be_picture = (is_flat || !layout.depth_camera) && !dump.space.metres_per_unit &&
                               (layout.built_in || !layout.space.metres_per_unit);
   if (may_be_picture && lacks_unit && !is_flat && has_scores_for_depth(body, match)) {

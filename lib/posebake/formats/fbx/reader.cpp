@@ -139,7 +139,7 @@ Rig read_fbx_rig(Input& input, const BoneMap& chosen) {
   Rig& rig = skeleton.rig;
   give_mesh(rig, [&] {
     Mesh mesh = fbx_mesh(file, skeleton, rig.notes);
-    mesh.folder = folder_of(input.path());
+    mesh.file = input.path();
     return mesh;
   });
   for (int target = 0; rig.mesh && target < size_of(rig.mesh->morph_targets); ++target)

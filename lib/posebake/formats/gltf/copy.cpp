@@ -70,7 +70,8 @@ void embed_images(GlbBuilder& glb, const GltfDocument& source, Notes& notes) {
       own = embeddable_image(bytes);
     } catch (const Error& error) {
       const std::string path = source.image_path(index);
-      notes.push_back(lost_texture(path.empty() ? fmt::format("image {}", index) : path, error.what()));
+      notes.push_back(
+          lost_texture(source.path, path.empty() ? fmt::format("image {}", index) : path, error.what()));
       own = {png_of("\xFF\xFF\xFF", 1, 1, 3), "image/png"};  // Its materials still need one.
     }
     const std::size_t view = glb.add_view(own.bytes);

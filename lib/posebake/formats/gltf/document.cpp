@@ -55,10 +55,10 @@ void check_required_extensions(const Json& json) {
 /// A buffer's source may be longer than its stated length, and the rest is no part of it.
 void add_buffer(GltfDocument& file, const Json& buffer, const GlbChunks& chunks) {
   const std::string uri = gltf_text(gltf_part(buffer, "uri"));
-  std::optional<std::string> bytes =
-      is_data_uri(uri) ? data_uri_bytes(uri)
-      : uri.empty()    ? std::string(file.buffers.empty() ? chunks.data : "")
-                       : read_companion(file.folder, uri_path(uri), chunks.json.size() + file.data_bytes);
+  std::optional<std::string> bytes = is_data_uri(uri) ? data_uri_bytes(uri)
+                                     : uri.empty()    ? std::string(file.buffers.empty() ? chunks.data : "")
+                                                      : read_companion(folder_of(file.path), uri_path(uri),
+                                                                       chunks.json.size() + file.data_bytes);
   if (!bytes) fail("its buffer {} is not in the model's folder", quote(uri_path(uri)));
   const int length = gltf_int(buffer, "byteLength");
   file.data_bytes += bytes->size();
@@ -165,7 +165,7 @@ std::string GltfDocument::image_bytes(int image) const {
   const std::string uri = gltf_text(gltf_part(own, "uri"));
   if (uri.empty()) return std::string(view_bytes(gltf_int(own, "bufferView")));
   if (is_data_uri(uri)) return data_uri_bytes(uri);
-  std::optional<std::string> bytes = read_companion(folder, uri_path(uri), data_bytes);
+  std::optional<std::string> bytes = read_companion(folder_of(path), uri_path(uri), data_bytes);
   if (!bytes) fail("it is not in the model's folder");
   return std::move(*bytes);
 }
@@ -211,7 +211,7 @@ std::shared_ptr<GltfDocument> load_gltf(Input& input) {
   const GlbChunks chunks = chunks_of(input);
   auto file = std::make_shared<GltfDocument>();
   file->json = parse_json(chunks.json, input.name());
-  file->folder = folder_of(input.path());
+  file->path = input.path();
   if (!gltf_part(file->json, "asset").is_object()) fail("is not valid glTF: it has no \"asset\"");
   if (gltf_text(gltf_part(file->json, "asset", "version")).starts_with('1'))
     fail("is glTF 1, and posebake reads version 2; export it again as glTF 2.0");
@@ -219,7 +219,7 @@ std::shared_ptr<GltfDocument> load_gltf(Input& input) {
   for (const Json& buffer : gltf_list(file->json, "buffers")) add_buffer(*file, buffer, chunks);
   // An image is an input from now on, though it is read only if a writer wants it.
   for (int image = 0; image < size_of(gltf_list(file->json, "images")); ++image)
-    find_companion(file->folder, file->image_path(image));
+    find_companion(folder_of(file->path), file->image_path(image));
   return file;
 }
 

@@ -43,7 +43,7 @@ struct GltfDocument {
   Json json;  ///< As it was written, with every extension, so that it can be written again.
   std::vector<std::string> buffers;
   std::size_t data_bytes = 0;  ///< Of all buffers.
-  std::filesystem::path folder;
+  std::filesystem::path path;
   /// The nodes that were saved turned, and moved, away from the bind pose in which the rig rests.
   std::set<int> turned_nodes;
   std::set<int> moved_nodes;

@@ -21,7 +21,7 @@ class GltfMeshReader {
       : file_(file), skeleton_(skeleton), notes_(notes) {}
 
   Mesh read() {
-    mesh_.folder = file_.folder;
+    mesh_.file = file_.path;
     const Json& nodes = gltf_list(file_.json, "nodes");
     const bool has_skin = std::any_of(nodes.begin(), nodes.end(), [](const Json& node) {
       return node.contains("mesh") && node.contains("skin");

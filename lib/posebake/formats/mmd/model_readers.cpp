@@ -142,7 +142,7 @@ Rig read_pmd(Input& input, const BoneMap& chosen) {
   in.skip(7);
   Rig rig{.name = mmd_text(in.take(20))};
   in.skip(256);
-  Mesh mesh{.folder = folder_of(input.path())};
+  Mesh mesh{.file = input.path()};
   const std::size_t vertices = in.count(38);
   read_pmd_mesh(in, mesh, vertices);
   for (int left = in.get<std::uint16_t>(); left > 0; --left) rig.nodes.push_back(read_pmd_bone(in));

@@ -180,7 +180,7 @@ class PmxReader {
 Rig read_pmx(Input& input, const BoneMap& chosen) {
   PmxReader reader(input.rest());
   Rig rig = reader.read();
-  reader.mesh.folder = folder_of(input.path());
+  reader.mesh.file = input.path();
   return finished_mmd_model(std::move(rig), std::move(reader.mesh), reader.vertex_count, chosen);
 }
 

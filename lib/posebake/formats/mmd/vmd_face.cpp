@@ -4,6 +4,7 @@
 #include "posebake/core/text.hpp"
 #include "posebake/formats/mmd/model.hpp"
 #include "posebake/formats/mmd/morphs.hpp"
+#include "posebake/formats/mmd/vmd_thinning.hpp"
 #include "posebake/kinematics/rotation.hpp"
 
 namespace posebake {
@@ -39,6 +40,17 @@ std::vector<int> corner_frames(int frames, float error, const Value& value) {
   }
   if (frames > 1) corners.push_back(frames - 1);
   return corners;
+}
+
+std::vector<int> sparse_gaze_frames(const std::vector<Vec3>& turns, double fps, float per_second) {
+  return thin_out(std::vector<bool>(turns.size()), fps, per_second, [&](int from, int to) {
+    float error = 0;
+    for (int frame = from + 1; frame < to; ++frame) {
+      const float share = static_cast<float>(frame - from) / static_cast<float>(to - from);
+      error += (mix(turns[from], turns[to], share) - turns[frame]).squaredNorm();
+    }
+    return error;
+  });
 }
 
 bool reduces_face(const WriteJob& job) { return job.options.keys.enabled && job.options.keys.error_mm > 0; }
@@ -116,9 +128,15 @@ std::vector<std::pair<std::string, VmdKey>> eye_keys(const WriteJob& job) {
   }
   const float error = reduces_face(job) ? kGazeKeyError / (share != 0 ? std::abs(share) : 1) : kExactKeyError;
   const bool is_keyed = job.motion.face_format == "vmd";
+  std::vector<int> frames =
+      corner_frames<3>(size_of(turns), is_keyed ? std::min(error, kGazeKeyError) : error,
+                       [&](int at) { return turns[at].array(); });
+  if (const KeyOptions& options = job.options.keys;
+      options.enabled && options.per_second > 0 &&
+      size_of(frames) > keys_allowed(size_of(turns), job.motion.fps, options.per_second))
+    frames = sparse_gaze_frames(turns, job.motion.fps, options.per_second);
   std::vector<std::pair<std::string, VmdKey>> keys;
-  for (const int frame : corner_frames<3>(size_of(turns), is_keyed ? std::min(error, kGazeKeyError) : error,
-                                          [&](int at) { return turns[at].array(); })) {
+  for (const int frame : frames) {
     for (const std::string& name : names)
       keys.emplace_back(name, VmdKey{.turn = from_rotation_vector(turns[frame]), .frame = frame});
   }

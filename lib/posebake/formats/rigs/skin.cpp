@@ -83,7 +83,7 @@ void give_mesh(Rig& rig, const std::function<Mesh()>& read) {
   try {
     Mesh mesh = read();
     // A texture is an input from now on, though it is read only if a writer wants it.
-    for (const Material& material : mesh.materials) find_companion(mesh.folder, material.texture);
+    for (const Material& material : mesh.materials) find_companion(folder_of(mesh.file), material.texture);
     for (int index = 0; index < size_of(mesh.vertices); ++index)
       check_and_normalise(rig, index, mesh.vertices[index]);
     for (const auto& triangle : mesh.triangles) {
@@ -126,17 +126,19 @@ std::optional<Image> texture_image(const Mesh& mesh, const std::string& name, No
   if (name.empty()) return std::nullopt;
   try {
     std::optional<std::string> bytes =
-        mesh.embedded.contains(name) ? mesh.embedded.at(name) : read_companion(mesh.folder, name);
+        mesh.embedded.contains(name) ? mesh.embedded.at(name) : read_companion(folder_of(mesh.file), name);
     if (!bytes) fail("it is not in the model's folder");
     return portable_image(std::move(*bytes));
   } catch (const Error& error) {
-    notes.push_back(lost_texture(name, error.what()));
+    notes.push_back(lost_texture(mesh.file, name, error.what()));
     return std::nullopt;
   }
 }
 
-Note lost_texture(const std::string& name, const std::string& cause) {
-  return warning("write", "lost_texture", fmt::format("the texture {} is left out: {}", quote(name), cause));
+Note lost_texture(const std::filesystem::path& model, const std::string& name, const std::string& cause) {
+  return warning("write", "lost_texture",
+                 fmt::format("the texture {} of the avatar {} is left out: {}", quote(name),
+                             printable(to_utf8(model)), cause));
 }
 
 }  // namespace posebake

@@ -23,6 +23,6 @@ std::vector<bool> skin_joints(const Rig& rig, bool with_mesh);
 /// A material's texture. Nothing for an empty name, and nothing with a warning for one that cannot be had.
 std::optional<Image> texture_image(const Mesh& mesh, const std::string& name, Notes& notes);
 
-Note lost_texture(const std::string& name, const std::string& cause);
+Note lost_texture(const std::filesystem::path& model, const std::string& name, const std::string& cause);
 
 }  // namespace posebake

@@ -82,14 +82,18 @@ TableShape shape_of(std::string_view head) {
   TableShape shape{separator_of(*full), static_cast<std::size_t>(full - lines.begin())};
   Cells cells(shape.separator);
 
-  // Above the first full row: rows with a time and nothing else, then the header.
+  std::vector<bool> is_label;
+  for (const std::string_view cell : cells.split(*full))
+    is_label.push_back(!parse_time(cell) && width_of(cell) == 1);
+
+  // Above the first full row: rows with a time, perhaps a label and nothing else, then the header.
   while (shape.first_data_line > 0) {
     std::string_view line = lines[shape.first_data_line - 1];
     const Row above = cells.split(line);
-    const bool is_data =
-        !is_comment(line) && above.size() > 1 && std::ranges::count(above, "") * 2 > size_of(above) &&
-        !is_row_of_units(above) &&
-        std::ranges::all_of(above, [](std::string_view cell) { return parse_time(cell).has_value(); });
+    bool is_data = !is_comment(line) && above.size() > 1 &&
+                   std::ranges::count(above, "") * 2 > size_of(above) && !is_row_of_units(above);
+    for (std::size_t cell = 0; cell < above.size(); ++cell)
+      is_data &= parse_time(above[cell]).has_value() || (cell < is_label.size() && is_label[cell]);
     if (!is_data) break;
     --shape.first_data_line;
   }

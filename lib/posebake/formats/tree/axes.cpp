@@ -34,8 +34,9 @@ double usual_step_along(Value array, const ArrayShape& shape, std::size_t axis, 
       index[axis] = start(axis) + step - 1;
       const double before = number_at(array, index);
       ++index[axis];
-      if (const double size = std::abs(number_at(array, index) - before); std::isfinite(size))
-        std::tie(sum, count) = std::pair(sum + size, count + 1);
+      // A zero is a point that was not seen.
+      if (const double after = number_at(array, index); std::isfinite(after - before) && before * after != 0)
+        std::tie(sum, count) = std::pair(sum + std::abs(after - before), count + 1);
     }
   }
   return sum / count;

@@ -407,11 +407,13 @@ void TreeReader::add_take(Value take) {
   const bool is_plain_list = take.is_list() && take.identity() != nullptr;
   for (std::size_t index = 0; is_plain_list && index < take.size(); ++index) add_item(take[index]);
   if (is_plain_list) return;
+  const bool has_own_pose = std::ranges::any_of(
+      take.members(), [](const ValueMember& member) { return tree_key(member.name) == TreeKey::FullPose; });
   std::vector<Value> tables;
   for (const auto& [name, value] : take.members()) {
     const std::optional<NumberedKey> key = numbered_key(name);
     if (key && key->of != NumberedKey::Of::Person && value.size() > 0 &&
-        (value.shape().size() > 1 || !is_joint(value)) && Fields(take)[TreeKey::FullPose].rank == 0)
+        (value.shape().size() > 1 || !is_joint(value)) && !has_own_pose)
       return add_members(take);
     if (value.shape().size() > 1 && !value.leaf().is_object() && !value.leaf().is_text())
       tables.push_back(value);

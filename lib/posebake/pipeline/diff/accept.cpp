@@ -120,11 +120,11 @@ void accept(const DiffRequest& request, const std::vector<DiffCase>& cases) {
   for (const DiffCase& item : cases) {
     if (item.status == DiffStatus::Missing && request.prune) update.remove(item.expected);
     if (item.status != DiffStatus::Different && item.status != DiffStatus::Unexpected) continue;
-    const OutputFormat* format = output_format_of(item.expected);
+    const OutputFormat* format = motion_format_of(item.expected);
     if (format == nullptr)
       fail_at({to_utf8(item.expected)}, "is not a motion file, so --update does not replace it");
     OutputFile& out = update.replace(item.expected);
-    if (format == output_format_of(item.actual)) {
+    if (format == motion_format_of(item.actual)) {
       for_each_block(item.actual, [&](std::string_view block) { out.write(block); });
     } else {
       const ReadLog apart;

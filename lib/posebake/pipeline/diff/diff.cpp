@@ -21,7 +21,7 @@ std::set<fs::path> motions_in(const fs::path& folder) {
   std::set<fs::path> found;
   if (!fs::exists(folder)) return found;
   for (const fs::path& file : files_below(folder)) {
-    if (output_format_of(file) != nullptr) found.insert(file.lexically_relative(folder));
+    if (motion_format_of(file) != nullptr) found.insert(file.lexically_relative(folder));
   }
   return found;
 }

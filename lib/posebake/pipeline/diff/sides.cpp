@@ -1,5 +1,6 @@
 #include "posebake/pipeline/diff/sides.hpp"
 
+#include "posebake/formats/io/read_log.hpp"
 #include "posebake/pipeline/cast.hpp"
 
 namespace posebake {
@@ -126,6 +127,19 @@ std::vector<PersonPair> pair_people(const std::array<DiffSide, 2>& sides) {
     (place < expected ? pairs[place] : pairs.emplace_back(PersonPair{id})).actual = &person;
   }
   return pairs;
+}
+
+const OutputFormat* motion_format_of(const std::filesystem::path& file) {
+  const OutputFormat* format = output_format_of(file);
+  if (format == nullptr || (format->name != "csv" && format->name != "npz") || !exists(file)) return format;
+  try {
+    const ReadLog apart;
+    Input input(file);
+    const InputFormat* read = recognised_format(input);
+    return read != nullptr && read->read_motion != nullptr ? format : nullptr;
+  } catch (const Error&) {
+    return nullptr;
+  }
 }
 
 }  // namespace posebake

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "posebake/formats/input_formats.hpp"
+#include "posebake/formats/output_formats.hpp"
 #include "posebake/pipeline/bake.hpp"
 
 namespace posebake {
@@ -46,5 +47,9 @@ std::vector<PersonPair> pair_people(const std::array<DiffSide, 2>& sides);
 
 /// For a motion that the settings have made already, and that is to be read as it stands.
 Settings settings_for_finished(const Settings& settings);
+
+/// The format that a motion of this name has. Null for any other file, such as a tracker's own table or
+/// arrays, which share their extensions with posebake's.
+const OutputFormat* motion_format_of(const std::filesystem::path& file);
 
 }  // namespace posebake
