@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(posebake VERSION 0.2.0 LANGUAGES CXX
+project(posebake VERSION 0.3.0 LANGUAGES CXX
         DESCRIPTION "Turns tracked 3D joint positions into skeletal animation")
 
 option(POSEBAKE_PROGRAM "Build the command line" ${PROJECT_IS_TOP_LEVEL})

@@ -36,7 +36,7 @@ posebake_layer(solve NEEDS fit)
 posebake_layer(retarget NEEDS fit)
 posebake_layer(edit NEEDS retarget face)
 posebake_layer(measure NEEDS face)
-posebake_layer(preview NEEDS measure formats USES posebake::stb GIF::GIF posebake_font nlohmann_json::nlohmann_json)
+posebake_layer(preview NEEDS measure formats USES posebake::stb posebake::gif posebake_font nlohmann_json::nlohmann_json)
 posebake_layer(stream NEEDS formats USES posebake::asio COLD udp)
 posebake_layer(pipeline NEEDS stream interpret fuse analyse solve edit preview USES nlohmann_json::nlohmann_json COLD .)
 

@@ -66,7 +66,8 @@ set_source_files_properties(support/places.cpp PROPERTIES COMPILE_DEFINITIONS
   "POSEBAKE_PROGRAM=\"$<TARGET_FILE:posebake_cli>\";POSEBAKE_SOURCE=\"${PROJECT_SOURCE_DIR}\"")
 # A cached precompiled header may come from another checkout, so it holds no file of the project.
 set(catch_header catch2/catch_test_macros.hpp)
-if(Catch2_VERSION_MAJOR EQUAL 2)
+get_target_property(catch_type Catch2::Catch2 TYPE)
+if(catch_type STREQUAL INTERFACE_LIBRARY) # Version 2 is one header.
   set(catch_header catch2/catch.hpp)
 endif()
 target_precompile_headers(posebake_tests PRIVATE <${catch_header}> <Eigen/Geometry> <fmt/format.h> <filesystem>)

@@ -45,8 +45,8 @@ endif()
 string(TOLOWER "posebake-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}" CPACK_PACKAGE_FILE_NAME)
 set(CPACK_PACKAGE_CONTACT "The posebake project")
 set(CPACK_PACKAGE_VENDOR "The posebake project")
-set(CPACK_PACKAGE_DESCRIPTION "Reads pos.txt, Kinect dumps and other pose estimators' joints, cleans them up, and
-writes BVH, VMD, VRM Animation, GLB and VMC. It has a command line and a C++ library.")
+set(CPACK_PACKAGE_DESCRIPTION "Reads the joints and faces that pose trackers save, cleans them up, and
+writes BVH, VMD, VRM Animation, GLB, FBX and VMC. It has a command line and a C++ library.")
 set(CPACK_STRIP_FILES ON)
 if(WIN32)
   set(CPACK_GENERATOR ZIP)

@@ -2,9 +2,9 @@
 #include <regex>
 
 #include "generator/figure.hpp"
-#include "generator/studio.hpp"
 #include "posebake/core/text.hpp"
 #include "posebake/formats/mmd/model.hpp"
+#include "release/shoot.hpp"
 #include "support/loopback.hpp"
 #include "support/motions.hpp"
 #include "support/pmx.hpp"
@@ -41,12 +41,10 @@ struct Reader : Scratch {
     for (const char* take : {"pos.txt", "dances/a/pos.txt", "dances/b/pos.txt"})
       write(take, sample("dance.txt"));
     write("kinect.json", sample("kinect.json"));
-    static const std::array kPhones{generator::phone_json({.seconds = 11, .fps = 15}),
-                                    generator::phone_json({.angle_deg = 60, .seconds = 11, .fps = 15})};
-    for (const std::string folder : {"", "shoot/"}) {
-      write(folder + "left.json", kPhones[0]);
-      write(folder + "right.json", kPhones[1]);
-    }
+    save_shoot(*this);
+    for (const std::string name : {"left.json", "right.json"}) write("shoot/" + name, read(name));
+    write("face.csv", read("顔.csv"));
+    write("dance.json", scored_json());
     write("me.vrm", vrm_of(shaped_rig(), 1));
     write("model.pmx", pmx_of(stock_mmd_rig()));
     write("me.glb", glb_of(generator::with_figure(shaped_rig())));

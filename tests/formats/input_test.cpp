@@ -29,7 +29,7 @@ TEST_CASE("text that cannot be decoded gets a message that names the cause") {
                        "\0\0\0\x18"
                        "ftypmp42"sv);
                  }),
-                 "binary data of no format");
+                 "posebake-track take -o take.json");
   const std::string bvh = replaced(written(generator::dance(0.2), "bvh"), "Spine", *to_cp932("上半身"));
   CHECK_CONTAINS(error_of([&] { bake_bytes(bvh); }), "take:6: the name");
   CHECK_CONTAINS(error_of([&] { bake_bytes(bvh); }), "save the file again as UTF-8");

@@ -100,8 +100,8 @@ TEST_CASE("a hand-keyed VMD plays as in babylon-mmd, and what is left out is sai
             return (position_of(motion, frame, bone) - played[frame].at(name_of(bone))).norm();
           }) < (bone == Bone::RightHand ? 0.0005F : 0.008F));  // Its iterative IK stops short.
   }
-  CHECK(result.notes.at(0).text == "1 morph left out (まばたき)");
-  CHECK(result.notes.at(1).text == "1 unknown bone left out (しっぽ)");
+  CHECK(motion.expression_names == std::vector<std::string>{"まばたき"});
+  CHECK(result.notes.at(0).text == "1 unknown bone left out (しっぽ)");
 }
 
 TEST_CASE("a VMD past MMD's key limit gets a warning") {

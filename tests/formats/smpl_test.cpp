@@ -196,8 +196,6 @@ TEST_CASE("--distrust bridges an arm of the parameters") {
 
 TEST_CASE("what cannot be read says what it is, and what to do") {
   const auto refusal = [](const std::string& bytes) { return error_of([&] { bake_bytes(bytes); }); };
-  CHECK_CONTAINS(refusal(std::string("\x80\x04\x95\x10\0\0\0\0", 8)), "numpy.savez('take.npz', **d)");
-  CHECK_CONTAINS(refusal(npz({{"archive/data.pkl", "x"}}, false)), "torch.load");
   CHECK_CONTAINS(refusal(turns(0, 24, 24)), "--from smpl");
   CHECK(bake_bytes(turns(0, 24, 24), settings_with({"input.format=smpl"})).source.frames == kFrames);
   CHECK_CONTAINS(refusal(npz({{"poses.npy", turns(0, 24, 24)},

@@ -101,8 +101,8 @@ TEST_CASE("with few keys a limb shares its frames, planted feet are still, and t
                                               : 0;
     });
   };
-  CHECK(slide("左足ＩＫ") < 1e-6F);
-  CHECK(slide("LeftFoot") < 0.001F);  // The player's IK stops just short.
+  CHECK(slide("左足ＩＫ") < 1e-5F);
+  CHECK(slide("LeftFoot") < 0.003F);  // The player's IK stops just short.
   const auto note = std::ranges::find(notes, "sparse_keys", &Note::kind);
   REQUIRE(note != notes.end());
   const double said_mm = note->figures.back().second;

@@ -12,6 +12,7 @@
 #include "posebake/pipeline/convert.hpp"
 #include "posebake/pipeline/edits.hpp"
 #include "posebake/pipeline/setting_table.hpp"
+#include "support/faces.hpp"
 #include "support/motions.hpp"
 #include "support/rigs.hpp"
 #include "support/shell.hpp"
@@ -51,6 +52,10 @@ const std::map<std::string, Trial, std::less<>>& trials() {
       {"people.flicker_s", {"renamed.json", {"input.person=all"}}},
       {"views", {"left.json", {"views.files=@right.json", "views.overlap_s=3"}}},
       {"views.files", {"left.json", {"views.overlap_s=3"}, "@right.json"}},
+      {"face", {"face.json", {}, "", "vrma"}},
+      {"face.file", {"video.txt", {}, "@face.json", "vrma"}},
+      {"face.map", {"face.json", {}, "@no-rules.json", "vrma"}},
+      {"face.blinks", {"dance.bvh", {"output.avatar=@face.vrm"}, "", "vrma"}},
       {"cuts", {"cut.txt"}},
       {"outliers.length_percent", {"video.txt", {"outliers.jump_mm=10000"}}},
       {"prior", {"slow.txt"}},
@@ -106,6 +111,9 @@ struct Takes : Scratch {
     save_motion_files(dance);
     generator::Landmarks landmarks = generator::filmed(dance);
     landmarks.world = {};
+    write("face.json", scored_json());
+    write("face.vrm", vrm_with_face(1));
+    write("no-rules.json", R"({"version": 1})");
     write("picture.json", generator::mediapipe_json(landmarks));
     write("left.json", generator::phone_json({.seconds = 4}));
     write("right.json", generator::phone_json({.angle_deg = 60, .seconds = 4}));

@@ -75,9 +75,11 @@ TEST_CASE("the sheet and the page have a close-up only where there is a face") {
   const Scratch scratch;
   scratch.write("take.json", scored_json());
   scratch.write("me.vrm", vrm_with_face(1));
-  const std::string preview = "posebake preview take.json --avatar me.vrm --poses 4 ";
-  scratch.output_of(preview + "-o face.png -o face.html");
-  scratch.output_of(preview + "--set face.enabled=false --set face.blinks=false -o none.png -o none.html");
+  for (const char* format : {"png", "html"}) {
+    const std::string preview = "posebake preview take.json --avatar me.vrm ";
+    scratch.output_of(preview + "-o face." + format);
+    scratch.output_of(preview + "--set face.enabled=false --set face.blinks=false -o none." + format);
+  }
   CHECK(Picture(scratch / "face.png").height > Picture(scratch / "none.png").height + 100);
   CHECK_CONTAINS(scratch.read("face.html"), "blinkRight");
   CHECK(scratch.read("none.html").find("blinkRight") == std::string::npos);

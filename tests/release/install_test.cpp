@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "generator/figure.hpp"
+#include "release/shoot.hpp"
 #include "support/catch.hpp"
 #include "support/rigs.hpp"
 #include "support/shell.hpp"
@@ -17,6 +18,8 @@ struct Outside : Scratch {
     write("dance.txt", sample("dance.txt"));
     write("kinect.json", sample("kinect.json"));
     write("me.glb", glb_of(generator::with_figure(shaped_rig())));
+    save_shoot(*this);
+    output_of(fmt::format("posebake {} -o expected.vrma", kConvertShoot));
     output_of(
         "posebake convert dance.txt -o expected.bvh; posebake convert kinect.json --preset raw -o raw.vmd\n"
         "posebake convert dance.txt --avatar me.glb --with-mesh -o expected.fbx\n"
@@ -28,6 +31,7 @@ struct Outside : Scratch {
     output_of(path + " convert kinect.json --preset raw -o actual.vmd; cmp raw.vmd actual.vmd");
     output_of(path + " convert dance.txt --avatar me.glb --with-mesh -o actual.fbx; assimp info actual.fbx");
     output_of(path + " diff expected.fbx actual.fbx --max-angle 0.01 --max-distance 0.01");
+    output_of(fmt::format("{} {} -o actual.vrma; cmp expected.vrma actual.vrma", path, kConvertShoot));
     output_of(path + " preview dance.txt --avatar me.glb -o actual.png; cmp expected.png actual.png");
     output_of(path + " preview dance.txt --avatar me.glb -o actual.html; grep -q me.glb actual.html");
   }
@@ -79,6 +83,17 @@ TEST_CASE_METHOD(Outside, "a fresh clone runs the README's first command") {
       R"(git clone -q "file://$source" clone; cd clone; grep -m 1 -A 1 '^```' README.md | tail -n 1 | bash)");
   CHECK((read("clone/dance.bvh") == read("expected.bvh")));
   check_program("clone/build/posebake");
+}
+
+TEST_CASE_METHOD(Outside, "each dependency comes from the system, or else from its archive") {
+  const std::string configure = R"(cmake -S "$source" -DPOSEBAKE_TESTS=ON -DPOSEBAKE_ARCHIVES=)";
+  CHECK(output_of(configure + "$PWD/none -B system").find(": from ") == std::string::npos);
+  const std::string unpacked = output_of(
+      configure +
+      R"("${XDG_CACHE_HOME:-$HOME/.cache}/posebake/archives" -DPOSEBAKE_STANDALONE=ON -B own | grep -c ': from ')");
+  CHECK(unpacked == output_of(R"(grep -c '^ *posebake_dependency(' "$source/lib/cmake/dependencies.cmake")"));
+  CHECK_CONTAINS(run(configure + "$PWD/none -DPOSEBAKE_STANDALONE=ON -B lacking").err,
+                 "posebake needs Eigen3");
 }
 
 TEST_CASE_METHOD(Outside, "another project takes the library by FetchContent, or by add_subdirectory") {

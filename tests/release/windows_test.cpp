@@ -4,6 +4,7 @@
 #include "generator/figure.hpp"
 #include "posebake/core/platform/system.hpp"
 #include "posebake/formats/mmd/model.hpp"
+#include "release/shoot.hpp"
 #include "support/loopback.hpp"
 #include "support/motions.hpp"
 #include "support/players.hpp"
@@ -59,6 +60,13 @@ TEST_CASE_METHOD(OnWindows, "a take goes onto an avatar as an FBX, and is previe
                done
                assimp info windows/dance.fbx; diff -r posebake windows)");
   CHECK(read("windows/look.png").starts_with("\x89PNG"));
+}
+
+TEST_CASE_METHOD(OnWindows, "two views are fused and a face is written, as on Linux") {
+  save_shoot(*this);
+  CHECK_CONTAINS(run(fmt::format("windows {} -o windows.vrma", kConvertShoot)).err, "view right.json fused");
+  output_of(fmt::format("posebake {} -o linux.vrma; cmp linux.vrma windows.vrma", kConvertShoot));
+  CHECK(std::ranges::max(weights_of(read_back(read("windows.vrma")), "blinkRight")) > 0.9F);
 }
 
 TEST_CASE_METHOD(OnWindows, "two batches share a folder, and leave no draft or lock") {

@@ -69,6 +69,7 @@ void hear(std::string_view packet, std::map<std::string, Eigen::Isometry3f>& bon
     const std::string name = cursor.text();
     std::array<float, 7> n{};
     for (float& number : n) number = cursor.number();
+    if (name.ends_with("Eye")) return;
     const Bone bone = bone_named(name).value();
     const Eigen::Isometry3f local = Eigen::Translation3f(n[0], n[1], n[2]) * Quat(n[6], n[3], n[4], n[5]);
     Bone parent = parent_of(bone);

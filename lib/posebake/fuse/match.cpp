@@ -28,7 +28,7 @@ constexpr float kMostTurning = radians(45);
 /// A slow pan stays under those too. It shows where the feet drift and the views disagree, each by over these
 /// metres, and the drift is faster than these m/s.
 constexpr float kPanDrift = 0.4F;
-constexpr float kPanApart = 0.2F;
+constexpr float kPanApart = 0.15F;
 constexpr float kPanSpeed = 0.015F;
 /// A view that looks from nearly the same direction shares the first one's blind axis and its mistakes.
 constexpr float kLeastAngle = radians(10);

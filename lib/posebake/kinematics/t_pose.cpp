@@ -116,6 +116,23 @@ void straighten_trunk(Rig& rig) {
   rig.to_t_pose[Bone::RightShoulder] = straightened(chest, clavicle(Side::Right), mirrored(mean));
 }
 
+/// A spine is curved, so bones that stand on each other can still lean. This puts the shoulders over the
+/// hips.
+void stand_trunk_upright(Rig& rig) {
+  const auto from_hips = [&](Bone bone) {
+    Vec3 place = Vec3::Zero();
+    for (; bone != Bone::Hips; bone = rig.mapped_parent(bone))
+      place += rig.to_t_pose[rig.mapped_parent(bone)] * rest_bone(rig, rig.mapped_parent(bone), bone);
+    return place;
+  };
+  const Vec3 line = from_hips(Bone::LeftUpperArm) + from_hips(Bone::RightUpperArm) -
+                    from_hips(Bone::LeftUpperLeg) - from_hips(Bone::RightUpperLeg);
+  const Quat upright = turn_about(Vec3::UnitX(), angle_about(Vec3::UnitX(), line, Vec3::UnitY()));
+  for (const Bone bone :
+       {Bone::Hips, Bone::Spine, Bone::Chest, Bone::UpperChest, Bone::LeftShoulder, Bone::RightShoulder})
+    rig.to_t_pose[bone] = upright * rig.to_t_pose[bone];
+}
+
 /// Lays a saved pose's foot flat, once its leg is straight.
 void straighten_foot(Rig& rig, const Limb& leg) {
   const Bone foot = leg.extremity();
@@ -300,7 +317,10 @@ void find_t_pose(Rig& rig, const Hinges& hinges) {
                         : rests_naturally(rig)                                ? RestPose::Modelled
                                                                               : RestPose::Folded;
   if (rest == RestPose::Modelled) rig.to_t_pose.fill(uprighting(rig));
-  if (rest == RestPose::Saved) straighten_trunk(rig);
+  if (rest == RestPose::Saved) {
+    straighten_trunk(rig);
+    stand_trunk_upright(rig);
+  }
   if (rest == RestPose::Folded) rebuild_trunk(rig);
   for (std::size_t index = 0; index < kLimbs.size(); ++index) {
     if (kLimbs[index].is_leg) {

@@ -91,7 +91,9 @@ std::string info_text(const Contents& contents) {
   if (!contents.baked) {
     row("file", printable(contents.name));
     row("format", contents.rig_format + ", a model");
-    for (const Note& note : rig.notes) row(note.warning ? "warning" : "note", note.text);
+  }
+  for (const Note& note : rig.notes) {
+    if (text.find(note.text) == std::string::npos) row(note.warning ? "warning" : "note", note.text);
   }
   for (std::size_t index = 0; index < rig.clips.size(); ++index)
     row("clip", fmt::format("{} {}", index, printable(rig.clips[index])));

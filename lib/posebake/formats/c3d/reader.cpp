@@ -173,7 +173,6 @@ Dump read_c3d(Input& input, const ReadOptions& /*options*/, Notes& notes) {
   if (const auto& units = parameters["point:units"].texts; !units.empty())
     dump.space.metres_per_unit = unit_named(units[0]);
   dump.may_hold_markers = true;
-  if (header.analogue_values > 0) notes.push_back({"read", "left_out", "analogue channels left out"});
   if (header.points > 0) {
     read_points(in, header, parameters, dump, notes);
   } else if (!parameters["rotation:labels"].texts.empty()) {
@@ -181,6 +180,7 @@ Dump read_c3d(Input& input, const ReadOptions& /*options*/, Notes& notes) {
   } else {
     fail("holds no points{}", header.analogue_values > 0 ? ", only analogue channels" : " and no other data");
   }
+  if (header.analogue_values > 0) notes.push_back({"read", "left_out", "analogue channels left out"});
   return dump;
 }
 

@@ -22,7 +22,8 @@ class FbxTextParser {
       refuse(fmt::format("records are nested deeper than the limit of {}", kMaxJsonDepth));
     while (depth > 0 ? !take('}') : next() != 0) {
       FbxRecord& record = parent.children.emplace_back(FbxRecord{word()});
-      if (record.name.empty() || !take(':')) refuse("expected the name of a record and a colon");
+      if (record.name.empty() || !rest_.starts_with(':') || !take(':'))
+        refuse("expected the name of a record and a colon");
       read_values(record);
       if (take('{')) read_children(record, depth + 1);
       if (record.name == "FBXVersion" && version_ == 0) check_fbx_version(version_ = record.value().whole());
@@ -44,7 +45,7 @@ class FbxTextParser {
   /// The first character after blanks and comments; 0 at the end.
   char next() {
     while (!rest_.empty() && (is_space(rest_[0]) || rest_[0] == ';'))
-      cut(rest_[0] == ';' ? rest_.find('\n') : 1);
+      cut(rest_[0] == ';' ? rest_.find_first_of("\r\n") : 1);
     return rest_.empty() ? '\0' : rest_[0];
   }
 

@@ -43,6 +43,12 @@ bool read_frame_file(Input& file, double number, const ReadOptions& options, Tre
 
 }  // namespace
 
+bool archive_is_cut_short(Input& input) {
+  ValueTree tree;
+  if (const BinaryContainer* container = binary_container(input, {})) container->open(input, tree);
+  return false;
+}
+
 Dump read_container(Input& input, const ReadOptions& options, Notes& notes) {
   TreeReader reader(options);
   if (input.is_folder()) {

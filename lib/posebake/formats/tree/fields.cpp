@@ -51,7 +51,8 @@ Fields::Fields(Value value, int depth) {
     loose += member.value.size() > 0 ? 1 : 0;
   }
   // Failing all else, its own members may be the joints: {"nose": {"x": ...}, ...}.
-  if (loose < 2 || (*this)[joints_key()].rank >= kKnownRank) return;
+  if (loose < 2 || std::max((*this)[joints_key()].rank, (*this)[TreeKey::FlatJoints].rank) >= kKnownRank)
+    return;
   if (const std::size_t count = joints_form(value).count;
       count >= (has_body() ? kFewestByShape : kFewestJoints))
     offer(TreeKey::Joints, {"", value, kKnownRank - 1});

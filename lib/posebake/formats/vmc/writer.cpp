@@ -23,7 +23,8 @@ std::string tag_of(std::uint64_t ticks) {
 
 void append_vmc_line(std::string& text, const std::string& time_tag, const OscMessage& message) {
   text.append(time_tag).append(message.address);
-  if (!message.types.empty()) text.append(" ").append(message.types);
+  // oscsendfile stops at a message without arguments, so such a one gets a nil, which receivers pass over.
+  text.append(" ").append(message.types.empty() ? "N" : message.types);
   auto number = message.numbers.begin();
   for (const char type : message.types) {
     if (type == 's')
