@@ -3,6 +3,7 @@
 #include "posebake/analyse/body.hpp"
 #include "posebake/core/parallel.hpp"
 #include "posebake/core/text.hpp"
+#include "posebake/core/wide.hpp"
 #include "posebake/fit/curve_fit.hpp"
 #include "posebake/kinematics/limbs.hpp"
 
@@ -96,8 +97,8 @@ bool keeps_lengths(const Performer& performer, Point point, Span span) {
 }
 
 /// Adds the spans of a shot in which a point is thrown aside and then comes back.
-void add_jumps(const Performer& performer, Point point, Span shot, const Lanes& scale, int longest,
-               std::vector<Outlier>& found) {
+POSEBAKE_WIDE void add_jumps(const Performer& performer, Point point, Span shot, const Lanes& scale,
+                             int longest, std::vector<Outlier>& found) {
   Accelerations track(performer.points.track(point), shot, scale);
   const int count = track.size();
   const std::vector<int> steps = track.steps();

@@ -54,11 +54,11 @@ SupportWeights find_support(const Performer& performer, float tolerance, const V
                                                              : kRaisedHeel * body.scale);
     const bool may_sit = on(Side::Left, support.point) == Point::LeftHip && path.known == Vec3::Ones();
     const std::vector<Vec3>& track = performer.points.track(support.point);
-    for (int frame = 1; frame < size_of(track); ++frame) {
+    each_frame({1, size_of(track)}, [&](int frame) {
       const Vec3 place = track[frame] + path.origin[frame];
       const float lift = std::max(0.0F, up.dot(place) - lowest[frame] - under) / bearing;
       float low = ease(2, 0, lift);
-      if (low == 0 && !may_sit) continue;
+      if (low == 0 && !may_sit) return;
       if (has_flat_floor) low *= kOnFloor(lowest[frame] / body.scale);
       if (may_sit) {
         const Vec3 overhang =
@@ -71,7 +71,7 @@ SupportWeights find_support(const Performer& performer, float tolerance, const V
           square(
               1 +
               step.cwiseProduct(to_speed).cwiseQuotient(kSliding.of(performer, noises[frame])).squaredNorm());
-    }
+    });
     // A shot's first frame has no step of its own.
     for (const Span shot : performer.shots())
       weights(shot.begin, index) = weights(std::min(shot.begin + 1, shot.end - 1), index);

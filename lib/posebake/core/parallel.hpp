@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "posebake/core/spans.hpp"
+#include "posebake/core/wide.hpp"
 
 namespace posebake {
 
@@ -41,10 +42,13 @@ std::vector<Item> parallel_gather(int count, const Work& work) {
 }
 
 template <class Work>
+POSEBAKE_WIDE void each_frame(Span frames, const Work& work) {
+  for (int frame = frames.begin; frame < frames.end; ++frame) work(frame);
+}
+
+template <class Work>
 void parallel_frames(int frames, const Work& work) {
-  parallel_blocks(frames, [&](Span block) {
-    for (int frame = block.begin; frame < block.end; ++frame) work(frame);
-  });
+  parallel_blocks(frames, [&](Span block) { each_frame(block, work); });
 }
 
 }  // namespace posebake

@@ -1,5 +1,9 @@
 #include "posebake/fit/curve_fit.hpp"
 
+#include <cstring>
+
+#include "posebake/core/wide.hpp"
+
 namespace posebake {
 namespace {
 
@@ -8,63 +12,92 @@ namespace {
 constexpr double kLeastPull = 1e-20;
 constexpr double kPullPerWeight = 1e-14;
 
-double widen(float value) { return value; }
-Eigen::Array4d widen(const Lanes& value) { return value.cast<double>(); }
-float narrow(double value) { return static_cast<float>(value); }
-Lanes narrow(const Eigen::Array4d& value) { return value.cast<float>(); }
+// The normal equations have five diagonals. This is their LDL^T factorisation, in doubles, since the weights
+// of one problem can span ten orders of magnitude. Each frame's row takes the place of its terms, and zeros
+// take the row's.
+template <class Terms, class T>
+void solve_lanes(std::span<Terms> frames, std::span<T> curve) {
+  constexpr std::size_t kLanes = sizeof(T) / sizeof(float);
+  using Wide = std::array<double, kLanes>;
+  struct Row {
+    Wide next;
+    Wide after_next;
+    Wide right_side;
+  };
+  static_assert(sizeof(Row) == sizeof(Terms));
+  const auto lane_of = [](const T& value, std::size_t lane) {
+    return reinterpret_cast<const float*>(&value)[lane];
+  };
+
+  // What the rows above have yet to add to this row and the next.
+  Wide diagonal{};
+  Wide next_diagonal{};
+  Wide beside{};
+  Wide right{};
+  Wide next_right{};
+  for (std::size_t t = 0; t < curve.size(); ++t) {
+    const Terms& now = frames[t];
+    const Terms& then = frames[t + 1];
+    Row row{};
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      const double step = lane_of(then.step_weight, lane);
+      const double step_sum = lane_of(then.step_sum, lane);
+      const double bend = lane_of(then.stiffness, lane);
+      const double pull =
+          lane_of(now.goal_weight, lane) +
+          (kLeastPull + kPullPerWeight * (lane_of(now.stiffness, lane) + lane_of(now.step_weight, lane)));
+      const double inverse = 1 / (diagonal[lane] + (pull + step + bend));
+      const double first = beside[lane] - (step + 2 * bend);
+      const double known = right[lane] + (lane_of(now.goal_sum, lane) - step_sum);
+      const double next = row.next[lane] = first * inverse;
+      const double after_next = row.after_next[lane] = bend * inverse;
+      row.right_side[lane] = known * inverse;
+
+      diagonal[lane] = (next_diagonal[lane] + step + 4 * bend) - first * next;
+      next_diagonal[lane] = bend - bend * after_next;
+      beside[lane] = -2 * bend - bend * next;
+      right[lane] = (next_right[lane] + step_sum) - known * next;
+      next_right[lane] = -known * after_next;
+    }
+    std::memcpy(static_cast<void*>(&frames[t]), &row, sizeof row);
+  }
+
+  Wide ahead{};
+  Wide further{};
+  for (std::size_t t = curve.size(); t-- > 0;) {
+    Row row{};
+    std::memcpy(&row, &frames[t], sizeof row);
+    frames[t] = {};
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      const double here =
+          (row.right_side[lane] - row.after_next[lane] * further[lane]) - row.next[lane] * ahead[lane];
+      reinterpret_cast<float*>(&curve[t])[lane] = static_cast<float>(here);
+      further[lane] = ahead[lane];
+      ahead[lane] = here;
+    }
+  }
+}
+
+void solve_terms(std::span<CurveFit<float>::Terms> frames, std::span<float> curve) {
+  solve_lanes(frames, curve);
+}
+POSEBAKE_WIDE void solve_terms(std::span<CurveFit<Lanes>::Terms> frames, std::span<Lanes> curve) {
+  solve_lanes(frames, curve);
+}
 
 }  // namespace
 
-// The normal equations have five diagonals. This is their LDL^T factorisation, in doubles, since the
-// weights of one problem can span ten orders of magnitude.
 template <class T>
 std::vector<T> CurveFit<T>::solve() {
-  const int frames = size_of(terms_);
-  for (const int cut : cuts_)
-    terms_[cut].step_weight = terms_[cut].step_sum = terms_[cut].stiffness = terms_[cut - 1].stiffness =
+  std::vector<T> curve(terms_.size() - 1);
+  const auto cut_before = [&](int t) {
+    terms_[t].step_weight = terms_[t].step_sum = terms_[t].stiffness = terms_[std::max(t - 1, 0)].stiffness =
         zero();
-  rows_.resize(frames);
-
-  // What the rows above have yet to add to this row and the next.
-  const Wide none = widen(zero());
-  Wide diagonal = none;
-  Wide next_diagonal = none;
-  Wide beside = none;
-  Wide right = none;
-  Wide next_right = none;
-  for (int t = 0; t < frames; ++t) {
-    const Wide step = t + 1 < frames ? widen(terms_[t + 1].step_weight) : none;
-    const Wide step_sum = t + 1 < frames ? widen(terms_[t + 1].step_sum) : none;
-    const Wide curve = t + 2 < frames ? widen(terms_[t + 1].stiffness) : none;
-    const Wide pull = widen(terms_[t].goal_weight) +
-                      (kLeastPull + kPullPerWeight * widen(T(terms_[t].stiffness + terms_[t].step_weight)));
-    const Wide inverse = 1.0 / (diagonal + (pull + step + curve));
-    const Wide first = beside - (step + 2.0 * curve);
-    const Wide known = right + (widen(terms_[t].goal_sum) - step_sum);
-    terms_[t] = {};
-
-    auto& [next, after_next, right_side] = rows_[t];
-    next = first * inverse;
-    after_next = curve * inverse;
-    right_side = known * inverse;
-
-    diagonal = (next_diagonal + step + 4.0 * curve) - first * next;
-    next_diagonal = curve - curve * after_next;
-    beside = -2.0 * curve - curve * next;
-    right = (next_right + step_sum) - known * next;
-    next_right = -known * after_next;
-  }
-
-  std::vector<T> result(frames);
-  Wide ahead = none;
-  Wide further = none;
-  for (int t = frames - 1; t >= 0; --t) {
-    const Wide here = (rows_[t][2] - rows_[t][1] * further) - rows_[t][0] * ahead;
-    result[t] = narrow(here);
-    further = ahead;
-    ahead = here;
-  }
-  return result;
+  };
+  std::ranges::for_each(cuts_, cut_before);
+  cut_before(size_of(curve));
+  solve_terms(terms_, curve);
+  return curve;
 }
 
 template class CurveFit<float>;

@@ -24,7 +24,7 @@ template <class T>
 class CurveFit {
  public:
   /// No term reaches from one side of a cut to the other.
-  explicit CurveFit(int frames, std::vector<int> cuts = {}) : terms_(frames), cuts_(std::move(cuts)) {}
+  explicit CurveFit(int frames, std::vector<int> cuts = {}) : terms_(frames + 1), cuts_(std::move(cuts)) {}
 
   /// weight (x[t] - goal)^2. Each stretch between cuts needs at least one.
   void add_goal(int t, const T& goal, const T& weight) {
@@ -49,11 +49,8 @@ class CurveFit {
   /// Takes time in proportion to the frames, and leaves no terms behind.
   std::vector<T> solve();
 
- private:
-  static constexpr bool kIsScalar = std::is_same_v<T, float>;
-  using Wide = std::conditional_t<kIsScalar, double, Eigen::Array4d>;
   static T zero() {
-    if constexpr (kIsScalar) {
+    if constexpr (std::is_same_v<T, float>) {
       return 0;
     } else {
       return T::Zero();
@@ -65,11 +62,13 @@ class CurveFit {
     T step_weight = zero();
     T step_sum = zero();
     T stiffness = zero();
+    T spare =
+        zero();  ///< It gives the frame room for its row of the factorisation, which takes the terms' place.
   };
 
-  std::vector<Terms> terms_;
+ private:
+  std::vector<Terms> terms_;  ///< One more than there are frames, so that the last has a next.
   std::vector<int> cuts_;
-  std::vector<std::array<Wide, 3>> rows_;  ///< The factorisation's two diagonals, and its right side.
 };
 
 extern template class CurveFit<float>;

@@ -4,6 +4,7 @@
 #include "posebake/core/parallel.hpp"
 #include "posebake/core/statistics.hpp"
 #include "posebake/core/text.hpp"
+#include "posebake/core/wide.hpp"
 #include "posebake/fit/scales.hpp"
 #include "posebake/fit/terms/prior.hpp"
 #include "posebake/kinematics/limbs.hpp"
@@ -45,11 +46,17 @@ Track track_of(const Performer& performer, Point point, Span frames, float stren
               .slow_variance = square(performer.error.slow),
               .fps = performer.fps(),
               .scale = performer.calibration.scale};
-  track.seen.reserve(frames.length());
-  track.weight.reserve(frames.length());
-  for (int frame = frames.begin; frame < frames.end; ++frame) {
-    track.seen.push_back(to_lanes(performer.points.at(frame, point)));
-    track.weight.emplace_back(variance * to_lanes(performer.precision(frame, point).diagonal(), 1));
+  track.seen.resize(frames.length());
+  track.weight.resize(frames.length());
+  const Vec3* seen = &performer.points.at(frames.begin, point);
+  const std::vector<float>& confidence = performer.points.confidence[performer.points.column(point)];
+  for (int t = 0, frame = frames.begin; frame < frames.end; ++t, ++frame) {
+    track.seen[t] = to_lanes(seen[t]);
+    // Most takes have one line of sight, and full confidence nearly throughout.
+    const bool is_as_before =
+        t > 0 && performer.error.sight.size() == 1 && confidence[frame] == confidence[frame - 1];
+    track.weight[t] = is_as_before ? track.weight[t - 1]
+                                   : variance * to_lanes(performer.precision(frame, point).diagonal(), 1);
   }
   return track;
 }
@@ -57,8 +64,8 @@ Track track_of(const Performer& performer, Point point, Span frames, float stren
 /// A tracker's slow error looks like movement to the terms in time, but it spoils the body's shape. So it is
 /// estimated on the smooth curves and taken out of the data, which then counts for less where that was much.
 /// Returns each frame's length error.
-std::vector<float> remove_slow_error(std::vector<Track>& tracks, const LengthTerm& lengths,
-                                     const PointTracks& points, Span frames) {
+POSEBAKE_WIDE std::vector<float> remove_slow_error(std::vector<Track>& tracks, const LengthTerm& lengths,
+                                                   const PointTracks& points, Span frames) {
   std::vector<float> errors(frames.length());
   std::vector<std::vector<Lanes>> corrections(tracks.size(), std::vector<Lanes>(frames.length()));
   std::vector<FourPoints> poses(tracks.size());

@@ -1,11 +1,12 @@
 #include "posebake/kinematics/forward.hpp"
 
 #include "posebake/core/parallel.hpp"
+#include "posebake/core/wide.hpp"
 
 namespace posebake {
 namespace {
 
-POSEBAKE_FLATTEN WorldPose pose_of(const Motion& motion, int frame, std::span<const Bone> bones) {
+POSEBAKE_WIDE WorldPose pose_of(const Motion& motion, int frame, std::span<const Bone> bones) {
   WorldPose pose;
   pose.position[Bone::Hips] = motion.hips[frame];
   pose.rotation[Bone::Hips] = motion.rotation(frame, Bone::Hips);
@@ -26,7 +27,19 @@ WorldPose body_pose(const Motion& motion, int frame) {
   return pose_of(motion, frame, std::span(kAllBones).first(kBodyBoneCount));
 }
 
-POSEBAKE_FLATTEN LimbPose limb_pose(const Motion& motion, int frame, const Limb& limb) {
+POSEBAKE_WIDE Grid<Quat> world_rotations(const Motion& motion, Span frames) {
+  Grid<Quat> turns(motion.skeleton.bone_count(), frames.length(), Quat::Identity());
+  for (const Bone bone : motion.skeleton.bones()) {
+    const Quat* local = &motion.rotation(frames.begin, bone);
+    const std::span<const Quat> parent = turns.row(index_of(parent_of(bone)));
+    const std::span<Quat> own = turns.row(index_of(bone));
+    for (int at = 0; at < frames.length(); ++at)
+      own[at] = bone == Bone::Hips ? local[at] : parent[at] * local[at];
+  }
+  return turns;
+}
+
+POSEBAKE_WIDE LimbPose limb_pose(const Motion& motion, int frame, const Limb& limb) {
   const PerBone<Vec3>& offset = motion.skeleton.offset;
   LimbPose pose;
   pose.root = offset[limb.upper()];

@@ -38,4 +38,7 @@ LimbPose limb_pose(const Motion& motion, int frame, const Limb& limb);
 /// Turns the world rotations of a skeleton's bones into local ones.
 void make_local(Channels<Quat>& rotations);
 
+/// A row for each bone, and a column for each of these frames.
+Grid<Quat> world_rotations(const Motion& motion, Span frames);
+
 }  // namespace posebake

@@ -12,7 +12,7 @@ float Sole::skin_depth(const Vec3& up, const Vec3& toes_up) const {
   return -lowest;
 }
 
-void Sole::fit(float room, bool toes_bend, Quat& foot, Quat& toes) const {
+POSEBAKE_FLATTEN void Sole::fit(float room, bool toes_bend, Quat& foot, Quat& toes) const {
   const float allowed = std::max(room, ankle_height()) + 1e-4F * ankle_height();
   if (depth(foot, toes) <= allowed) return;
 

@@ -1,4 +1,5 @@
 #include "posebake/kinematics/supports.hpp"
+#include "posebake/core/wide.hpp"
 
 namespace posebake {
 
@@ -25,7 +26,7 @@ std::vector<Support> supports_of(const Performer& performer) {
   return supports;
 }
 
-std::vector<float> clearance(const Performer& performer, const Vec3& up) {
+POSEBAKE_WIDE std::vector<float> clearance(const Performer& performer, const Vec3& up) {
   std::vector<float> lowest(performer.frames(), std::numeric_limits<float>::max());
   for (const Support& support : supports_of(performer)) {
     const std::vector<Vec3>& track = performer.points.track(support.point);

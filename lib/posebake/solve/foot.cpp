@@ -1,4 +1,6 @@
+#include "posebake/core/parallel.hpp"
 #include "posebake/core/statistics.hpp"
+#include "posebake/core/wide.hpp"
 #include "posebake/fit/curve_fit.hpp"
 #include "posebake/fit/scales.hpp"
 #include "posebake/fit/terms/limit.hpp"
@@ -47,7 +49,7 @@ std::pair<Quat, float> seen_foot(const Performer& performer, Side side, int fram
 }
 
 /// Twists the foot, which so far follows its shin, towards the pelvis's heading.
-void head_with_pelvis(Solving& job, Side side) {
+POSEBAKE_WIDE void head_with_pelvis(Solving& job, Side side) {
   const float doubt = 1 - job.belief(0);
   for (int frame = 0; doubt > 0 && frame < job.performer.frames(); ++frame) {
     Quat& foot = job.world(frame, on(side, Bone::LeftFoot));
@@ -135,11 +137,11 @@ float tiptoe_pitch(const Sole& sole, float lift) {
 std::vector<float> headings(const Solving& job, Bone foot, const Hold& hold) {
   const int frames = job.performer.frames();
   std::vector<float> free(frames);
-  for (int frame = 0; frame < frames; ++frame) {
+  each_frame({0, frames}, [&](int frame) {
     const Vec3 ahead = (job.world(frame, foot) * Vec3::UnitX()).cross(Vec3::UnitY());
     const float heading = arctangent(ahead.x(), ahead.z());
     free[frame] = frame == 0 ? heading : free[frame - 1] + wrap_angle(heading - free[frame - 1]);
-  }
+  });
   if (hold.firmness.empty()) return free;
   CurveFit<float> fit(frames, job.performer.calibration.cuts);
   for (int frame = 0; frame < frames; ++frame) {
@@ -174,7 +176,7 @@ void solve_foot(Solving& job, Side side) {
   const int reach = performer.points.frames_in(kMomentSeconds);
   const float scale = performer.calibration.scale;
   std::vector<float> on_ground(frames);
-  for (int frame = 0; frame < frames; ++frame) {
+  each_frame({0, frames}, [&](int frame) {
     const float speed =
         ground_length(ankle[std::min(frames - 1, frame + reach)] - ankle[std::max(0, frame - reach)]) *
         performer.fps() / static_cast<float>(2 * reach);
@@ -182,10 +184,10 @@ void solve_foot(Solving& job, Side side) {
                            is_seen ? hold.at(frame) : 1) *
                        kSlow(speed / scale) *
                        kShinUp((job.world(frame, parent_of(bone)) * Vec3::UnitY()).y());
-  }
+  });
   blur(on_ground, kMomentSeconds / 2 * performer.fps());
 
-  for (int frame = 0; frame < frames; ++frame) {
+  each_frame({0, frames}, [&](int frame) {
     Quat& foot = job.world(frame, bone);
     Quat& toes = job.world(frame, on(side, Bone::LeftToes)) = foot;
     // The blur never quite reaches either end.
@@ -196,7 +198,7 @@ void solve_foot(Solving& job, Side side) {
     }
     // A foot behind a lying shin rests on its instep or side, and must not be turned flat.
     if ((foot * Vec3::UnitY()).y() > 0) sole.fit(sole.ankle_height() + lift[frame], true, foot, toes);
-  }
+  });
 }
 
 }  // namespace posebake

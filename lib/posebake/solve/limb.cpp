@@ -40,7 +40,7 @@ float hinge_bend(const RollSighting& seen, float off) {
 
 /// Swings the whole limb to put its end on the line to the tracked one, unless it is folded too tightly
 /// for that line to mean much. The lower bone comes in as its bend alone, and leaves in world terms.
-POSEBAKE_FLATTEN void aim_at_end(Solving& job, int index, const LimbRoots& roots) {
+POSEBAKE_WIDE void aim_at_end(Solving& job, int index, const LimbRoots& roots) {
   const Limb& limb = kLimbs[index];
   const Vec3 upper_bone = job.skeleton.offset[limb.lower()];
   const Vec3 lower_bone = job.skeleton.offset[limb.extremity()];
@@ -82,17 +82,17 @@ void solve_limb(Solving& job, int index, const LimbRoots& roots) {
   std::vector<Quat> in_trunk(seen.size());  // The upper bone before its roll.
   parallel_blocks(job.performer.frames(), [&](Span block) {
     std::vector<std::array<Vec3, 2>> bones(block.length());
-    for (int frame = block.begin; frame < block.end; ++frame) {
+    each_frame(block, [&](int frame) {
       const Vec3& joint = points.at(frame, limb.joint());
       const Vec3 upper = unit_or(joint - points.at(frame, limb.root()), along);
       bones[frame - block.begin] = {upper, unit_or(points.at(frame, limb.end()) - joint, upper)};
-    }
-    for (int frame = block.begin; frame < block.end; ++frame) {
+    });
+    each_frame(block, [&](int frame) {
       const Quat& trunk = job.world(frame, limb.trunk());
       in_trunk[frame] = natural.pointing(trunk.conjugate() * bones[frame - block.begin][0]);
       job.world(frame, limb.upper()) = trunk * in_trunk[frame];
-    }
-    for (int frame = block.begin; frame < block.end; ++frame) {
+    });
+    each_frame(block, [&](int frame) {
       const auto& [upper, lower] = bones[frame - block.begin];
       const Vec3 unrolled = job.world(frame, limb.upper()) * hinge;
       const Vec3 normal = upper.cross(lower);
@@ -102,14 +102,14 @@ void solve_limb(Solving& job, int index, const LimbRoots& roots) {
       if (seen[frame].tracked_weight > 0)
         seen[frame].tracked_roll =
             angle_about(upper, unrolled, job.performer.orientations.turn(frame, limb.upper()) * hinge);
-    }
+    });
   });
 
   for (int frame = 1; job.options.limits.enabled && frame < size_of(seen); ++frame)
     seen[frame].natural_step = twist_angle(in_trunk[frame - 1].conjugate() * in_trunk[frame], along);
   in_trunk = std::vector<Quat>();  // A long take needs the memory.
   const std::vector<float> roll = fit_roll(seen, limb, job);
-  for (int frame = 0; frame < size_of(seen); ++frame) {
+  each_frame({0, size_of(seen)}, [&](int frame) {
     const float off = roll[frame] - seen[frame].roll;
     if (job.options.limits.enabled && seen[frame].bend > kRealBend.to &&
         std::abs(wrap_angle(off)) > kPi / 2) {
@@ -119,7 +119,7 @@ void solve_limb(Solving& job, int index, const LimbRoots& roots) {
         job.limiter.angle(frame, hinge_bend(seen[frame], off), 0, radians(job.options.limits.bend_deg));
     job.world(frame, limb.lower()) = turn_about(hinge, bend);
     job.world(frame, limb.upper()) *= turn_about(along, roll[frame]);
-  }
+  });
   aim_at_end(job, index, roots);
 }
 

@@ -1,4 +1,5 @@
 #include "posebake/core/statistics.hpp"
+#include "posebake/core/wide.hpp"
 #include "posebake/fit/scales.hpp"
 #include "posebake/fit/track.hpp"
 
@@ -27,7 +28,7 @@ constexpr float kFirstAcceleration = 8;
 
 // A movement has large second differences and small sixth ones, whereas a fault has both. At low frame rates
 // a movement has both too, and then nothing is held against it.
-void weigh_roughness(Track& track) {
+POSEBAKE_WIDE void weigh_roughness(Track& track) {
   const int frames = size_of(track.seen);
   std::vector<Lanes> second(frames, Lanes::Zero());
   std::vector<Lanes> sixth = second;
@@ -56,7 +57,7 @@ void weigh_roughness(Track& track) {
   }
 }
 
-void add_data_term(const Track& track, CurveFit<Lanes>& fit) {
+POSEBAKE_WIDE void add_data_term(const Track& track, CurveFit<Lanes>& fit) {
   const Lanes per_variance = (kInlierDistance2 * track.variance).inverse();
   for (int t = 0; t < size_of(track.seen); ++t) {
     const float off =

@@ -3,6 +3,7 @@
 #include <Eigen/Cholesky>
 
 #include "posebake/core/statistics.hpp"
+#include "posebake/core/wide.hpp"
 #include "posebake/fit/first_guess.hpp"
 #include "posebake/fit/scales.hpp"
 
@@ -30,52 +31,53 @@ constexpr float kUsualDistance2 = 28;
 // Eigen's products and factorisations are made for large matrices, and take several times as long at this
 // size.
 
-/// A pose vector with room to spare, so that any four rows from a multiple of four can be worked on at once.
-using Padded = Eigen::Array<float, kPoseSize + 3, 1>;
-static_assert(Padded::RowsAtCompileTime % 4 == 0);
+/// The rows that one vector instruction works on, at most.
+constexpr int kBlockRows = 8;
+/// A pose vector with room to spare, so that it is made of whole blocks.
+using Padded = std::array<float, (kPoseSize / kBlockRows + 1) * std::size_t{kBlockRows}>;
 
 /// The squared length of `lower` times `vector`, where `lower` is a lower triangle.
 float whitened_norm2(const PoseMatrix& lower, const PoseVector& vector) {
-  Eigen::Array<float, kPoseSize - 1, 1> rest = vector[0] * lower.col(0).tail<kPoseSize - 1>();
-  for (int column = 1; column <= kPoseSize / 2; ++column)
-    rest += vector[column] * lower.col(column).tail<kPoseSize - 1>().array();
-  for (int column = kPoseSize / 2 + 1; column < kPoseSize; ++column)
-    rest.tail<kPoseSize / 2>() += vector[column] * lower.col(column).tail<kPoseSize / 2>().array();
-  return square(vector[0] * lower(0, 0)) + rest.square().sum();
+  constexpr int kRest = kPoseSize - 1;
+  std::array<float, kRest> rest{};
+  const auto add_columns = [&](int first, int end, auto top) {
+    for (int column = first; column < end; ++column) {
+      const float* below = &lower(1, column);
+      for (int row = top; row < kRest; ++row) rest[row] += vector[column] * below[row];
+    }
+  };
+  add_columns(0, kRest / 2 + 1, std::integral_constant<int, 0>());
+  add_columns(kRest / 2 + 1, kPoseSize, std::integral_constant<int, kRest / 2>());
+  return square(vector[0] * lower(0, 0)) + Eigen::Array<float, kRest, 1>(rest.data()).square().sum();
 }
 
 /// Solves `matrix` x = `known` for a symmetric, positive definite matrix, by L D L^T.
 PoseVector solve_symmetric(const PoseMatrix& matrix, const PoseVector& known) {
   std::array<Padded, kPoseSize> columns;  // Of L D. Only the rows from the diagonal down mean anything.
-  constexpr int kLowerHalf = 16;
   PoseVector inverse;
-  Padded x = Padded::Zero();
-  x.head<kPoseSize>() = known;
-  for (int column = 0; column < kPoseSize; ++column) {
-    Padded own;
-    own.tail<3>().setZero();
-    own.head<kPoseSize>() = matrix.col(column);
-    for (int earlier = 0; earlier < column; ++earlier) {
-      const float factor = columns[earlier][column] * inverse[earlier];
-      if (column < kLowerHalf) {
-        own -= factor * columns[earlier];
-      } else {
-        own.tail<kPoseSize + 3 - kLowerHalf>() -=
-            factor * columns[earlier].tail<kPoseSize + 3 - kLowerHalf>();
+  PoseVector x = known;
+  const auto eliminate = [&](auto top, int end) {
+    for (int column = top; column < end; ++column) {
+      Padded own{};
+      std::copy_n(&matrix(top(), column), kPoseSize - top, &own[top]);
+      for (int earlier = 0; earlier < column; ++earlier) {
+        const float factor = columns[earlier][column] * inverse[earlier];
+        for (int row = top; row < size_of(own); ++row) own[row] -= factor * columns[earlier][row];
       }
+      columns[column] = own;
+      inverse[column] = 1 / own[column];
+      const float factor = x[column] * inverse[column];
+      for (int row = column + 1; row < kPoseSize; ++row) x[row] -= factor * columns[column][row];
     }
-    columns[column] = own;
-    inverse[column] = 1 / own[column];
-    const float factor = x[column] * inverse[column];
-    for (int row = column + 1; row < kPoseSize; ++row) x[row] -= factor * own[row];
-  }
+  };
+  eliminate(std::integral_constant<int, 0>(), 2 * kBlockRows);
+  eliminate(std::integral_constant<int, 2 * kBlockRows>(), kPoseSize);
   for (int column = kPoseSize - 1; column >= 0; --column) {
-    const int below = kPoseSize - 1 - column;
-    x[column] =
-        (x[column] - (columns[column].segment(column + 1, below) * x.segment(column + 1, below)).sum()) *
-        inverse[column];
+    float sum = 0;
+    for (int row = column + 1; row < kPoseSize; ++row) sum += columns[column][row] * x[row];
+    x[column] = (x[column] - sum) * inverse[column];
   }
-  return x.head<kPoseSize>();
+  return x;
 }
 
 /// The mixture as one Gaussian near `pose`. The weights are Student's and not Gauss's, so they change slowly
@@ -95,11 +97,15 @@ void blend_components(const PriorTerm& term, const PoseVector& pose, PoseVector&
   double sum = 1e-300;
   for (double& weight : weights) sum += weight = std::max(0.0, weight - least);
   mean.setZero();
-  covariance = kPriorPlay * PoseMatrix::Identity();
+  covariance.setZero();
+  covariance.diagonal().setConstant(kPriorPlay);
   for (std::size_t index = 0; index < weights.size(); ++index) {
     if (weights[index] <= 0) continue;
-    mean += static_cast<float>(weights[index] / sum) * term.prior->components[index].mean;
-    covariance += static_cast<float>(weights[index] / sum) * term.prior->components[index].covariance;
+    const auto share = static_cast<float>(weights[index] / sum);
+    const PosePrior::Component& component = term.prior->components[index];
+    mean += share * component.mean;
+    for (int cell = 0; cell < kPoseSize * kPoseSize; ++cell)
+      covariance.data()[cell] += share * component.covariance.data()[cell];
   }
 }
 
@@ -119,7 +125,8 @@ void keep_straight(const PoseBones& pose, int thigh, PoseBones& change) {
 const Limb& limb_of(int bone) { return kLimbs[(bone - kTrunkBones) / 2]; }
 
 /// The change of each bone of `pose`, whose axes are `heading`.
-PoseBones most_probable_change(const PriorTerm& term, const PoseBones& pose, const Mat3& heading, int frame) {
+POSEBAKE_WIDE PoseBones most_probable_change(const PriorTerm& term, const PoseBones& pose,
+                                             const Mat3& heading, int frame) {
   PoseVector mean;
   PoseMatrix covariance;
   blend_components(term, pose.reshaped(), mean, covariance);

@@ -1,4 +1,5 @@
 #include "posebake/core/statistics.hpp"
+#include "posebake/core/wide.hpp"
 #include "posebake/fit/scales.hpp"
 #include "posebake/fit/track.hpp"
 
@@ -15,7 +16,7 @@ constexpr float kCommonShare = 0.55F;
 }  // namespace
 
 // If the acceleration is random, the best stiffness is the noise's variance over the acceleration's.
-void add_smoothness_term(Track& track, CurveFit<Lanes>& fit) {
+POSEBAKE_WIDE void add_smoothness_term(Track& track, CurveFit<Lanes>& fit) {
   const int frames = size_of(track.seen);
   std::vector<Lanes>& expected = track.squared_acceleration;
   if (!track.curve.empty() && frames > 2) {

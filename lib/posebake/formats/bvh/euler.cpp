@@ -1,6 +1,7 @@
 #include "posebake/formats/bvh/euler.hpp"
 
 #include "posebake/core/grid.hpp"
+#include "posebake/core/wide.hpp"
 
 namespace posebake {
 namespace {
@@ -37,7 +38,7 @@ EulerTrack::EulerTrack(EulerOrder order)
 
 // Straight from the quaternion, after Bernardes and Viollet 2022: the sum and the difference of the outer
 // angles come separately, so the rotation stays exact at gimbal lock, where only one of them matters.
-void EulerTrack::advance(std::span<const Quat> turns, std::span<EulerAngles> angles) {
+POSEBAKE_WIDE void EulerTrack::advance(std::span<const Quat> turns, std::span<EulerAngles> angles) {
   for (int start = 0; start < size_of(turns); start += kBatch) {
     const int count = std::min(kBatch, size_of(turns) - start);
     Batch a = Batch::Zero();

@@ -167,11 +167,10 @@ void write_humanoid(const WriteJob& job) {
   add_bone(job, Bone::Hips, 0, joints, bones);
   const float scale = 1 / *unit_named(job.options.unit);
   write_joints(job, joints, [&](Span frames, Block& block) {
-    parallel_frames(frames.length(), [&](int at) {
+    for (int at = 0; at < frames.length(); ++at)
       block.places(0, at) = job.motion.hips[frames.begin + at] * scale;
-      for (int joint = 0; joint < size_of(bones); ++joint)
-        block.turns(joint, at) = job.motion.rotation(frames.begin + at, bones[joint]);
-    });
+    for (int joint = 0; joint < size_of(bones); ++joint)
+      std::copy_n(&job.motion.rotation(frames.begin, bones[joint]), frames.length(), &block.turns(joint, 0));
   });
 }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
@@ -15,10 +16,19 @@ namespace posebake {
 /// The most that put_decimal writes.
 inline constexpr int kDecimalBytes = 32;
 
-/// Writes `value`, rounded to `Places` decimals, and returns its end. Zero is "0", never "-0". It is printed
-/// as two integers, which fmt does ten times as fast as one floating-point number.
+/// The four characters of each number under 10,000, with the first in the lowest byte.
+inline const auto kFourDigits = [] {
+  std::array<std::uint32_t, 10'000> words{};
+  for (std::uint32_t n = 0; n < words.size(); ++n)
+    words[n] = n / 1000 | n / 100 % 10 << 8U | n / 10 % 10 << 16U | n % 10 << 24U | 0x30303030U;
+  return words;
+}();
+
+/// Writes `value`, rounded to `Places` decimals, and returns its end. Zero is "0", never "-0". An hour of BVH
+/// has seven million numbers, so the usual ones are printed without a loop.
 template <int Places>
 inline char* put_decimal(char* out, double value) {
+  static_assert(Places >= 4 && Places <= 8);
   constexpr std::uint64_t kScale = [] {
     std::uint64_t scale = 1;
     for (int place = 0; place < Places; ++place) scale *= 10;
@@ -33,12 +43,20 @@ inline char* put_decimal(char* out, double value) {
   }
   *out = '-';
   out += std::signbit(value) ? 1 : 0;
-  const fmt::format_int whole(scaled / kScale);
-  for (const char digit : std::string_view(whole.data(), whole.size())) *out++ = digit;
-  // A leading 1 keeps the fraction's zeros, and the point takes its place.
-  std::memcpy(out, fmt::format_int(static_cast<unsigned>(kScale + scaled % kScale)).data(), Places + 1);
-  *out = '.';
-  return out + Places + 1;
+  const auto put_four = [&](std::uint32_t digits) { std::memcpy(out, &digits, sizeof digits); };
+  if (const std::uint64_t whole = scaled / kScale; whole < 10'000) {
+    const int zeros = std::countr_zero((kFourDigits[whole] & 0x0F0F0FU) | 0x01000000U) / 8;
+    put_four(kFourDigits[whole] >> 8 * zeros);
+    out += 4 - zeros;
+  } else {
+    out = fmt::format_to(out, "{}", whole);
+  }
+  *out++ = '.';
+  const auto decimals = static_cast<std::uint32_t>(scaled % kScale);
+  put_four(kFourDigits[decimals / (kScale / 10'000)]);
+  out += Places - 4;
+  if constexpr (Places > 4) put_four(kFourDigits[decimals % 10'000]);
+  return out + 4;
 }
 
 /// Appends a space and the number.

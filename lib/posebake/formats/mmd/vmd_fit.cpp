@@ -1,4 +1,5 @@
 #include "posebake/formats/mmd/vmd_fit.hpp"
+#include "posebake/core/wide.hpp"
 
 namespace posebake {
 
@@ -19,7 +20,7 @@ std::span<const BezierFit::Basis> BezierFit::bases_for(int length, std::vector<B
   return room;
 }
 
-bool TrackFit::fit_curves(int from, int to) {
+POSEBAKE_WIDE bool TrackFit::fit_curves(int from, int to) {
   const Quat& start = turns_[from];
   const float dot = start.dot(turns_[to]);
   const float cosine = std::min(std::abs(dot), 1.0F);

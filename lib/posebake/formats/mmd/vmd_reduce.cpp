@@ -2,6 +2,7 @@
 
 #include "posebake/core/parallel.hpp"
 #include "posebake/core/statistics.hpp"
+#include "posebake/core/wide.hpp"
 #include "posebake/formats/mmd/vmd_fit.hpp"
 #include "posebake/kinematics/two_bone.hpp"
 
@@ -52,7 +53,7 @@ class Reducer {
     }
   }
 
-  std::vector<VmdKey> keys_of(int index) {
+  POSEBAKE_WIDE std::vector<VmdKey> keys_of(int index) {
     const VmdTrack& track = model_.tracks[index];
     if (track.kind == VmdTrack::Kind::Tip) return {};
     const bool moves = track.kind == VmdTrack::Kind::Centre || track.kind == VmdTrack::Kind::LegIk;
@@ -129,7 +130,7 @@ class Reducer {
     return stops;
   }
 
-  POSEBAKE_FLATTEN bool fits(int index, int at, const Quat& local, float allowed) const {
+  bool fits(int index, int at, const Quat& local, float allowed) const {
     const Quat off = played_.world(index, at) * exact_.world(index, at).conjugate();
     const Mat3 off_matrix = off.toRotationMatrix();
     const Vec3& pivot = played_.position(index, at);
@@ -169,7 +170,7 @@ class Reducer {
 
   /// Where MMD's IK puts the knee. In a nearly straight leg a small error at the hip or the ankle moves it
   /// far.
-  POSEBAKE_FLATTEN Vec3 ik_knee(const VmdLeg& leg, int at, const Vec3& hip, const Quat& thigh) const {
+  Vec3 ik_knee(const VmdLeg& leg, int at, const Vec3& hip, const Quat& thigh) const {
     const Vec3& upper = model_.tracks[leg.knee].offset;
     const Vec3 target = thigh.conjugate() * (played_.position(leg.ik, at) - hip);
     const Vec3 lower = exact_.local(leg.knee, at) * model_.tracks[leg.ankle].offset;

@@ -1,6 +1,7 @@
 #include "posebake/formats/mmd/vmd_tracks.hpp"
 
 #include "posebake/core/error.hpp"
+#include "posebake/core/wide.hpp"
 #include "posebake/formats/mmd/model.hpp"
 #include "posebake/kinematics/forward.hpp"
 #include "posebake/kinematics/rotation.hpp"
@@ -79,20 +80,22 @@ void VmdTracks::add_bone(Bone bone) {
       rig_.node(holder).position + rig_.to_t_pose[holder].conjugate() * reach);
 }
 
-POSEBAKE_FLATTEN VmdSamples VmdTracks::sample(Span frames) const {
+POSEBAKE_WIDE VmdSamples VmdTracks::sample(Span frames) const {
   const int count = size_of(tracks);
   VmdSamples samples{{count, frames.length(), Quat::Identity()},
                      {count, frames.length(), Quat::Identity()},
                      {count, frames.length(), Vec3::Zero()}};
-  for (int at = 0; at < frames.length(); ++at) {
-    const WorldPose pose = world_pose(motion, frames.begin + at);
-    samples.position(centre, at) = pose.position[Bone::Hips];
-    for (int index = centre + 1; index < count; ++index) {
-      const VmdTrack& track = tracks[index];
+  // Track by track, since the frames do not wait for each other as the bones of one frame do.
+  const Grid<Quat> turns = world_rotations(motion, frames);
+  std::copy_n(&motion.hips[frames.begin], frames.length(), &samples.position(centre, 0));
+  for (int index = centre + 1; index < count; ++index) {
+    const VmdTrack& track = tracks[index];
+    for (int at = 0; at < frames.length(); ++at) {
       const Quat& parent = samples.world(track.parent, at);
       Quat& local = samples.local(index, at);
       if (track.kind == Kind::Turn)
-        local = (parent.conjugate() * pose.rotation[track.bone] * rig_.to_t_pose[track.bone]).normalized();
+        local =
+            (parent.conjugate() * turns(index_of(track.bone), at) * rig_.to_t_pose[track.bone]).normalized();
       if (track.twist >= 0) {
         const SwingTwist parts = swing_twist(local, track.axis);
         local = parts.swing;
@@ -101,8 +104,9 @@ POSEBAKE_FLATTEN VmdSamples VmdTracks::sample(Span frames) const {
       samples.world(index, at) = parent * local;
       samples.position(index, at) = samples.position(track.parent, at) + parent * track.offset;
     }
-    for (const VmdLeg& leg : legs) {
-      if (leg.ik < 0) continue;
+  }
+  for (const VmdLeg& leg : legs) {
+    for (int at = 0; leg.ik >= 0 && at < frames.length(); ++at) {
       samples.position(leg.ik, at) = samples.position(leg.ankle, at);
       samples.local(leg.ik, at) = samples.world(leg.ik, at) = samples.world(leg.ankle, at).normalized();
     }

@@ -2,6 +2,9 @@
 
 #include <fast_float/fast_float.h>
 
+#include <bit>
+#include <cstring>
+
 #include "posebake/core/limits.hpp"
 #include "posebake/core/parallel.hpp"
 #include "posebake/core/text.hpp"
@@ -20,6 +23,50 @@ constexpr auto kSeparators = [] {
 }();
 
 bool is_separator(char c) { return kSeparators[static_cast<unsigned char>(c)]; }
+
+/// Up to eight digits, which are looked at together as the bytes of one word.
+struct DigitRun {
+  explicit DigitRun(const char* at) {
+    constexpr std::uint64_t kEachByte = 0x0101010101010101;
+    std::memcpy(&digits, at, sizeof digits);
+    digits ^= '0' * kEachByte;
+    count = std::countr_zero(((digits + (0x80 - 10) * kEachByte) | digits) & (0x80 * kEachByte)) / 8;
+  }
+
+  /// Neighbours are joined into pairs, fours and then all eight. It needs at least one digit.
+  std::uint64_t value() const {
+    std::uint64_t sum = digits << (64 - 8 * count);
+    sum = (sum * 10 + (sum >> 8U)) & 0x00FF00FF00FF00FF;
+    sum = (sum * 100 + (sum >> 16U)) & 0x0000FFFF0000FFFF;
+    return (sum * 10'000 + (sum >> 32U)) & 0xFFFFFFFF;
+  }
+
+  std::uint64_t digits = 0;
+  int count;
+};
+
+/// 3d-pose-baseline prints 16 digits, of which a float holds half, and parsing them all took a seventh of a
+/// conversion. This reads eight decimals of such a number and returns its end, or null for any other
+/// spelling.
+const char* read_plain_number(const char* at, const char* end, float& value) {
+  constexpr std::ptrdiff_t kMostBytesSeen = 26;
+  static constexpr std::array kPlaces{1.0, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8};
+  if (end - at < kMostBytesSeen) return nullptr;
+  const bool is_negative = *at == '-';
+  const DigitRun whole(at += is_negative ? 1 : 0);
+  if (whole.count == 0) return nullptr;
+  auto number = static_cast<double>(static_cast<std::int64_t>(whole.value()));
+  at += whole.count;
+  if (*at == '.') {
+    const DigitRun decimals(++at);
+    if (decimals.count == 0 || (decimals.count == 8 && number == 0)) return nullptr;
+    number += static_cast<double>(static_cast<std::int64_t>(decimals.value())) * kPlaces[decimals.count];
+    at += decimals.count;
+    at += DigitRun(at).count;
+  }
+  value = static_cast<float>(number * (is_negative ? -1 : 1));
+  return is_separator(*at) ? at : nullptr;
+}
 
 }  // namespace
 
@@ -43,10 +90,14 @@ void PosRow::scan(std::string_view line) {
   for (const char* at = std::to_address(line.begin()); at < end; ++at) {
     if (is_separator(*at)) continue;
     float value = 0;
-    const auto [after, error] = fast_float::from_chars(at + (*at == '+' ? 1 : 0), end, value);
-    if (error == std::errc::invalid_argument || (after != end && !is_separator(*after))) {
-      bad_word_.assign(at, std::find_if(at, end, is_separator));
-      break;
+    const char* after = read_plain_number(at, end, value);
+    if (after == nullptr) {
+      const auto parsed = fast_float::from_chars(at + (*at == '+' ? 1 : 0), end, value);
+      after = parsed.ptr;
+      if (parsed.ec == std::errc::invalid_argument || (after != end && !is_separator(*after))) {
+        bad_word_.assign(at, std::find_if(at, end, is_separator));
+        break;
+      }
     }
     if (count < kLabelledNumbers) numbers_[count] = value;
     ++count;
