@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "posebake/core/parallel.hpp"
 #include "posebake/core/statistics.hpp"
 #include "posebake/fit/curve_fit.hpp"
 
@@ -83,7 +84,9 @@ void share_in_shot(const Performer& performer, Span shot, SupportWeights& suppor
   std::vector<PerSide<Vec3>> velocity(frames, PerSide<Vec3>::filled(Vec3::Zero()));
   std::vector<float> evidence(frames, 0);
   std::vector<float> lifts(frames, 0);
-  for (int at = 1, frame = shot.begin + 1; at < frames; ++at, ++frame) {
+  parallel_frames(frames - 1, [&](int before) {
+    const int at = before + 1;
+    const int frame = shot.begin + at;
     const auto speed = [&](Point point) -> Vec3 {
       return (performer.in_room(frame, point) - performer.in_room(frame - 1, point)) * performer.fps() /
              scale;
@@ -99,24 +102,24 @@ void share_in_shot(const Performer& performer, Span shot, SupportWeights& suppor
       velocity[at][side] = (own - hips).cwiseProduct(Vec3(1, 0, 1));
       evidence[at] += outwards(side) * kPerSpeed * ground_length(own);
     }
-  }
+  });
   blur(evidence, kMomentSeconds * performer.fps());
   blur(lifts, step_frames);
 
   std::vector<Lanes> travel(frames, Lanes::Zero());  // A weighted sum of the body's velocity, and its weight.
   for (const bool is_last_round : {false, false, false, true}) {
-    for (int at = 0; at < frames; ++at) {
+    parallel_frames(frames, [&](int at) {
       const Vec3 gain = velocity[at][Side::Left] - velocity[at][Side::Right];
       const float overtaking = kPerTravelSpeed * to_vec3(travel[at]).dot(gain) / (travel[at][3] + 1e-9F);
       const float right = ease(-1, 1, kStepping(lifts[at]) * (evidence[at] + overtaking));
       const float weight =
           mix(kHandoverWeight, 1, std::min(1.0F, gain.norm() / kMidStride) * std::abs(2 * right - 1));
       travel[at] = weight * to_lanes(-mix(velocity[at][Side::Left], velocity[at][Side::Right], right), 1);
-      if (!is_last_round) continue;
+      if (!is_last_round) return;
       support(shot.begin + at, Side::Left) *= weight * (1 - right);
       support(shot.begin + at, Side::Right) *= weight * right;
-    }
-    blur(travel, step_frames);
+    });
+    if (!is_last_round) blur(travel, step_frames);
   }
 }
 

@@ -19,12 +19,17 @@ template <class Terms, class T>
 void solve_lanes(std::span<Terms> frames, std::span<T> curve) {
   constexpr std::size_t kLanes = sizeof(T) / sizeof(float);
   using Wide = std::array<double, kLanes>;
-  struct Row {
-    Wide next;
-    Wide after_next;
-    Wide right_side;
+  static_assert(3 * sizeof(Wide) == sizeof(Terms));
+  // A row has its two diagonals and its right side. They are moved number by number, since a copy of the
+  // whole would go through the stack, and stall the processor.
+  const auto cell = [&](std::size_t t, std::size_t part, std::size_t lane) {
+    return reinterpret_cast<char*>(&frames[t]) + (part * kLanes + lane) * sizeof(double);
   };
-  static_assert(sizeof(Row) == sizeof(Terms));
+  const auto stored = [&](std::size_t t, std::size_t part, std::size_t lane) {
+    double number = 0;
+    std::memcpy(&number, cell(t, part, lane), sizeof number);
+    return number;
+  };
   const auto lane_of = [](const T& value, std::size_t lane) {
     return reinterpret_cast<const float*>(&value)[lane];
   };
@@ -38,7 +43,7 @@ void solve_lanes(std::span<Terms> frames, std::span<T> curve) {
   for (std::size_t t = 0; t < curve.size(); ++t) {
     const Terms& now = frames[t];
     const Terms& then = frames[t + 1];
-    Row row{};
+    std::array<Wide, 3> row{};
     for (std::size_t lane = 0; lane < kLanes; ++lane) {
       const double step = lane_of(then.step_weight, lane);
       const double step_sum = lane_of(then.step_sum, lane);
@@ -49,9 +54,9 @@ void solve_lanes(std::span<Terms> frames, std::span<T> curve) {
       const double inverse = 1 / (diagonal[lane] + (pull + step + bend));
       const double first = beside[lane] - (step + 2 * bend);
       const double known = right[lane] + (lane_of(now.goal_sum, lane) - step_sum);
-      const double next = row.next[lane] = first * inverse;
-      const double after_next = row.after_next[lane] = bend * inverse;
-      row.right_side[lane] = known * inverse;
+      const double next = row[0][lane] = first * inverse;
+      const double after_next = row[1][lane] = bend * inverse;
+      row[2][lane] = known * inverse;
 
       diagonal[lane] = (next_diagonal[lane] + step + 4 * bend) - first * next;
       next_diagonal[lane] = bend - bend * after_next;
@@ -59,22 +64,24 @@ void solve_lanes(std::span<Terms> frames, std::span<T> curve) {
       right[lane] = (next_right[lane] + step_sum) - known * next;
       next_right[lane] = -known * after_next;
     }
-    std::memcpy(static_cast<void*>(&frames[t]), &row, sizeof row);
+    for (std::size_t at = 0; at < 3 * kLanes; ++at) {
+      const double number = row[at / kLanes][at % kLanes];
+      std::memcpy(cell(t, 0, at), &number, sizeof number);
+    }
   }
 
   Wide ahead{};
   Wide further{};
   for (std::size_t t = curve.size(); t-- > 0;) {
-    Row row{};
-    std::memcpy(&row, &frames[t], sizeof row);
-    frames[t] = {};
     for (std::size_t lane = 0; lane < kLanes; ++lane) {
       const double here =
-          (row.right_side[lane] - row.after_next[lane] * further[lane]) - row.next[lane] * ahead[lane];
-      reinterpret_cast<float*>(&curve[t])[lane] = static_cast<float>(here);
+          (stored(t, 2, lane) - stored(t, 1, lane) * further[lane]) - stored(t, 0, lane) * ahead[lane];
       further[lane] = ahead[lane];
       ahead[lane] = here;
     }
+    frames[t] = {};
+    for (std::size_t lane = 0; lane < kLanes; ++lane)
+      reinterpret_cast<float*>(&curve[t])[lane] = static_cast<float>(ahead[lane]);
   }
 }
 

@@ -15,7 +15,16 @@ using Lanes = Eigen::Array4f;
 /// A row for each of four points, so that a column is Lanes.
 using FourPoints = Eigen::Array<float, 4, 3>;
 
-inline Lanes to_lanes(const Vec3& v, float spare = 0) { return {v.x(), v.y(), v.z(), spare}; }
+inline Lanes to_lanes(const Vec3& v, float spare = 0) {
+#ifdef __GNUC__
+  // It is built in a register. Eigen stores four numbers and loads them as one, which stalls the processor.
+  using Register [[gnu::vector_size(sizeof(Lanes))]] = float;
+  const Register four{v.x(), v.y(), v.z(), spare};
+  return Lanes::Map(reinterpret_cast<const float*>(&four));
+#else
+  return {v.x(), v.y(), v.z(), spare};
+#endif
+}
 inline Vec3 to_vec3(const Lanes& lanes) { return {lanes[0], lanes[1], lanes[2]}; }
 
 /// Finds the curve x, of floats or Lanes, that minimises the sum of the terms that were added. It looks both

@@ -35,21 +35,23 @@ Footing footing_of(Contacts contacts, int frames, float fade_s) {
 void hold_still(std::vector<Vec3>& track, const Hold& hold, float fade_s, float fps) {
   if (hold.firmness.empty()) return;
   const int frames = size_of(track);
-  CurveFit<Lanes> fit(frames);
-  fit.add_smoothness(square(fade_s * fps), kRounding * square(square(fade_s * fps)));
-  for (int frame = 0; frame < frames; ++frame) {
-    fit.add_goal(frame, Lanes::Zero(), Lanes::Ones());
-    if (hold.at(frame) == 0) continue;
-    fit.add_step(frame, to_lanes(track[std::max(0, frame - 1)] - track[frame]),
-                 Lanes::Constant(hold.step_weight(frame, fps)));
-    if (!hold.height.empty())
-      fit.add_goal(frame, Lanes::Constant(hold.height[frame] - track[frame].y()),
-                   Lanes(0, odds_squared(hold.at(frame)), 0, 0));
-  }
-  const std::vector<Lanes> corrections = fit.solve();
-  for (int frame = 0; frame < frames; ++frame) {
-    const bool stays = frame > 0 && std::min(hold.at(frame - 1), hold.at(frame)) == 1;
-    track[frame] = stays ? track[frame - 1] : Vec3(track[frame] + to_vec3(corrections[frame]));
+  // Axis by axis, since all at once would be the peak of a long take's memory.
+  CurveFit<float> fit(frames);
+  for (int axis = 0; axis < 3; ++axis) {
+    fit.add_smoothness(square(fade_s * fps), kRounding * square(square(fade_s * fps)));
+    for (int frame = 0; frame < frames; ++frame) {
+      fit.add_goal(frame, 0, 1);
+      if (hold.at(frame) == 0) continue;
+      fit.add_step(frame, track[std::max(0, frame - 1)][axis] - track[frame][axis],
+                   hold.step_weight(frame, fps));
+      if (axis == 1 && !hold.height.empty())
+        fit.add_goal(frame, hold.height[frame] - track[frame].y(), odds_squared(hold.at(frame)));
+    }
+    const std::vector<float> corrections = fit.solve();
+    for (int frame = 0; frame < frames; ++frame) {
+      const bool stays = frame > 0 && std::min(hold.at(frame - 1), hold.at(frame)) == 1;
+      track[frame][axis] = stays ? track[frame - 1][axis] : track[frame][axis] + corrections[frame];
+    }
   }
 }
 

@@ -1,5 +1,6 @@
 #include "posebake/interpret/observe.hpp"
 
+#include "posebake/core/parallel.hpp"
 #include "posebake/core/statistics.hpp"
 #include "posebake/kinematics/limbs.hpp"
 #include "posebake/kinematics/point_tree.hpp"
@@ -77,6 +78,18 @@ void centre_on_rays(Observations& seen) {
         shortest_turn(Vec3::UnitZ(), unit_or(-hips, Vec3::UnitZ())).toRotationMatrix());
 }
 
+template <class T>
+Channels<T> by_channel(const Grid<T>& rows) {
+  Channels<T> channels{Grid<T>(rows.columns())};
+  for (std::vector<T>& channel : channels) channel.resize(rows.rows());
+  parallel_blocks(rows.rows(), [&](Span block) {
+    for (int column = 0; column < rows.columns(); ++column) {
+      for (int row = block.begin; row < block.end; ++row) channels(row, column) = rows(row, column);
+    }
+  });
+  return channels;
+}
+
 Vec3 known_axes(const SourceTraits& traits) {
   // Sure feet are believed over rays for 0.3 s across the picture and for 3 s in depth, and a camera that
   // zooms or tilts moves the floor four times as fast as it drifts under any other source.
@@ -88,8 +101,8 @@ Vec3 known_axes(const SourceTraits& traits) {
 }  // namespace
 
 Observations observe(Samples samples, const Recording& recording) {
-  Channels<Vec3> positions(std::exchange(samples.position, {}));
-  Channels<float> confidences(std::exchange(samples.confidence, {}));
+  Channels<Vec3> positions = by_channel(std::exchange(samples.position, {}));
+  Channels<float> confidences = by_channel(std::exchange(samples.confidence, {}));
   const int frames = positions.frames();
   Observations seen{.points = {recording.points, std::move(positions), std::move(confidences), recording.fps},
                     .path = {std::vector<Vec3>(frames, Vec3::Zero()), known_axes(recording.traits),

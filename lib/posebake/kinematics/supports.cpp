@@ -1,5 +1,5 @@
 #include "posebake/kinematics/supports.hpp"
-#include "posebake/core/wide.hpp"
+#include "posebake/core/parallel.hpp"
 
 namespace posebake {
 
@@ -26,14 +26,17 @@ std::vector<Support> supports_of(const Performer& performer) {
   return supports;
 }
 
-POSEBAKE_WIDE std::vector<float> clearance(const Performer& performer, const Vec3& up) {
+std::vector<float> clearance(const Performer& performer, const Vec3& up) {
   std::vector<float> lowest(performer.frames(), std::numeric_limits<float>::max());
-  for (const Support& support : supports_of(performer)) {
-    const std::vector<Vec3>& track = performer.points.track(support.point);
-    for (int frame = 0; frame < size_of(track); ++frame)
-      lowest[frame] = std::min(lowest[frame], up.dot(track[frame]) - support.height);
-  }
-  for (int frame = 0; frame < size_of(lowest); ++frame) lowest[frame] += up.dot(performer.path.origin[frame]);
+  const std::vector<Support> supports = supports_of(performer);
+  parallel_blocks(performer.frames(), [&](Span block) {
+    for (const Support& support : supports) {
+      each_frame(block,
+                 [&, track = performer.points.track(support.point).data(), up, height = support.height](
+                     int frame) { lowest[frame] = std::min(lowest[frame], up.dot(track[frame]) - height); });
+    }
+    each_frame(block, [&](int frame) { lowest[frame] += up.dot(performer.path.origin[frame]); });
+  });
   return lowest;
 }
 

@@ -38,9 +38,9 @@ Motion solve(const Performer& performer, const Footing& footing, SolveOptions op
     if (kLimbs[index].is_leg && !is_posed) solve_foot(limb_jobs[index], kLimbs[index].side);
   });
   if (is_posed || options.orientations.only) follow_orientations(job);
-  for (const Side side : kSides) {
-    if (!is_posed && options.hands.enabled) solve_hand(job, side);
-  }
+  std::vector<Solving> hand_jobs(!is_posed && options.hands.enabled ? kSides.size() : 0, job);
+  parallel_for(size_of(hand_jobs), [&](int index) { solve_hand(hand_jobs[index], kSides[index]); });
+  for (const Solving& other : hand_jobs) job.limiter.add(other.limiter);
 
   const PerBone<Vec3>& offset = motion.skeleton.offset;
   const Vec3 to_hip_joints = midpoint(offset[Bone::LeftUpperLeg], offset[Bone::RightUpperLeg]);

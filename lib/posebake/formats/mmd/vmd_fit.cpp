@@ -38,27 +38,14 @@ POSEBAKE_WIDE bool TrackFit::fit_curves(int from, int to) {
     turn.add(bases_[frame - from - 1], std::copysign(1.0F, turns_[frame].dot(start)) * along * per_sine);
   }
   curves_[3] = turn.curve();
-  for (int axis = 0; axis < 3; ++axis) {
+  for (int axis = 0; axis < 3 && !moves_.empty(); ++axis) {
     BezierFit move;
-    const float way = moves_.empty() ? 0 : moves_[to][axis] - moves_[from][axis];
+    const float way = moves_[to][axis] - moves_[from][axis];
     for (int frame = from + 1; std::abs(way) > 1e-6F && frame < to; ++frame)
       move.add(bases_[frame - from - 1], (moves_[frame][axis] - moves_[from][axis]) / way);
     curves_[axis] = move.curve();
   }
   return true;
-}
-
-void TrackFit::play_frame(int from, int to, int frame) {
-  const BezierFit::Basis& basis = bases_[frame - from - 1];
-  // The angle is at most 60 degrees, where these series are good to 5e-6.
-  const float angle = arc_ * basis.at(curves_[3]);
-  const float a2 = square(angle);
-  const float sine = angle * (1 - a2 * (1.0F / 6 - a2 * (1.0F / 120 - a2 * (1.0F / 5040))));
-  const float cosine = 1 - a2 * (0.5F - a2 * (1.0F / 24 - a2 * (1.0F / 720 - a2 * (1.0F / 40320))));
-  tried_turns[frame].coeffs() = cosine * turns_[from].coeffs() + sine * quarter_.coeffs();
-  for (int axis = 0; axis < 3 && !moves_.empty(); ++axis) {
-    tried_moves[frame][axis] = mix(moves_[from][axis], moves_[to][axis], basis.at(curves_[axis]));
-  }
 }
 
 }  // namespace posebake

@@ -60,7 +60,9 @@ class TrackFit {
         tried_turns(played_turns),
         tried_moves(played_moves),
         turns_(turns),
-        moves_(moves) {}
+        moves_(moves) {
+    curves_.fill(BezierFit().curve());
+  }
 
   /// Keys after `first`, up to and including `last`. `fits(frame)` says whether the tried values of
   /// that frame are close enough. Each key reaches as far as a search from the last length finds.
@@ -119,7 +121,18 @@ class TrackFit {
 
  private:
   bool fit_curves(int from, int to);
-  void play_frame(int from, int to, int frame);
+  void play_frame(int from, int to, int frame) {
+    const BezierFit::Basis& basis = bases_[frame - from - 1];
+    // The angle is at most 60 degrees, where these series are good to 5e-6.
+    const float angle = arc_ * basis.at(curves_[3]);
+    const float a2 = square(angle);
+    const float sine = angle * (1 - a2 * (1.0F / 6 - a2 * (1.0F / 120 - a2 * (1.0F / 5040))));
+    const float cosine = 1 - a2 * (0.5F - a2 * (1.0F / 24 - a2 * (1.0F / 720 - a2 * (1.0F / 40320))));
+    tried_turns[frame].coeffs() = cosine * turns_[from].coeffs() + sine * quarter_.coeffs();
+    for (int axis = 0; axis < 3 && !moves_.empty(); ++axis) {
+      tried_moves[frame][axis] = mix(moves_[from][axis], moves_[to][axis], basis.at(curves_[axis]));
+    }
+  }
 
   std::span<const Quat> turns_;
   std::span<const Vec3> moves_;

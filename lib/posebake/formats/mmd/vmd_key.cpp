@@ -1,6 +1,6 @@
 #include "posebake/formats/mmd/vmd_key.hpp"
 
-#include <utility>
+#include <cstring>
 
 namespace posebake {
 
@@ -21,14 +21,19 @@ float VmdCurve::at(float time) const {
 // The first 16 bytes are the four x1, the four y1, the four x2 and the four y2. The next three rows
 // repeat them, each shifted by one more byte. Bytes 2 and 3 are then taken for the physics switch.
 std::array<char, kVmdCurveBytes> pack_curves(const std::array<VmdCurve, 4>& curves) {
-  std::array<char, kVmdCurveBytes> bytes{};
-  for (std::size_t channel = 0; channel < 4; ++channel) {
+  // The row is made in two words, since reading back single bytes as one would stall the processor.
+  std::uint64_t low = 0;
+  std::uint64_t high = 0;
+  for (unsigned channel = 0; channel < 4; ++channel) {
     const VmdCurve& curve = curves[channel];
-    std::size_t at = channel;
-    for (const std::uint8_t value : {curve.x1, curve.y1, curve.x2, curve.y2})
-      bytes[std::exchange(at, at + 4)] = static_cast<char>(value);
+    low |= (curve.x1 | std::uint64_t{curve.y1} << 32U) << 8 * channel;
+    high |= (curve.x2 | std::uint64_t{curve.y2} << 32U) << 8 * channel;
   }
-  for (std::size_t row = 1; row < 4; ++row) std::copy_n(&bytes[row], 16 - row, &bytes[16 * row]);
+  std::array<char, kVmdCurveBytes> bytes{};
+  for (std::size_t row = 0; row < 4; ++row, low = low >> 8U | high << 56U, high >>= 8U) {
+    std::memcpy(&bytes[16 * row], &low, sizeof low);
+    std::memcpy(&bytes[16 * row + 8], &high, sizeof high);
+  }
   bytes[2] = bytes[3] = 0;
   return bytes;
 }
