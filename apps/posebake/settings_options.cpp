@@ -148,8 +148,8 @@ std::vector<std::filesystem::path> settings_files(const Arguments& arguments) {
 }
 
 std::vector<Option> with_output_options(std::vector<Option> own) {
-  own.push_back(
-      {"-o,--output", "FILE", "A .bvh, .vmd, .vmc, .vrma, .glb or .fbx; - is standard output", true, true});
+  own.push_back({"-o,--output", "FILE",
+                 "A .bvh, .vmd, .vmc, .vrma, .glb, .fbx, .npz or .csv; - is standard output", true, true});
   own.push_back(
       {"--to", "FORMAT", "The outputs' format, whatever their extension", false, false, output_format_names});
   own.push_back({"--report", "FILE", "Write what was detected and repaired, with quality figures, as JSON"});

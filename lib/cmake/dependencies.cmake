@@ -105,7 +105,7 @@ posebake_dependency(rapidjson posebake::rapidjson rapidjson/encodedstream.h
 posebake_dependency(asio posebake::asio asio.hpp
   https://github.com/chriskohlhoff/asio/archive/asio-1-22-1.tar.gz NEEDS ${sockets})
 posebake_dependency(minizip posebake::minizip unzip.h
-  https://github.com/madler/zlib/archive/v1.2.13.tar.gz LIBRARY minizip SOURCES unzip.c ioapi.c NEEDS ZLIB::ZLIB)
+  https://github.com/madler/zlib/archive/v1.2.13.tar.gz LIBRARY minizip SOURCES unzip.c zip.c ioapi.c NEEDS ZLIB::ZLIB)
 posebake_dependency(stb posebake::stb_headers stb_image_write.h
   https://github.com/nothings/stb/archive/8b5f1f37b5b75829fc72d38e7b5d4bcbf8a26d55.tar.gz)
 posebake_dependency(giflib posebake::gif gif_lib.h

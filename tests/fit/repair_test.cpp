@@ -85,6 +85,17 @@ TEST_CASE("a clean take is left alone") {
   }
 }
 
+TEST_CASE("a fast swing in a video that repeats every fifth picture has no stray points") {
+  const Motion swing = animate(90, [](Poser& pose) {
+    stand_still(pose);
+    const int picture = pose.frame - pose.frame / 5;
+    pose.arm(Side::Right, 70 * std::cos(kPi * static_cast<float>(picture) / 4.5F), 0, 0, 10);
+  });
+  PointTracks tracks = track(swing);
+  generator::add_shake(tracks, 0.01F, 1);
+  CHECK(note_of(bake_bytes(pos_txt(tracks)), "outliers").count == 0);
+}
+
 TEST_CASE("the first and last frames are as good as the middle, even with a spike in them") {
   const Motion truth = generator::dance(6);
   PointTracks tracks = track(truth);

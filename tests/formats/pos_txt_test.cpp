@@ -1,6 +1,8 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "posebake/core/text.hpp"
+#include "posebake/formats/pos_txt/row.hpp"
 #include "support/motions.hpp"
 #include "support/texts.hpp"
 
@@ -29,6 +31,28 @@ TEST_CASE("pos.txt is millimetres with Z up, and faces -Y") {
                             .takes.front()
                             .motion;
   CHECK(motion.hips[0].isApprox(Vec3(0.5F, 0.895F, 2), 1e-4F));
+}
+
+TEST_CASE("a number with any count of digits has the value that the C library gives it") {
+  generator::Random random(5);
+  for (int round = 0; round < 100; ++round) {
+    std::vector<std::string> words;
+    for (int at = 0; at < PosRow::kBareNumbers; ++at) {
+      const double number = random.normal() * std::pow(10.0, random.uniform(-9, 9));
+      words.push_back(at % 7 == 0 ? fmt::format("{:e}", number)
+                                  : fmt::format("{:.{}f}", number, (round + at) % 21));
+    }
+    PosRow row;
+    row.parse(fmt::format("{}", fmt::join(words, " ")));
+    REQUIRE(row.is_whole());
+    Sighting sighting;
+    sighting.position.resize(PosRow::kEntries);
+    row.copy_to(sighting);
+    for (int at = 0; at < PosRow::kBareNumbers; ++at) {
+      const double exact = std::stod(words[at]);
+      CHECK_NEAR(sighting.position[at / 3][at % 3], exact, 2e-7 * std::abs(exact));
+    }
+  }
 }
 
 TEST_CASE("however a pos.txt was saved, it gives the same bytes") {

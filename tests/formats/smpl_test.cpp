@@ -176,8 +176,12 @@ TEST_CASE("parameters without a translation travel by their feet, and lost frame
 
 TEST_CASE("parameters whose height creeps upwards keep their feet on the floor") {
   const Motion& walk = straight_walk();
-  const Motion motion = read_back(
-      npz({{"body_pose.npy", walking_poses(walk)}, {"transl.npy", walking_path(walk, 0.001F)}}, false));
+  // Scripts that convert a tracker's result give it AMASS's keys.
+  const std::string rate = GENERATE("fps.npy", "mocap_framerate.npy");
+  const Motion motion = read_back(npz({{"body_pose.npy", walking_poses(walk)},
+                                       {"transl.npy", walking_path(walk, 0.001F)},
+                                       {rate, npy({1}, [](const Index&) { return 30; })}},
+                                      false));
   CHECK(worst(motion, [&](int frame) { return std::abs(sole_height(motion, frame)); }) < 0.025F);
 }
 

@@ -43,6 +43,24 @@ TEST_CASE("landmarks are found under any key, by their shape") {
   CHECK(worst_pose_error(read_back('[' + json_frames(frame) + ']'), tree_dance()) < 0.03F);
 }
 
+TEST_CASE("landmarks that carry their numbers may leave some out, and one list of them is a frame") {
+  const generator::Landmarks seen = generator::filmed(tree_dance());
+  std::vector<std::string> frames;
+  for (int row = 0; row < seen.world.rows(); ++row) {
+    std::vector<std::string> points;
+    for (int id = 11; id <= (row == 9 ? 27 : 28); ++id) {
+      const Vec3 at = seen.world(row, id);
+      points.push_back(
+          fmt::format(R"({{"id":{},"x":{},"y":{},"z":{},"visibility":1}})", id, at.x(), at.y(), at.z()));
+    }
+    frames.push_back(fmt::format(R"({{"landmarks":[{}]}})", fmt::join(points, ",")));
+  }
+  const Baked result = bake_bytes(fmt::format("[{}]", fmt::join(frames, ",")));
+  CHECK(result.source.layout == "mediapipe-33");
+  CHECK(worst_pose_error(result.takes.front().motion, tree_dance()) < 0.12F);
+  CHECK(read_back(json_points(seen.world.row(0), R"({{"x":{},"y":{},"z":{}}})")).frames() == 1);
+}
+
 TEST_CASE("the same keys give the same motion from JSON and from NumPy, and the rest is named") {
   const Grid<Vec3> joints = generator::estimated(tree_dance(), "coco-17");
   const auto rate = generator::npy({1}, [](const std::vector<int>&) { return 25; });

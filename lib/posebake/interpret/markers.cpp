@@ -97,7 +97,8 @@ struct Markers {
       case Point::LeftHand:
         return own(Knuckle);
       case Point::LeftThumb:
-        return own(WristRadial);
+        // Alone, that marker is the wrist itself, and says nothing of the palm.
+        return has(WristUlnar) || has(WristCentre) ? own(WristRadial) : Vec3::Constant(kNoNumber);
       case Point::LeftHip:
         return hip();
       case Point::LeftKnee:

@@ -119,17 +119,13 @@ double FbxDocument::ticks_per_second() const {
   return is_new ? kNewTicksPerSecond : kFbxTicksPerSecond;
 }
 
-std::string fbx_text(std::string_view bytes) {
-  return printable(is_utf8(bytes) ? bytes : from_cp932(bytes).value_or(std::string(bytes)));
-}
-
 std::string fbx_name(const FbxRecord& object) {
   // The object's kind follows the name in a binary file, and stands before it in a text file.
   const std::string_view name = object.value(1).text();
   if (const std::size_t end = name.find('\0'); end != std::string_view::npos)
-    return fbx_text(name.substr(0, end));
+    return printable(name.substr(0, end));
   const std::size_t start = name.find("::");
-  return fbx_text(start == std::string_view::npos ? name : name.substr(start + 2));
+  return printable(start == std::string_view::npos ? name : name.substr(start + 2));
 }
 
 bool fbx_has_keys(const FbxDocument& file, FbxDocument::Object group) {

@@ -54,8 +54,6 @@ class FbxDocument {
   std::multimap<std::pair<std::int64_t, std::string_view>, Object> children_;  ///< By parent and property.
 };
 
-/// A name or a path as UTF-8. Programs on a Japanese Windows write CP932, and the file does not say so.
-std::string fbx_text(std::string_view bytes);
 std::string fbx_name(const FbxRecord& object);
 
 /// Whether an AnimationCurveNode has a curve with a key. Maya writes many without.

@@ -44,7 +44,7 @@ FbxFace::FbxFace(const FbxDocument& file, const FbxRig& skeleton, const RigPerso
   for (const FbxRecord& property : hips->child("Properties70").children) {
     const std::string name(property.value().text());
     if (property.value(1).text() == "Number" && property.value(3).text().ends_with('U'))
-      add(fbx_text(name), hips, name, 1);
+      add(printable(name), hips, name, 1);
   }
 }
 

@@ -173,7 +173,7 @@ class FbxMeshReader {
       material.colour[part] = colour[part] > 0 ? static_cast<float>(std::min(colour[part], 1.0)) : 0;
     for (const Object texture : file_.children(source, "Texture", "DiffuseColor")) {
       material.colour = {1, 1, 1, 1};  // A texture replaces the colour.
-      material.texture = fbx_text(texture->child("RelativeFilename").value().text());
+      material.texture = printable(texture->child("RelativeFilename").value().text());
       for (const Object video : file_.children(texture, "Video")) {
         if (!mesh_.embedded.contains(material.texture) && !video->child("Content").value().text().empty())
           mesh_.embedded.emplace(material.texture, embedded_bytes(video->child("Content")));

@@ -82,11 +82,10 @@ void note_unreadable_names(const std::vector<FbxDocument::Object>& models, Notes
     return std::ranges::count(fbx_name(*model), '?') > std::ranges::count(model->value(1).text(), '?');
   };
   if (const auto count = static_cast<int>(std::ranges::count_if(models, is_changed)); count > 0) {
-    notes.push_back(
-        warning("read", "unreadable_names",
-                fmt::format("{} in neither UTF-8 nor CP932, such as {}", counted(count, "node name"),
-                            quote(fbx_name(**std::ranges::find_if(models, is_changed)))),
-                count));
+    notes.push_back(warning("read", "unreadable_names",
+                            fmt::format("{} not in UTF-8, such as {}", counted(count, "node name"),
+                                        quote(fbx_name(**std::ranges::find_if(models, is_changed)))),
+                            count));
   }
 }
 

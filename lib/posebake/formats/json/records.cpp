@@ -90,7 +90,9 @@ bool is_one_list(std::string_view head) {
   Scan scan;
   std::string first;
   const std::size_t used = scan_tokens(head, false, scan, first);
-  const bool list_of_points = first.size() > 2 && first.starts_with("[[") && kind_of(first[2]) == kLiteral;
+  const bool list_of_points =
+      (first.size() > 2 && first.starts_with("[[") && kind_of(first[2]) == kLiteral) ||
+      (scan.done && first.starts_with(R"([{"x":)") && first.rfind('[') == 0);
   return !list_of_points && (!scan.done || trimmed(head.substr(used)).empty());
 }
 

@@ -255,8 +255,8 @@ Dump smpl_dump(Dump dump, const SmplReader& reader, const ReadOptions& options, 
   if (up == Axis::NegY) shorten_lens(people, notes);
   Quat to_ours = look_rotation(direction_of(kFacing[up]), direction_of(up)).conjugate();
   if (reader.has_camera) to_ours = turn_to_camera(longest, to_ours) * to_ours;
-  dump.posed =
-      PosedSource{built_in_tracker(reader.is_amass ? "animation" : "smpl"), {up, kFacing[up]}, !moves};
+  const bool is_optical = reader.is_amass && reader.has_hands_in_pose;
+  dump.posed = PosedSource{built_in_tracker(is_optical ? "animation" : "smpl"), {up, kFacing[up]}, !moves};
   for (Body& body : people)
     body = posed_body(body.id, motion_of(body, skeleton, to_ours, reader.turns_about_origin), body.frames);
   return dump;

@@ -126,6 +126,7 @@ void SmplReader::read_pose(const Field& field, TreeKey key) {
     sighting.orientation[kSmplFirstFinger + joint - own] = turn(joint, form.width);
   if (form.joints > 24 && !has_fingers) unused.emplace("the hands' principal components");
   has_root_ = first == 0;
+  has_hands_in_pose |= has_fingers;
 }
 
 bool SmplReader::read(const Fields& fields, TreeKey key) {

@@ -39,7 +39,8 @@ class SmplReader {
   std::size_t frames = 1;  ///< Of the arrays that are being read, for errors.
 
   bool has_pose = false;
-  bool is_amass = false;  ///< AMASS holds optical capture, usually with Z up.
+  bool is_amass = false;           ///< AMASS holds optical capture, usually with Z up.
+  bool has_hands_in_pose = false;  ///< AMASS's poses do. Without them, a tracker only borrows its keys.
   bool has_camera = false;
   bool turns_about_origin = false;  ///< EasyMocap turns the whole model, and not its pelvis.
   bool has_separate_hands = false;

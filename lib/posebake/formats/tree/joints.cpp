@@ -9,8 +9,8 @@ namespace {
 constexpr std::size_t kWidestJoint = 8;
 /// MediaPipe Holistic is often saved flat, with a visibility after each of the body's 33 points only.
 constexpr std::array<std::size_t, 2> kHolisticRuns{258, 1662};
-constexpr std::size_t kHolisticScored = 33;
 constexpr std::size_t kMhrJoints = 70;
+constexpr std::size_t kMediaPipeJoints = 33;
 
 int axis_of(TreeKey key, TreeKey first) { return index_of(key) - index_of(first); }
 bool is_label(Value value) { return value.is_text() && std::isnan(value.number()); }
@@ -176,6 +176,7 @@ void JointsReader::add_joint(Value joint) {
     if (key == Position) position = JointNumbers(item).vector();
     if (key == Orientation) turn = JointNumbers(item).quaternion();
     if (key == Confidence) set_joint(sighting.confidence, index, confidence_of(item), kNoNumber);
+    if (key == Id) numbers_.push_back(item.number());
     if (key == Name && item.is_text() && names.size() == index) names.push_back(item.text());
   }
   sighting.position.push_back(position);
@@ -188,7 +189,7 @@ void JointsReader::add_run(Value run) {
   if (std::ranges::none_of(all, [](float number) { return std::abs(number) > 0; })) return;
   const std::span<const float> numbers = without_label(run, all);
   had_labels |= numbers.size() < all.size();
-  const std::size_t scored = std::ranges::count(kHolisticRuns, numbers.size()) > 0 ? kHolisticScored : 0;
+  const std::size_t scored = std::ranges::count(kHolisticRuns, numbers.size()) > 0 ? kMediaPipeJoints : 0;
   if (std::exchange(run_length_, numbers.size()) != numbers.size())
     run_width_ = scored > 0 ? 3 : width_of_run(numbers);
   if (run_width_ == 0)
@@ -236,6 +237,7 @@ void JointsReader::drop_numbering(Value joints) {
 void JointsReader::read(Value joints) {
   sighting.clear();
   names.clear();
+  numbers_.clear();
   joints = unwrapped(joints);
   if (joints.size() > 4 * std::size_t{kMaxBones})
     fail("this body has {} joints; the limit is {}", joints.size(), kMaxBones);
@@ -259,6 +261,31 @@ void JointsReader::read(Value joints) {
   if (!sighting.orientation.empty()) sighting.orientation.resize(count, Quat(0, 0, 0, 0));
   if (!sighting.confidence.empty()) sighting.confidence.resize(count, kNoNumber);
   if (names.size() != count) names.clear();
+}
+
+/// Scripts for MediaPipe often save only the landmarks that were seen, each with its number and its
+/// visibility.
+void JointsReader::place_by_number() {
+  const std::size_t count = sighting.position.size();
+  if (count == 0 || numbers_.size() != count || !names.empty() || !sighting.orientation.empty()) return;
+  const auto is_place = [](double number) { return number >= 0 && number < kMaxBones; };
+  if (!std::ranges::all_of(numbers_, is_place) ||
+      std::ranges::adjacent_find(numbers_, [](double one, double next) { return next < one + 1; }) !=
+          numbers_.end())
+    return;
+  const auto needed = static_cast<std::size_t>(numbers_.back()) + 1;
+  const bool has_holes = needed > count + (numbers_.front() == 1 ? 1 : 0);
+  if (numbered_places_ == 0 && has_holes)
+    numbered_places_ = std::max(needed, sighting.confidence.empty() ? 0 : kMediaPipeJoints);
+  if (numbered_places_ < needed) return;
+  const Sighting given = sighting;
+  sighting.position.assign(numbered_places_, Vec3::Zero());
+  if (!given.confidence.empty()) sighting.confidence.assign(numbered_places_, 0);
+  for (std::size_t joint = 0; joint < count; ++joint) {
+    const auto place = static_cast<std::size_t>(numbers_[joint]);
+    sighting.position[place] = given.position[joint];
+    if (!given.confidence.empty()) sighting.confidence[place] = given.confidence[joint];
+  }
 }
 
 /// The hands of a list are in no order, and are put on their sides later.
@@ -285,6 +312,7 @@ void JointsReader::add_hands(const Fields& fields) {
 void JointsReader::read(const Fields& fields, TreeKey key) {
   using enum TreeKey;
   read(fields[key].value);
+  place_by_number();
   const std::size_t count = sighting.position.size();
   if (count == 0) return;
   // COCO's results, which name a category, are 2D too.
@@ -293,7 +321,9 @@ void JointsReader::read(const Fields& fields, TreeKey key) {
   if (const Value seen = fields[fields.picture_key()].value;
       key == WorldJoints && seen.size() > 0 && joints_form(seen).lead == 0) {
     JointsReader picture;
+    picture.numbered_places_ = numbered_places_;
     picture.read(seen);
+    picture.place_by_number();
     if (picture.sighting.position.size() == count) sighting.picture = std::move(picture.sighting.position);
     for (Vec3& point : sighting.picture) point.z() = 0;
   }

@@ -39,10 +39,13 @@ class JointsReader {
   void add_run(Value run);
   void add_axes(Value axes);
   void drop_numbering(Value joints);
+  void place_by_number();
   void add_hands(const Fields& fields);
 
   std::size_t run_length_ = 0;  ///< Of the last run that showed a body, whose width holds for others as long.
   std::size_t run_width_ = 0;
+  std::vector<double> numbers_;      ///< The `id` of each joint that has one.
+  std::size_t numbered_places_ = 0;  ///< Of a body, once one has left out some of its numbered joints.
 };
 
 }  // namespace posebake
