@@ -53,3 +53,5 @@ set_target_properties(posebake_library PROPERTIES OUTPUT_NAME posebake EXPORT_NA
                       VERSION ${PROJECT_VERSION} SOVERSION 0.1
                       DEFINE_SYMBOL POSEBAKE_EXPORTS)
 posebake_compile_options(posebake_library)
+target_link_options(posebake_library PRIVATE
+                    "$<$<PLATFORM_ID:Linux>:-Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/cmake/exports.map>")

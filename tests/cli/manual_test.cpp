@@ -42,7 +42,7 @@ TEST_CASE_METHOD(WithManual, "bash completes subcommands, options, their values 
                                  words));
   };
   CHECK(offered("p") == "preview|play|pipeline|");
-  CHECK(offered("diff --max") == "--max-angle|--max-distance|");
+  CHECK(offered("diff --max") == "--max-angle|--max-distance|--max-weight|--max-gaze|");
   CHECK(offered("convert --preset ''") == "auto|raw|classic|");
   CHECK(offered("batch --to vm") == "vmd|vmc|");
   CHECK(offered("info --layout smpl-") == "smpl-22|smpl-24|smpl-45|");

@@ -11,6 +11,14 @@
 namespace posebake::test {
 namespace {
 
+/// The sentences of a setting's help as a table's cell.
+std::string as_phrases(std::string text) {
+  if (text.ends_with('.')) text.pop_back();
+  for (std::size_t at = text.find(". "); at != std::string::npos; at = text.find(". ", at))
+    text.replace(at, 3, "; " + lowercase(text.substr(at + 2, 1)));
+  return text;
+}
+
 std::string table_of_settings() {
   Settings defaults;
   std::string text = "| key | default | values | meaning |\n|---|---|---|---|\n";
@@ -20,7 +28,8 @@ std::string table_of_settings() {
     const std::string range = setting.most > setting.least
                                   ? fmt::format("{} to {}", setting.least, setting.most)
                                   : joined(setting.choices);
-    text += fmt::format("| `{}` | {} | {} | {} |\n", setting.key, value, range, setting.meaning);
+    text += fmt::format("| `{}` | {} | {} | {} |\n", setting.key, value, range,
+                        as_phrases(std::string(setting.meaning)));
   }
   return text;
 }

@@ -20,14 +20,17 @@ constexpr float kOneEdgeSize2 = 3;
 /// does.
 constexpr float kPlausibleJumpSize = 2.5F;
 constexpr float kLengthPlay = 0.06F;
-/// A point that moves by less than this share of its moves before and after has only paused.
+/// A point that moves by less than this share of its moves before and after, and goes on the same way, has
+/// paused.
 constexpr float kPauseShare = 0.2F;
 
 /// A video whose rate was raised shows some pictures twice. In a fast movement that looks like a step back.
 bool pauses_at(const std::vector<Vec3>& track, Span shot, int frame) {
-  const auto move = [&](int into) { return (track[into] - track[into - 1]).norm(); };
-  return frame - 1 > shot.begin && frame + 1 < shot.end &&
-         move(frame) < kPauseShare * std::min(move(frame - 1), move(frame + 1));
+  if (frame - 1 <= shot.begin || frame + 1 >= shot.end) return false;
+  const Vec3 before = track[frame - 1] - track[frame - 2];
+  const Vec3 after = track[frame + 1] - track[frame];
+  return before.dot(after) > 0 &&
+         (track[frame] - track[frame - 1]).norm() < kPauseShare * std::min(before.norm(), after.norm());
 }
 
 /// One point's second differences within a shot, scaled so that the smallest outlier has length 1.
@@ -111,8 +114,10 @@ POSEBAKE_WIDE void add_jumps(const Performer& performer, Point point, Span shot,
   Accelerations track(performer.points.track(point), shot, scale);
   const int count = track.size();
   std::vector<int> steps = track.steps();
-  std::erase_if(steps,
-                [&](int step) { return pauses_at(performer.points.track(point), shot, shot.begin + step); });
+  const auto pauses = [&](int step) {
+    return pauses_at(performer.points.track(point), shot, shot.begin + step);
+  };
+  std::erase_if(steps, [&](int step) { return pauses(step - 1) || pauses(step) || pauses(step + 1); });
   std::vector<Accelerations::Fit> fits;
   const auto consider = [&](Span span) {
     if (const auto fit = track.fit(span); fit.gain > 0) fits.push_back(fit);

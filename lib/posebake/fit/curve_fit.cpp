@@ -102,6 +102,9 @@ std::vector<T> CurveFit<T>::solve() {
         zero();
   };
   std::ranges::for_each(cuts_, cut_before);
+  // The last frame has no bend of its own, but keeps the pull that goes with its stiffness.
+  Terms& last = terms_[std::max(size_of(curve) - 1, 0)];
+  last.goal_weight += static_cast<float>(kPullPerWeight) * last.stiffness;
   cut_before(size_of(curve));
   solve_terms(terms_, curve);
   return curve;
