@@ -86,10 +86,12 @@ TEST_CASE("a clean take is left alone") {
 }
 
 TEST_CASE("a fast swing in a video that repeats every fifth picture has no stray points") {
-  const Motion swing = animate(90, [](Poser& pose) {
+  const int start = GENERATE(32, 33, 34, 35);
+  const Motion swing = animate(120, [&](Poser& pose) {
     stand_still(pose);
     const int picture = pose.frame - pose.frame / 5;
-    pose.arm(Side::Right, 70 * std::cos(kPi * static_cast<float>(picture) / 4.5F), 0, 0, 10);
+    const float done = std::clamp(static_cast<float>(picture - start) / 14, 0.0F, 1.0F);
+    pose.turn(Bone::RightUpperArm, Vec3::UnitZ(), -150 * square(std::sin(kPi * done)));
   });
   PointTracks tracks = track(swing);
   generator::add_shake(tracks, 0.01F, 1);

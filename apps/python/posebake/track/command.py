@@ -129,7 +129,7 @@ def _run_all(options: argparse.Namespace, console: _Console) -> int:
     for number, job in enumerate(jobs, 1):
         try:
             _run(job, f"[{number}/{len(jobs)}] {job.video}" if len(jobs) > 1 else str(job.video), options, console)
-        except (TrackError, OSError) as error:
+        except (TrackError, OSError) as error:  # noqa: PERF203 - One bad video must not stop the others.
             console.warn(f"error: {job.video}: {error}")
             failures += 1
     return _DONE if failures == 0 else _SOME_FAILED if len(jobs) > 1 else _FAILED

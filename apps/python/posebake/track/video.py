@@ -87,7 +87,7 @@ class Video:
         for packet in self._container.demux(self._stream):
             try:
                 yield from self._stream.decode(packet)
-            except av.InvalidDataError:
+            except av.InvalidDataError:  # noqa: PERF203 - One bad packet must not stop the others.
                 damaged += 1
         if damaged:
             self.faults.append(f"{damaged} of its frames could not be decoded")
