@@ -47,7 +47,7 @@ def _array(value: Any) -> NDArray[Any]:
         value = value.detach().cpu()
         value = value.float() if value.is_floating_point() and value.element_size() < 4 else value
     if isinstance(value, np.ma.MaskedArray):
-        return np.where(np.ma.getmaskarray(value), np.float32("nan"), np.asarray(value))
+        return np.where(value.mask, np.float32("nan"), np.asarray(value))
     return np.asarray(value)
 
 

@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -52,7 +53,7 @@ class Pipeline:
         self._native = _native.Pipeline.of_preset(b"auto")
         self.load_json(state[0]).use_threads(state[1])
 
-    def set(self, key: str, value: FilePath | float | bool | np.number | np.bool_) -> "Pipeline":
+    def set(self, key: str, value: FilePath | float | bool | np.number[Any] | np.bool_) -> "Pipeline":
         """Changes one setting, as `--set stage.key=value` does, and returns this pipeline."""
         if not isinstance(value, str | os.PathLike | int | float | np.number | np.bool_):
             raise TypeError(f"{key} takes a text, a path, a number or a bool, not {type(value).__name__}")
