@@ -93,7 +93,7 @@ TrackedData data_of(nb::handle given) {
   } else if (nb::isinstance<nb::dict>(given)) {
     auto& members = data.value.emplace<TrackedData::Dictionary>();
     for (const auto [name, item] : nb::borrow<nb::dict>(given))
-      members.emplace_back(string_of(nb::cast<nb::bytes>(name)), data_of(item));
+      members.push_back({string_of(nb::cast<nb::bytes>(name)), data_of(item)});
   } else if (!given.is_none() && !take_array<float>(given, data) && !take_array<double>(given, data) &&
              !take_array<std::int64_t>(given, data)) {
     throw nb::type_error("expected plain data");

@@ -163,7 +163,7 @@ TEST_CASE("an avatar blinks at uneven intervals where the source has no face, an
   CHECK_NEAR(size_of(blinks), 35, 10);
   CHECK(std::ranges::max(blinks, {}, &Span::length).length() <= 5);
   CHECK(3 * std::ranges::count_if(blinks, [](Span blink) { return blink.begin / 300 % 2 == 1; }) >
-        2 * size_of(blinks));
+        2 * std::ssize(blinks));
   CHECK(written(motion, "vmd", {}, model) == vmd);
   CHECK(read_back(written(motion, "vmd", settings_with({"face.blinks=false"}), model)).expression.empty());
   CHECK(read_back(written(motion, "vmd")).expression.empty());

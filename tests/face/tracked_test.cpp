@@ -39,7 +39,7 @@ TEST_CASE("open eyes are open and a blink of four frames shuts them, however Med
     if (form == "nested mesh") return R"(,"face":{"landmarks":)" + mediapipe_mesh(frame) + '}';
     std::vector<std::string> members;
     for (const auto& [name, weight] : acted_weights(frame))
-      members.push_back(fmt::format("\"{}\":{}", name, (form == "percent" ? 100 : 1) * weight));
+      members.push_back(fmt::format("\"{}\":{}", name, (form == "percent" ? 100.0F : 1.0F) * weight));
     return fmt::format(",\"blendshapes\":{{{}}}", fmt::join(members, ","));
   })));
 }

@@ -16,7 +16,7 @@ const Motion& tree_dance() {
   return motion;
 }
 
-std::string json_points(std::span<const Vec3> joints, const std::string& pattern = "[{},{},{}]") {
+std::string listed_points(std::span<const Vec3> joints, const std::string& pattern = "[{},{},{}]") {
   std::vector<std::string> points;
   for (const Vec3& at : joints) points.push_back(fmt::format(fmt::runtime(pattern), at.x(), at.y(), at.z()));
   return fmt::format("[{}]", fmt::join(points, ","));
@@ -27,8 +27,8 @@ std::string json_frames(const std::string& frame, const Motion& motion = tree_da
   const Grid<Vec3> joints = generator::estimated(motion, "coco-17");
   std::vector<std::string> frames;
   for (int row = 0; row < joints.rows(); ++row) {
-    std::string text = replaced(frame, "$joints", json_points(joints.row(row)));
-    text = replaced(text, "$points", json_points(joints.row(row), R"({{"x":{},"y":{},"z":{}}})"));
+    std::string text = replaced(frame, "$joints", listed_points(joints.row(row)));
+    text = replaced(text, "$points", listed_points(joints.row(row), R"({{"x":{},"y":{},"z":{}}})"));
     frames.push_back(
         replaced(replaced(text, "$index", std::to_string(row)), "$seconds", std::to_string(row / 25)));
   }
@@ -58,7 +58,7 @@ TEST_CASE("landmarks that carry their numbers may leave some out, and one list o
   const Baked result = bake_bytes(fmt::format("[{}]", fmt::join(frames, ",")));
   CHECK(result.source.layout == "mediapipe-33");
   CHECK(worst_pose_error(result.takes.front().motion, tree_dance()) < 0.12F);
-  CHECK(read_back(json_points(seen.world.row(0), R"({{"x":{},"y":{},"z":{}}})")).frames() == 1);
+  CHECK(read_back(listed_points(seen.world.row(0), R"({{"x":{},"y":{},"z":{}}})")).frames() == 1);
 }
 
 TEST_CASE("the same keys give the same motion from JSON and from NumPy, and the rest is named") {
@@ -107,7 +107,7 @@ TEST_CASE("a column of labels changes nothing, even in a first row without a bod
   plain += "\n0" + std::string(51, ',') + '\n';
   const Grid<Vec3> joints = generator::estimated(tree_dance(), "coco-17");
   for (int row = 0; row < joints.rows(); ++row) {
-    const std::string numbers = json_points(joints.row(row), "{},{},{}");
+    const std::string numbers = listed_points(joints.row(row), "{},{},{}");
     plain += fmt::format("{},{}\n", row + 1, numbers.substr(1, numbers.size() - 2));
   }
   CHECK(as_bvh(replaced(plain, "\n", ",kick\n")) == as_bvh(plain));

@@ -124,7 +124,8 @@ TEST_CASE("thinned keys lie on the turns of a zigzag, and never outnumber their 
   const auto error = [&](int from, int to) {
     float sum = 0;
     for (int frame = from; frame < to; ++frame)
-      sum += square(curve[frame] - mix(curve[from], curve[to], float(frame - from) / float(to - from)));
+      sum += square(curve[frame] - mix(curve[from], curve[to],
+                                       static_cast<float>(frame - from) / static_cast<float>(to - from)));
     return sum;
   };
   std::vector<bool> is_pinned(curve.size());

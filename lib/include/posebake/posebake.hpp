@@ -47,12 +47,19 @@ struct TrackedArray {
 /// Whatever a tracker returns: an array, or dictionaries and lists of arrays, numbers and texts. Joints, SMPL
 /// parameters, times and people are found in it as in a JSON or NumPy file with the same contents.
 struct TrackedData {
+  struct Member;
   using List = std::vector<TrackedData>;
-  using Dictionary = std::vector<std::pair<std::string, TrackedData>>;
+  using Dictionary = std::vector<Member>;
 
   std::variant<std::monostate, bool, std::int64_t, double, std::string, TrackedArray<float>,
                TrackedArray<double>, TrackedArray<std::int64_t>, List, Dictionary>
       value;
+};
+
+/// One entry of a dictionary.
+struct TrackedData::Member {
+  std::string key;
+  TrackedData data;
 };
 
 /// What one camera saw, in a file or in memory.

@@ -92,7 +92,7 @@ std::string mirrored_expression(std::string_view name) {
       // "bright" and "cleft" have no side.
       const std::size_t at = name.rfind(from);
       const auto is_small = [&](std::size_t place) { return name[place] >= 'a' && name[place] <= 'z'; };
-      if (at != std::string_view::npos && !(at > 0 && is_small(at) && is_small(at - 1)))
+      if (at != std::string_view::npos && (at == 0 || !is_small(at) || !is_small(at - 1)))
         return other.replace(at, from.size(), to);
     }
   }

@@ -43,8 +43,11 @@ class FaceTranslator {
 
   void place_gaze(std::vector<Quat> gaze) {
     if (std::vector<Quat> looks = take_looks(rest_); gaze.empty()) gaze = std::move(looks);
-    if (target_.turns_eyes()) result_.face.gaze = std::move(gaze);
-    if (target_.turns_eyes() || gaze.empty()) return;
+    if (target_.turns_eyes()) {
+      result_.face.gaze = std::move(gaze);
+      return;
+    }
+    if (gaze.empty()) return;
     if (std::ranges::any_of(result_.face.channels, is_look, &FaceChannel::name)) return;
     for (const bool as_arkit : {false, true}) {
       const std::vector<FaceChannel> looks = looks_of(gaze, as_arkit);

@@ -17,7 +17,7 @@ constexpr double kPullPerWeight = 1e-14;
 // take the row's.
 template <class Terms, class T>
 void solve_lanes(std::span<Terms> frames, std::span<T> curve) {
-  constexpr std::size_t kLanes = sizeof(T) / sizeof(float);
+  constexpr std::size_t kLanes = std::is_same_v<T, float> ? 1 : Lanes::SizeAtCompileTime;
   using Wide = std::array<double, kLanes>;
   static_assert(3 * sizeof(Wide) == sizeof(Terms));
   // A row has its two diagonals and its right side. They are moved number by number, since a copy of the

@@ -81,7 +81,7 @@ class FbxTextParser {
     if (!take('{')) refuse("expected an array");
     std::string_view numbers = until('}');
     numbers = trimmed(numbers.substr(std::min(numbers.find(':'), numbers.size() - 1) + 1));
-    if (!(count >= 0 && count <= static_cast<double>(numbers.size())))
+    if (const bool fits = count >= 0 && count <= static_cast<double>(numbers.size()); !fits)
       refuse("an array is shorter than it says");
     check_fbx_elements(static_cast<std::size_t>(count), elements_);
     return {holds_bits ? FbxValue::kListOfBits : FbxValue::kList, numbers, static_cast<std::uint32_t>(count)};

@@ -159,8 +159,11 @@ class PmxReader {
     if (kind > 1) in_.skip(entries * entry_bytes(kind));
     for (std::size_t left = kind > 1 ? 0 : entries; left > 0; --left) {
       const int which = kind == 0 ? index(index_size(other_sizes_[6])) : vertex_index();
-      kind == 0 ? own.members.push_back({which, in_.get<float>()})
-                : own.moves.push_back({which, in_.vector()});
+      if (kind == 0) {
+        own.members.emplace_back(which, in_.get<float>());
+      } else {
+        own.moves.emplace_back(which, in_.vector());
+      }
     }
     return own;
   }

@@ -60,7 +60,7 @@ std::string completed_name(const std::string& bytes, const Rig& model) {
   for (const Expression& expression : model.expressions) {
     if (vmd_name(expression.name) == bytes) return expression.name;
   }
-  for (const char* ending : {"", "\x9F", "\x40"}) {
+  for (const char* ending : {"", "\x9F", "@"}) {
     if (auto name = from_cp932(bytes + ending)) return std::move(*name);
   }
   return mmd_text(bytes);

@@ -80,8 +80,9 @@ Value numpy_value(std::string_view type, const ArrayShape& shape, bool is_fortra
   const bool is_wide = type.starts_with("<U");
   const double width = is_wide || type.starts_with("|S") ? parse_number(type.substr(2)).value_or(0) : 0;
   const std::size_t count = shape.empty() ? 1 : shape.front();
-  if (shape.size() > 1 ||
-      !(width >= 1 && 4 * width * static_cast<double>(std::max<std::size_t>(count, 1)) <= kMaxTextArrayBytes))
+  const bool is_small =
+      width >= 1 && 4 * width * static_cast<double>(std::max<std::size_t>(count, 1)) <= kMaxTextArrayBytes;
+  if (shape.size() > 1 || !is_small)
     return Value::of_text(tree.keep("an array of the type " + quote(type)), Value::Kind::Opaque);
   ByteReader in(load());
   const Value texts = tree.list();

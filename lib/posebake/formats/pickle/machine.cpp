@@ -282,7 +282,7 @@ class PickleMachine {
             ? stated
             : parse_number(std::string_view(type).substr(std::min<std::size_t>(2, type.size()))).value_or(-1);
     for (const std::size_t size : state.at("shape").sizes()) bytes *= static_cast<double>(size);
-    if (!(bytes >= 0 && bytes < 1e15)) damaged("an array has no valid size");
+    if (const bool is_size = bytes >= 0 && bytes < 1e15; !is_size) damaged("an array has no valid size");
     wrapper.raw = in_.take(static_cast<std::size_t>(bytes));
   }
 

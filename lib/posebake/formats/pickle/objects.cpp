@@ -46,7 +46,8 @@ PickleReader::PickleReader(ValueTree& tree, std::size_t bytes)
 
 /// For work that is done anew each time that something shared is used.
 void PickleReader::spend(double values) {
-  if ((spent_ += values) > most_values_)
+  spent_ += values;
+  if (spent_ > most_values_)
     fail("stands for more values than the limit of {} for each byte of a pickle", kMaxPickleValuesPerByte);
 }
 
@@ -101,7 +102,8 @@ PickleReader::Weighed PickleReader::tensor(const Pickled& arguments) {
   if (storage->kind != Pickled::Kind::Stored || !type) return {opaque("a tensor of another type")};
   const auto found = all.find(storage->arguments()[2].text());
   const double offset = arguments[1].value.number();
-  if (found == all.end() || !(offset >= 0 && offset < 1e15))
+  const bool is_offset = offset >= 0 && offset < 1e15;
+  if (found == all.end() || !is_offset)
     fail("is damaged: it lacks the storage {} of a tensor", quote(storage->arguments()[2].text()));
   const ArrayShape shape = arguments[2].sizes();
   return {tree_.array({*type, shape, found->second, arguments[3].sizes(), static_cast<std::size_t>(offset)}),

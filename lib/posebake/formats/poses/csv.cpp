@@ -20,7 +20,7 @@ namespace {
 constexpr std::string_view kFaceColumn = "face_";
 constexpr std::string_view kRestHipsColumn = "rest_hips";
 /// A title may stand above the header.
-constexpr std::size_t kMostTitleLines = 3;
+constexpr std::size_t kMostPoseTitleLines = 3;
 
 std::vector<std::string> place_columns(std::string_view name) {
   return {fmt::format("{}_x", name), fmt::format("{}_y", name), fmt::format("{}_z", name)};
@@ -234,7 +234,7 @@ void write_pose_csv(const WriteJob& job) {
 }
 
 bool is_pose_csv(std::string_view head) {
-  return !is_binary(head) && std::ranges::any_of(first_lines(head, kMostTitleLines + 1), is_pose_header);
+  return !is_binary(head) && std::ranges::any_of(first_lines(head, kMostPoseTitleLines + 1), is_pose_header);
 }
 
 MotionFile read_pose_csv(Input& input, const ReadOptions& /*options*/, Notes& notes) {

@@ -13,7 +13,8 @@ void Timecodes::add(std::string_view cell) {
   std::array<double, 4> numbers{kNoTime, kNoTime, kNoTime, kNoTime};
   for (std::size_t at = 0; at < numbers.size() && !cell.empty(); ++at) {
     if (parts.size() == numbers.size()) numbers[at] = parse_number(parts[at]).value_or(kNoTime);
-    if (!(numbers[at] >= 0 && numbers[at] < kMaxFps)) fail("{} is not a timecode (HH:MM:SS:FF)", quote(cell));
+    if (const bool is_count = numbers[at] >= 0 && numbers[at] < kMaxFps; !is_count)
+      fail("{} is not a timecode (HH:MM:SS:FF)", quote(cell));
   }
   whole_seconds_.push_back((numbers[0] * 60 + numbers[1]) * 60 + numbers[2]);
   frames_.push_back(numbers[3]);

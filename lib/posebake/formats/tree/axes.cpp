@@ -113,7 +113,8 @@ Value joined_tracks(Value object, ValueTree& tree) {
     const ArrayShape own = member.value.shape();
     if (own.size() == 2 && own[1] >= 2 && own[1] <= 4 && (shape.empty() || own == shape) &&
         is_joint_key(name_key(member.name))) {
-      if (!append_numbers(member.value, shape = own, numbers)) return {};
+      shape = own;
+      if (!append_numbers(member.value, shape, numbers)) return {};
       ValueTree::contents(names).items.push_back(Value::of_text(member.name));
     } else {
       ValueTree::contents(joined).members.push_back(member);

@@ -124,9 +124,8 @@ void Fields::search_within(const ValueMember& member, TreeKey key, int depth) {
   for (std::size_t index = 0; index < fields_.size(); ++index) {
     const auto found = static_cast<TreeKey>(index);
     Field field = inner[found];
-    if (field.rank == 0 || found == FaceScores || found == FaceMesh ||
-        !(is_body || found <= OtherRate || (is_about_take && found <= FrameNumber)))
-      continue;
+    const bool holds_outside = is_body || found <= OtherRate || (is_about_take && found <= FrameNumber);
+    if (field.rank == 0 || found == FaceScores || found == FaceMesh || !holds_outside) continue;
     // Joints that are the object's own members, or its one list, go by the object's name.
     if (found == Joints && (field.name.empty() || key != Other)) field.name = member.name;
     if (found == Joints && (key == Joints || key == WorldJoints)) field.rank = kOwnRank;

@@ -77,7 +77,7 @@ std::size_t width_of_run(std::span<const float> run) {
   bool is_scored = run.size() % 4 == 0;
   std::size_t positive = 0;
   for (std::size_t at = 3; at < run.size(); at += 4) {
-    is_scored &= !(run[at] < 0 || run[at] > 1);
+    if (run[at] < 0 || run[at] > 1) is_scored = false;
     positive += run[at] > 0 ? 1 : 0;
   }
   if (is_scored && (run.size() % 3 != 0 || 8 * positive > run.size())) return 4;

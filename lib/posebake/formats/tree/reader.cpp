@@ -54,7 +54,7 @@ Eigen::AlignedBox3f first_box(Value joints) { return first_box(joints, joints_fo
 std::size_t rising_until(Value numbers) {
   std::size_t row = 0;
   while (row < numbers.size() && std::isfinite(numbers[row].number()) &&
-         !(row > 0 && numbers[row].number() <= numbers[row - 1].number()))
+         (row == 0 || numbers[row].number() > numbers[row - 1].number()))
     ++row;
   return row;
 }
@@ -297,6 +297,7 @@ void TreeReader::read_rows(const Fields& fields, const Lead& lead) {
   if (people > kMaxBodiesInFrame)
     fail("has {} people in a frame; the limit is {}", people, kMaxBodiesInFrame);
   std::vector<Fields> tracks;
+  tracks.reserve(people);
   for (std::size_t person = 0; person < people; ++person)
     tracks.push_back(has_people_first ? fields.row(person, people) : fields);
   // A table of several people has an id in each row, and so each frame's number more than once.
