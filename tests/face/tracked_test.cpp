@@ -28,8 +28,8 @@ void check_acted(const Motion& motion) {
 }
 
 TEST_CASE("open eyes are open and a blink of four frames shuts them, however MediaPipe's face was saved") {
-  const std::string form =
-      GENERATE("python", "holistic", "javascript", "named", "percent", "mesh", "nested mesh");
+  const std::string form = GENERATE("python", "holistic", "javascript", "named", "one wild score", "percent",
+                                    "mesh", "nested mesh");
   CAPTURE(form);
   check_acted(read_back(standing_json([&](int frame) {
     if (form == "python") return ",\"face_blendshapes\":[" + mediapipe_scores(frame) + ']';
@@ -40,6 +40,7 @@ TEST_CASE("open eyes are open and a blink of four frames shuts them, however Med
     std::vector<std::string> members;
     for (const auto& [name, weight] : acted_weights(frame))
       members.push_back(fmt::format("\"{}\":{}", name, (form == "percent" ? 100.0F : 1.0F) * weight));
+    if (form == "one wild score") members.push_back(fmt::format("\"tongueOut\":{}", frame == 7 ? 999 : 0));
     return fmt::format(",\"blendshapes\":{{{}}}", fmt::join(members, ","));
   })));
 }

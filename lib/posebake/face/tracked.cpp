@@ -12,7 +12,8 @@ namespace {
 /// One score in each frame. It is NaN where the face was not seen.
 using Scores = std::vector<float>;
 
-/// A take with a score above this counts in percent.
+/// A take counts in percent if over this share of its frames have a score above that. Fewer are faults.
+constexpr float kLeastPercentShare = 0.05F;
 constexpr float kLeastPercentScore = 5;
 /// Seconds. A face that is lost for longer relaxes, which takes kRelaxSeconds.
 constexpr double kLongestFaceBridge = 0.5;
@@ -47,9 +48,11 @@ std::vector<float> seen_scores(Scores scores) {
 std::vector<Scores> scores_on_grid(const std::vector<FaceSighting>& sightings, const FaceClock& clock) {
   constexpr double kLongestStep = 1.7;
   std::vector<Scores> all(kArkitNames.size());
-  const bool is_percent = std::ranges::any_of(sightings, [](const FaceSighting& sighting) {
+  const auto high = std::ranges::count_if(sightings, [](const FaceSighting& sighting) {
     return std::ranges::any_of(sighting.scores, [](float score) { return score > kLeastPercentScore; });
   });
+  const bool is_percent =
+      static_cast<float>(high) > kLeastPercentShare * static_cast<float>(sightings.size());
   std::size_t before = 0;
   for (int frame = 0; frame < clock.frames && !sightings.empty(); ++frame) {
     while (before + 1 < sightings.size() && clock.place_of(sightings[before + 1].frame) <= frame) ++before;

@@ -8,7 +8,7 @@
 
 namespace posebake {
 
-using Kind = VmdTrack::Kind;
+using TrackKind = VmdTrack::Kind;
 
 VmdTracks::VmdTracks(const Motion& source, const Rig& rig)
     : motion(source), idle_iks(iks_on_body(rig)), rig_(rig) {
@@ -20,14 +20,15 @@ VmdTracks::VmdTracks(const Motion& source, const Rig& rig)
     const auto carries = [&](int above) { return rig.descends(node, above); };
     if (node == kNoNode || carries(rig.find(kMmdCentre)) || std::ranges::any_of(rig.node_of, carries))
       continue;
-    legs[side].ik = add({.kind = Kind::LegIk, .name = rig.nodes[node].name, .bone = on(side, Bone::LeftFoot)},
-                        rig.nodes[node].position);
+    legs[side].ik =
+        add({.kind = TrackKind::LegIk, .name = rig.nodes[node].name, .bone = on(side, Bone::LeftFoot)},
+            rig.nodes[node].position);
     std::erase(idle_iks, node);
     // The toe's IK rides on the leg's, and so aims the foot as the keys do.
     if (const int toe = toe_ik_of(rig, side); toe != kNoNode && rig.descends(toe, node))
       std::erase(idle_iks, toe);
   }
-  centre = add({.kind = Kind::Centre, .name = std::string(kMmdCentre)}, rig.node(Bone::Hips).position);
+  centre = add({.kind = TrackKind::Centre, .name = std::string(kMmdCentre)}, rig.node(Bone::Hips).position);
   for (const Bone bone : motion.skeleton.bones()) add_bone(bone);
   for (const Side side : kSides) {
     legs[side].thigh = track_of_[on(side, Bone::LeftUpperLeg)];
@@ -46,7 +47,7 @@ int VmdTracks::add(VmdTrack track, const Vec3& position) {
 int VmdTracks::add_twist(const std::string& name, int parent, Bone below) {
   const int node = rig_.find(name);
   if (node == kNoNode || !rig_.descends(rig_.node_of[below], node)) return -1;
-  return add({.kind = Kind::Twist, .name = name, .parent = parent}, rig_.nodes[node].position);
+  return add({.kind = TrackKind::Twist, .name = name, .parent = parent}, rig_.nodes[node].position);
 }
 
 void VmdTracks::add_bone(Bone bone) {
@@ -76,7 +77,7 @@ void VmdTracks::add_bone(Bone bone) {
   const Bone holder = rig_.has(bone) ? bone : above;
   const Vec3 reach =
       motion.skeleton.rest_position(bone) + motion.skeleton.tip[bone] - motion.skeleton.rest_position(holder);
-  add({.kind = Kind::Tip, .parent = track_of_[holder]},
+  add({.kind = TrackKind::Tip, .parent = track_of_[holder]},
       rig_.node(holder).position + rig_.to_t_pose[holder].conjugate() * reach);
 }
 
@@ -93,7 +94,7 @@ POSEBAKE_WIDE VmdSamples VmdTracks::sample(Span frames) const {
     for (int at = 0; at < frames.length(); ++at) {
       const Quat& parent = samples.world(track.parent, at);
       Quat& local = samples.local(index, at);
-      if (track.kind == Kind::Turn)
+      if (track.kind == TrackKind::Turn)
         local =
             (parent.conjugate() * turns(index_of(track.bone), at) * rig_.to_t_pose[track.bone]).normalized();
       if (track.twist >= 0) {

@@ -109,6 +109,7 @@ class PoseRows {
     header_.skeleton.has_fingers = size_of(arrays_.bones) == kBoneCount;
     find_columns();
     std::vector<std::string> others;
+    others.reserve(unused_.size());
     for (const auto& [name, column] : unused_) others.push_back(name);
     note_left_out("column", others, notes);
   }
