@@ -116,7 +116,7 @@ posebake_dependency(mplus posebake::mplus Mplus1-Regular.otf
 if(POSEBAKE_PROGRAM)
   posebake_dependency(spdlog spdlog::spdlog spdlog/spdlog.h
     https://github.com/gabime/spdlog/archive/v1.10.0.tar.gz VERSIONS 1.10 1
-    SOURCES ../src/spdlog.cpp DEFINES SPDLOG_COMPILED_LIB SPDLOG_FMT_EXTERNAL NEEDS fmt::fmt)
+    DEFINES SPDLOG_FMT_EXTERNAL NEEDS fmt::fmt)
   posebake_dependency(CLI11 CLI11::CLI11 CLI/CLI.hpp
     https://github.com/CLIUtils/CLI11/archive/v2.1.2.tar.gz VERSIONS 2.1 2)
 endif()
