@@ -40,7 +40,7 @@ def test_every_block_that_tracks_runs():
     pages = ["README.md", "docs/python.md", "docs/walk-throughs.md"]
     blocks = [block for page in pages for block in blocks_of(page, "bash") if "\nposebake-track" in f"\n{block}"]
     assert len(blocks) >= 3
-    # tests/release installs the package as these blocks do.
+    # The package is there already; tests/release tries installing it.
     script = 'set -e; pip() { :; }; posebake-track() { "$PYTHON" -m posebake.track "$@"; }\n' + "".join(blocks)
     subprocess.run(["bash", "-c", script], check=True, env=os.environ | {"PYTHON": sys.executable})
     assert Path("dance.vrma").exists()

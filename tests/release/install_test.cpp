@@ -85,6 +85,22 @@ TEST_CASE_METHOD(Outside, "a fresh clone runs the README's first command") {
   check_program("clone/build/posebake");
 }
 
+TEST_CASE_METHOD(Outside, "pip installs the Python package and the program from a git URL") {
+  // With these settings the compiler cache of the main build serves pip's clone too.
+  output_of(R"sh(python3 -m venv env; mkdir temporary
+                 export TMPDIR=$PWD/temporary CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1 SKBUILD_BUILD_DIR=../../build
+                 export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+                 export SKBUILD_CMAKE_DEFINE="CMAKE_CXX_COMPILER_LAUNCHER=ccache;POSEBAKE_WERROR=${POSEBAKE_WERROR:-OFF}"
+                 env/bin/pip install -q "posebake @ git+file://$source#subdirectory=apps/python")sh");
+  check_program("env/bin/posebake");
+  write("use.py",
+        "import posebake\npipeline = posebake.Pipeline()\n"
+        "pipeline.write(pipeline.run('dance.txt'), 'python.bvh')\n");
+  output_of(
+      "env/bin/python use.py; cmp expected.bvh python.bvh; ls env/lib/*/*/posebake/{py.typed,_native.pyi}");
+  CHECK_CONTAINS(run("touch dance.mp4; env/bin/posebake-track dance.mp4").err, "the extra `video`");
+}
+
 TEST_CASE_METHOD(Outside, "each dependency comes from the system, or else from its archive") {
   const std::string configure = R"(cmake -S "$source" -DPOSEBAKE_TESTS=ON -DPOSEBAKE_ARCHIVES=)";
   CHECK(output_of(configure + "$PWD/none -B system").find(": from ") == std::string::npos);

@@ -49,11 +49,6 @@ double nominal_rate(double measured) {
   return measured < 2 ? measured : std::round(measured);
 }
 
-bool names_a_rate(std::string_view key) {
-  const std::string plain = joined(words_of(key), "");
-  return plain.ends_with("fps") || plain.ends_with("framerate");
-}
-
 Note assumed_rate() { return {"read", "assumed_rate", "30 fps assumed (--input-fps)"}; }
 
 Note wrong_rate() {

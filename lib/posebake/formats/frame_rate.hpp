@@ -17,9 +17,6 @@ double usual_step(const std::vector<double>& times);
 /// The usual rate that is close to `measured`, or else the nearest whole number.
 double nominal_rate(double measured);
 
-/// Whether a key such as "fps" or "mocap_frame_rate" holds a frame rate.
-bool names_a_rate(std::string_view key);
-
 /// The note for a file that has no rate.
 Note assumed_rate();
 
