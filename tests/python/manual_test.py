@@ -41,7 +41,8 @@ def test_every_block_that_tracks_runs():
     blocks = [block for page in pages for block in blocks_of(page, "bash") if "\nposebake-track" in f"\n{block}"]
     assert len(blocks) >= 3
     # The package is there already; tests/release tries installing it.
-    script = 'set -e; pip() { :; }; posebake-track() { "$PYTHON" -m posebake.track "$@"; }\n' + "".join(blocks)
+    commands = [line for block in blocks for line in block.splitlines() if line.startswith("posebake")]
+    script = "\n".join(['set -e; posebake-track() { "$PYTHON" -m posebake.track "$@"; }', *commands])
     subprocess.run(["bash", "-c", script], check=True, env=os.environ | {"PYTHON": sys.executable})
     assert Path("dance.vrma").exists()
 

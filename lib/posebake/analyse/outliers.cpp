@@ -20,7 +20,7 @@ constexpr float kOneEdgeSize2 = 3;
 /// does.
 constexpr float kPlausibleJumpSize = 2.5F;
 constexpr float kLengthPlay = 0.06F;
-/// A point that moves by less than this share of its moves before and after, and goes on the same way, has
+/// A point that moves by less than this share of its moves before and after, and goes on much as before, has
 /// paused.
 constexpr float kPauseShare = 0.2F;
 
@@ -29,8 +29,9 @@ bool pauses_at(const std::vector<Vec3>& track, Span shot, int frame) {
   if (frame - 1 <= shot.begin || frame + 1 >= shot.end) return false;
   const Vec3 before = track[frame - 1] - track[frame - 2];
   const Vec3 after = track[frame + 1] - track[frame];
-  return before.dot(after) > 0 &&
-         (track[frame] - track[frame - 1]).norm() < kPauseShare * std::min(before.norm(), after.norm());
+  const float slower = std::min(before.norm(), after.norm());
+  const bool goes_on = before.dot(after) > 0 && slower > kPauseShare * std::max(before.norm(), after.norm());
+  return goes_on && (track[frame] - track[frame - 1]).norm() < kPauseShare * slower;
 }
 
 /// One point's second differences within a shot, scaled so that the smallest outlier has length 1.

@@ -115,7 +115,8 @@ FbxTrack FbxTake::gather(Object object, std::string_view property, std::span<con
   }
   FbxTrack track;
   for (const auto& [layer, group] : groups) {
-    FbxTrack::LayerValue& value = track.layers.emplace_back(layers_[layer], own);
+    track.layers.push_back({layers_[layer], own});
+    FbxTrack::LayerValue& value = track.layers.back();
     for (int axis = 0; axis < size_of(axes); ++axis) {
       value.fixed[axis] = file_.number(*group, axes[axis], own[axis]);
       value.curves[axis] = curve_of(group, axes[axis]);

@@ -14,7 +14,7 @@ constexpr std::size_t kLongestPythonName = 100;
 constexpr int kDeepestPickle = 4;
 
 const Pickled& or_nothing(const Pickled* object) {
-  static const Pickled nothing;
+  static const Pickled nothing{};
   return object != nullptr ? *object : nothing;
 }
 
