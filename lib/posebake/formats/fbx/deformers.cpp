@@ -12,8 +12,8 @@ std::vector<FbxBlendShape> fbx_blend_shapes(const FbxDocument& file, FbxDocument
     for (const FbxDocument::Object channel : file.children(deformer, "Deformer")) {
       if (found.size() == kMaxFbxBlendShapes)
         fail("a mesh has more blend shapes than the limit of {}", kMaxFbxBlendShapes);
-      auto& [name, own, shapes] =
-          found.push_back({fbx_name(*channel), channel, file.children(channel, "Geometry")});
+      found.push_back({fbx_name(*channel), channel, file.children(channel, "Geometry")});
+      auto& [name, own, shapes] = found.back();
       // A program that saved the file again may have renamed the deformer, but not the shape.
       if (name.starts_with(prefix)) {
         name.erase(0, prefix.size());
