@@ -47,7 +47,7 @@ TEST_CASE("info describes a character whose take moves no bone") {
   scratch.write("me.glb",
                 with_json(glb_of(generator::with_figure(shaped_rig())), [](nlohmann::json& document) {
                   nlohmann::json& channels = document["animations"][0]["channels"];
-                  channels = {channels[0]};
+                  channels = nlohmann::json::array({channels[0]});
                   channels[0]["target"]["node"] = document["nodes"].size();
                   document["nodes"].push_back({{"name", "Camera"}});
                 }));

@@ -1,7 +1,6 @@
 #include "posebake/formats/numpy/array.hpp"
 
-#include <rapidjson/encodings.h>
-#include <rapidjson/stringbuffer.h>
+#include <utf8.h>
 
 #include "posebake/core/text.hpp"
 #include "posebake/formats/io/binary.hpp"
@@ -68,9 +67,8 @@ Value numpy_text(std::string_view bytes, bool is_wide, ValueTree& tree) {
 }  // namespace
 
 void append_utf8(std::uint32_t code, std::string& text) {
-  rapidjson::StringBuffer buffer;
-  rapidjson::UTF8<>::Encode(buffer, code <= 0x10FFFF ? code : '?');
-  text.append(buffer.GetString(), buffer.GetSize());
+  const bool is_character = code < 0xD800 || (code > 0xDFFF && code <= 0x10FFFF);
+  utf8::append(is_character ? code : std::uint32_t{'?'}, std::back_inserter(text));
 }
 
 Value numpy_value(std::string_view type, const ArrayShape& shape, bool is_fortran, const ArrayBytes& load,
