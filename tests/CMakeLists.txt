@@ -92,4 +92,4 @@ if(POSEBAKE_PYTHON)
   add_subdirectory(python)
 endif()
 # The slowest start first, so that the cores finish together.
-set_tests_properties(preview/page fuzz/damage formats/motion_files cli/convert PROPERTIES COST 100)
+set_tests_properties(preview/page fuse/fuse fuzz/damage pipeline/effects formats/vmd_keys docs/docs PROPERTIES COST 100)
