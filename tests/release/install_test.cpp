@@ -91,7 +91,7 @@ TEST_CASE_METHOD(Outside, "pip installs the Python package and the program from 
                  export TMPDIR=$PWD/temporary CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1 SKBUILD_BUILD_DIR=../../build
                  export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
                  export SKBUILD_CMAKE_DEFINE="CMAKE_CXX_COMPILER_LAUNCHER=ccache;POSEBAKE_WERROR=${POSEBAKE_WERROR:-OFF}"
-                 env/bin/pip install -q "posebake @ git+file://$source#subdirectory=apps/python")sh");
+                 env/bin/pip install -q "posebake @ git+file://localhost$source#subdirectory=apps/python")sh");
   check_program("env/bin/posebake");
   write("use.py",
         "import posebake\npipeline = posebake.Pipeline()\n"
